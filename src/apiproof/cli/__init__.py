@@ -1,0 +1,1 @@
+"""The way in for people and scripts: one module per command."""

@@ -1,0 +1,1 @@
+"""Where a JavaScript import comes from."""

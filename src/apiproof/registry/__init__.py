@@ -1,0 +1,1 @@
+"""The records, their index, and the state that their evidence is in."""

@@ -1,0 +1,1 @@
+"""From text to the imports in it, and from a tool call to the file before and after."""

@@ -1,0 +1,13 @@
+"""What every scanner returns."""
+
+from __future__ import annotations
+
+from apiproof.support.struct import Struct
+
+
+class Import(Struct):
+    module: str  # as written: "stripe.error", ".cart", "zod/v4"
+    line: int  # where the statement or the call starts, from 1
+    bound: tuple[str, ...] = ()  # the local names that it makes
+    type_only: bool = False
+    members: tuple[str, ...] = ()  # the b and c of Python's `from a import b, c`, which may be submodules

@@ -1,0 +1,1 @@
+"""What every part needs: files, the cache, processes and apiproof's own libraries."""
