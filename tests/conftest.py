@@ -1,4 +1,30 @@
+import os
+
+import pytest
 from hypothesis import settings
+
+from tests.helpers.sandbox import Sandbox
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
 settings.load_profile("seeded")
+
+THE_USERS = ("CLAUDE", "ANTHROPIC", "APIPROOF", "VIRTUAL_ENV", "CONDA", "XDG", "POETRY", "WORKON", "GIT_DIR")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _nothing_of_the_users(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith(THE_USERS)]:
+            patch.delenv(name)
+        folder = tmp_path_factory.mktemp("home")
+        patch.setenv("APIPROOF_HOME", str(folder))
+        patch.setenv("APIPROOF_CLAUDE", str(folder / "no-client"))
+        yield
+
+
+@pytest.fixture
+def box(tmp_path, monkeypatch):
+    sandbox = Sandbox(tmp_path)
+    for name in ("APIPROOF_HOME", "HOME"):
+        monkeypatch.setenv(name, sandbox.env[name])
+    return sandbox

@@ -1,0 +1,67 @@
+"""Picks the command, and is the one boundary for errors."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import os
+import sys
+from importlib import import_module
+
+from apiproof import __version__
+from apiproof.cli.output import error
+from apiproof.support import home
+from apiproof.support.errors import Undecided
+
+# Each is a module with `arguments(parser)` and `run(options)`, imported only if it is the one chosen.
+COMMANDS = {
+    "status": "show the evidence for each package that the project imports",
+    "init": "set this project up, and choose warn or block",
+    "check": "print one record and its state, as JSON",
+    "list": "print every record and its state, as JSON",
+    "mark-stale": "mark a record as needing a new proof",
+    "skip": "waive the proof for a package",
+    "imports": "list imports, and where each comes from",
+    "doctor": "check the installation and the project's files",
+    "plugin-dir": "print where the plugin's files are",
+    "hook": "answer one Claude Code event, read from stdin",
+}
+_EXITS = "Exit status: 0 done, or it holds; 1 it does not hold; 2 it could not be decided."
+
+
+def run(arguments: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        options = parser(arguments[:1]).parse_args(arguments)
+        code: int = options.run(options)
+        sys.stdout.flush()
+        return code
+    except Undecided as cause:
+        error(str(cause))
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except OSError as cause:
+        error(f"{cause.filename}: {cause.strerror}" if cause.filename else str(cause.strerror or cause))
+    except KeyboardInterrupt:
+        return 130
+    except Exception:
+        error(home.log_bug())
+    return 2
+
+
+def parser(chosen: list[str]) -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(
+        prog="apiproof", description="Evidence of what a project's third-party packages do.", epilog=_EXITS
+    )
+    top.add_argument("--version", action="version", version=f"apiproof {__version__}")
+    commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        if name in chosen and name != "hook":
+            module = import_module(f"apiproof.cli.{name.replace('-', '_')}")
+            module.arguments(command)
+            command.set_defaults(run=module.run)
+    return top

@@ -1,0 +1,54 @@
+"""How commands print. Reports go to stdout; errors and notes to stderr."""
+
+from __future__ import annotations
+
+import json
+import sys
+
+from apiproof.support import libraries
+from apiproof.support.text import one_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import ArgumentParser
+    from collections.abc import Sequence
+
+_COLOURS = {"proven": "green", "stale": "yellow", "refuted": "red", "missing": "red"}
+
+
+def json_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def error(message: str) -> None:
+    note(f"Error: {message}")
+
+
+def note(message: str) -> None:
+    print(one_line(message, 1000), file=sys.stderr)
+
+
+def note_skipped(complaint: str) -> None:
+    note(f"Warning: {complaint}, so it was left out.")
+
+
+def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """Fitted to a terminal. Into a pipe, each row is one line however long."""
+    libraries.load()
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=None, pad_edge=False)
+    for heading in headings:
+        table.add_column(heading, overflow="fold", min_width=len(heading))
+    for row in rows:
+        table.add_row(*(Text(one_line(cell), style=_COLOURS.get(cell, "")) for cell in row))
+    console = Console(width=None if sys.stdout.isatty() else 2000)
+    with console.capture() as captured:
+        console.print(table)
+    print("\n".join(line.rstrip() for line in captured.get().splitlines()))

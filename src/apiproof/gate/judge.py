@@ -1,0 +1,79 @@
+"""What a change adds that is not proven, and what is known about the packages that it uses."""
+
+from __future__ import annotations
+
+import os
+
+from apiproof.gate.waivers import is_skipped, needs_proof
+from apiproof.project.package import Origin, Package
+from apiproof.project.project import Project
+from apiproof.registry.evidence import Evidence, evidence_for
+from apiproof.source.change import Change
+from apiproof.source.code import Code
+from apiproof.source.uses import touched
+from apiproof.support.struct import Struct
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+
+class Finding(Struct):
+    file: str
+    line: int
+    evidence: Evidence
+
+    @property
+    def code(self) -> str:
+        return self.evidence.state.name
+
+
+class Judgement(Struct):
+    findings: list[Finding]
+    known: list[Evidence]  # the packages with records that the change imports or uses
+
+
+def judge(change: Change, project: Project) -> Judgement:
+    findings, known = [], []
+    for package, origins in packages_in(change.path, change.after, project).items():
+        evidence = evidence_for(package, project, os.path.dirname(change.path))
+        if needs_proof(evidence, project.config) and (added := _added(origins, change, project)):
+            findings.append(Finding(project.relative(change.path), added.statement.line, evidence))
+        if evidence.records and touched(change, [origin.statement for origin in origins]):
+            known.append(evidence)
+    return Judgement(findings, known)
+
+
+def adds_a_package(change: Change, project: Project) -> bool:
+    """Whether there is anything to judge. This needs no records."""
+    found = packages_in(change.path, change.after, project)
+    return any(_added(origins, change, project) for origins in found.values())
+
+
+def known_in(path: str, code: Code, project: Project) -> list[Evidence]:
+    found = (evidence_for(package, project, os.path.dirname(path)) for package in packages_in(path, code, project))
+    return [evidence for evidence in found if evidence.records]
+
+
+def packages_in(path: str, code: Code, project: Project) -> dict[Package, list[Origin]]:
+    """The third-party packages that are not skipped, each with its imports."""
+    first: dict[str, Package] = {}
+    found: dict[Package, list[Origin]] = {}
+    for origin in project.origins(path, code):
+        if origin.package and not is_skipped(origin.package, project.config):
+            found.setdefault(first.setdefault(origin.package.key, origin.package), []).append(origin)
+    return found
+
+
+def _added(origins: list[Origin], change: Change, project: Project) -> Origin | None:
+    """The first import of the package that runs, unless the file already had one."""
+    first = next(_running(origins), None)
+    if first is None or first.package is None:
+        return None
+    before = project.remember(project.origins, change.path, change.before)
+    had = any(old.package and old.package.key == first.package.key for old in _running(before))
+    return None if had else first
+
+
+def _running(origins: list[Origin]) -> Iterator[Origin]:
+    return (origin for origin in origins if not origin.statement.type_only)

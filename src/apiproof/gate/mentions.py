@@ -1,0 +1,69 @@
+"""The packages with records that a prompt names."""
+
+from __future__ import annotations
+
+import re
+
+from apiproof.gate.waivers import is_skipped
+from apiproof.project.package import Package, canonical
+from apiproof.project.project import Project
+from apiproof.project.python import well_known
+from apiproof.registry.evidence import Evidence, registry_of, weigh
+from apiproof.registry.state import state_of
+from apiproof.source.code import PYPI
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+_READ_UP_TO = 100_000
+_MOST_PACKAGES = 20
+# Names of packages and tools that are also what people say all day. They count only where they are marked as names.
+_EVERYDAY = """
+api arrow async attr attrs black build can cheerio claude click color colors commander community config cookie coverage
+dash datasets debug diff environ events express factory file fire future git github glob got history http invoke json
+lightning magic marked mock modal moment motor next node notebook open ora packaging path pip process query ray regex
+request requests resolve responses retry rich safety schedule schema send serial sharp should six solid storages test
+tests three transformers twisted typing url watchdog wheel when which whisper
+"""
+# A target's first word is not always a name: "the GitHub API", "how retries work".
+_NEVER = "a all an any each for from how in is it my new no of on our that the this to use using what when why with"
+_BEFORE = r"(?:`|\b(?:import|install|upgrade|use|using|via|with|package|library|module) |require\(.)$"
+_AFTER = r"`|\.\w|'s\b|[=@]=?\d| v?\d+\.\d| (?:package|library|lib|module|sdk|api|cli)\b"
+
+
+def mentioned(prompt: str, project: Project, folder: str) -> list[Evidence]:
+    registry = registry_of(project)
+    found: dict[tuple[str, ...], Evidence] = {}
+    for name in _names(prompt[:_READ_UP_TO].lower(), lambda name: any(map(registry.knows, _spellings(name)))):
+        records = registry.named(_spellings(name))
+        package = next(iter(project.packages(name, None, folder)), Package(PYPI, name, name))
+        if records and not is_skipped(package, project.config):
+            states = [(record, state_of(record, project, folder)) for record in records]
+            found.setdefault(tuple(record.file for record in records), weigh(package, states))
+    return list(found.values())
+
+
+def _spellings(name: str) -> list[str]:
+    return [name, *well_known.other_names(name)]
+
+
+def _names(prompt: str, is_known: Callable[[str], bool]) -> list[str]:
+    everyday, never = set(_EVERYDAY.split()), set(_NEVER.split())
+    names: list[str] = []
+    known: dict[str, str | None] = {}
+    for match in re.finditer(r"(?<![\w./-])(?:@[\w.-]+/)?\w[\w.+#-]{0,100}", prompt):
+        word = match[0].rstrip(".-")
+        if word not in known:
+            words = word.split(".")[:4]
+            starts = (".".join(words[:length]) for length in range(len(words), 0, -1))
+            known[word] = next((start for start in starts if start not in never and is_known(start)), None)
+        name = known[word]
+        if name and name not in names and (canonical(name) not in everyday or _is_marked(prompt, match.start(), name)):
+            names.append(name)
+    return names[:_MOST_PACKAGES]
+
+
+def _is_marked(prompt: str, start: int, name: str) -> bool:
+    end = start + len(name)
+    return bool(re.search(_BEFORE, prompt[max(start - 12, 0) : start]) or re.match(_AFTER, prompt[end : end + 12]))

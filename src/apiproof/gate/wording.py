@@ -1,0 +1,90 @@
+"""How findings are put to the agent and to the user."""
+
+from __future__ import annotations
+
+from apiproof.gate.judge import Finding
+from apiproof.project.root import DRAFTS
+from apiproof.registry.evidence import Evidence
+from apiproof.registry.record import REFUTED
+from apiproof.source.code import PYPI
+from apiproof.support.text import one_line, shell_word
+
+TAG = "[apiproof]"
+MESSAGE_LIMIT = 4000
+_FINDINGS_LIMIT = 2700
+_HOW_TO_PROVE = {
+    True: ("proof.py", "a pytest file with one test per claim, the claim in its docstring"),
+    False: ("proof.mjs", "a node:test file with one test per claim, the claim as its name"),
+}
+
+
+def label(evidence: Evidence) -> str:
+    package = evidence.package
+    return f'"{one_line(package.name, 100)}" {one_line(package.version or "", 40)}'.rstrip()
+
+
+def finding_line(evidence: Evidence) -> str:
+    reason = evidence.state.reason
+    if evidence.state.name == REFUTED:
+        reason = f"refuted, {reason}"
+    return f"- {label(evidence)}: {reason}. {remedy(evidence)}"
+
+
+def remedy(evidence: Evidence) -> str:
+    target = evidence.records[0][0].target if evidence.records else evidence.package.name
+    return f"Run /apiproof:explore-api {shell_word(target)}."
+
+
+def fitting(found: list[Evidence]) -> list[Evidence]:
+    """As many as one message has room for."""
+    room = _FINDINGS_LIMIT
+    return [evidence for evidence in found if (room := room - len(finding_line(evidence)) - 1) >= 0]
+
+
+def warning(file: str, found: list[Evidence]) -> str:
+    return "\n".join([*_findings(f"{one_line(file, 200)} adds imports", found), *_not_installed(found), _CARRY_ON])
+
+
+def install_notice(found: list[Evidence], blocks: bool) -> str:
+    advice = "A write that imports one will be refused until it is proven." if blocks else _CARRY_ON
+    return "\n".join([*_findings("The command added packages", found), advice])
+
+
+def denial(findings: list[Finding]) -> str:
+    found = [finding.evidence for finding in findings]
+    name = shell_word(one_line(found[0].package.name, 60)) if len(found) == 1 else "NAME"
+    draft, shape = _HOW_TO_PROVE[found[0].package.ecosystem == PYPI]
+    return "\n".join(
+        [
+            *_findings(f"{one_line(findings[0].file, 200)} adds imports", found),
+            *_not_installed(found),
+            "Nothing was written. Prove what this code relies on, then make the same change again.",
+            f"Without the skill: write {DRAFTS}/{draft} ({shape}), then run:"
+            f" apiproof record {name} --proof {DRAFTS}/{draft}",
+            f"If it cannot be proved, stop and tell the user, who can waive it: apiproof skip {name} --reason TEXT",
+        ]
+    )
+
+
+def user_notice(file: str, found: list[Evidence]) -> str:
+    listed = ", ".join(f"{evidence.package.name} ({one_line(evidence.state.reason or '', 60)})" for evidence in found)
+    return f"{TAG} {one_line(file, 100)} imports what has no current proof: {one_line(listed, 300)}"
+
+
+def not_judged(reason: str) -> str:
+    return f"{TAG} Imports were not checked: {one_line(reason, 500)}."
+
+
+_CARRY_ON = "This is only a warning. Prove what the task depends on and you are unsure of; otherwise carry on."
+
+
+def _findings(subject: str, found: list[Evidence]) -> list[str]:
+    shown = fitting(found)
+    more = [f"…and {len(found) - len(shown)} more."] if len(shown) < len(found) else []
+    return [f"{TAG} {subject} with no current proof:", *map(finding_line, shown), *more]
+
+
+def _not_installed(found: list[Evidence]) -> list[str]:
+    absent = ", ".join(evidence.package.name for evidence in found if not evidence.package.installed)
+    advice = "Confirm the name and add the dependency first."
+    return [f"Not installed in this project: {one_line(absent, 250)}. {advice}"] if absent else []

@@ -1,0 +1,70 @@
+"""`apiproof hook`: one event in, at most one JSON object out, and always exit 0."""
+
+from __future__ import annotations
+
+import _signal  # type: ignore[import-not-found]  # `signal` spends a millisecond on making enums
+import gc
+import json
+import os
+import sys
+
+from apiproof.hooks.event import SILENCE, Answer, Event
+from apiproof.source.change import TOOLS
+from apiproof.support import files, home, libraries
+from apiproof.support.errors import OutOfTime, Undecided
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
+
+PAYLOAD_LIMIT = 64 * files.MB
+DEADLINE = 10  # seconds; hooks.json gives the hook longer, since the client lets a write through on a time-out
+
+
+def serve() -> NoReturn:
+    try:
+        gc.disable()
+        libraries.wait_for_build = False
+        _signal.signal(_signal.SIGALRM, _out_of_time)
+        _signal.alarm(DEADLINE)
+        if answer := respond(sys.stdin.buffer.read(PAYLOAD_LIMIT)):
+            sys.stdout.write(json.dumps(answer) + "\n")
+            sys.stdout.flush()
+    finally:
+        os._exit(0)  # whatever happened; it also saves tearing down the interpreter
+
+
+def respond(data: bytes) -> dict[str, object]:
+    try:
+        payload = json.loads(data.decode("utf-8-sig", "replace"))
+        event = Event(payload if isinstance(payload, dict) else {})
+    except (ValueError, RecursionError, OSError):
+        return {}
+    try:
+        answer = _answer(event)
+    except (Undecided, OutOfTime, UnicodeError):
+        return {}  # Only facts are lost. A write has an answer of its own for this.
+    except Exception:
+        reason = home.log_bug()
+        answer = Answer(to_user=f"[apiproof] A hook met {reason}.") if event.memory.is_new_to_user(reason) else SILENCE
+    return answer.for_client(event.name)
+
+
+def _answer(event: Event) -> Answer:
+    if event.name == "PreToolUse" and event.tool in TOOLS:
+        from apiproof.hooks.write import answer
+    elif event.name in ("PreToolUse", "PostToolUse") and event.tool == "Read":
+        from apiproof.hooks.read import answer
+    elif event.name == "PostToolUse" and event.tool == "Bash":
+        from apiproof.hooks.install import answer
+    elif event.name == "UserPromptSubmit":
+        from apiproof.hooks.prompt import answer
+    elif event.name == "SessionStart":
+        from apiproof.hooks.start import answer
+    else:
+        return SILENCE
+    return answer(event)
+
+
+def _out_of_time(*_: object) -> None:
+    raise OutOfTime(f"that took over {DEADLINE} seconds")

@@ -1,0 +1,19 @@
+"""After a Read: the facts about what the file imports, before the agent writes anything."""
+
+from __future__ import annotations
+
+from apiproof.gate.facts import facts
+from apiproof.gate.judge import known_in
+from apiproof.hooks.event import SILENCE, Answer, Event
+from apiproof.registry.index import has_records
+from apiproof.source.change import CODE_LIMIT
+from apiproof.source.code import may_be_code, read_code
+
+
+def answer(event: Event) -> Answer:
+    path = event.file()
+    project = event.project_of(path) if path and may_be_code(path) else None
+    if not path or not project or not has_records(project.root):
+        return SILENCE
+    code = read_code(path, CODE_LIMIT)
+    return Answer(to_agent=facts(known_in(path, code, project), event.memory.is_new)) if code else SILENCE

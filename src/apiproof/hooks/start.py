@@ -1,0 +1,51 @@
+"""At the start of a context: build what is missing, tidy up, and say what the registry holds."""
+
+from __future__ import annotations
+
+from apiproof.gate.inventory import inventory
+from apiproof.gate.wording import TAG
+from apiproof.hooks import memory
+from apiproof.hooks.event import SILENCE, Answer, Event
+from apiproof.project.project import Project
+from apiproof.registry.evidence import registry_of
+from apiproof.support import cache, libraries
+from apiproof.support.errors import NotBuilt, Undecided
+from apiproof.support.text import one_line
+
+
+def answer(event: Event) -> Answer:
+    if event.payload.get("source") in ("compact", "clear"):
+        event.memory.forget_context()
+    memory.sweep()
+    cache.sweep()
+    project = event.project_at(event.cwd)
+    if not project:
+        return SILENCE
+    notices = [project.config.problem, *_build()]
+    listed = ""
+    try:
+        listed = inventory(project)
+        notices += _unreadable(project)
+    except NotBuilt:
+        pass
+    except Undecided as error:
+        notices.append(str(error))
+    news = [one_line(notice, 400) for notice in notices if notice and event.memory.is_new_to_user(f"start {notice}")]
+    return Answer(
+        to_agent=listed if listed and event.memory.is_new("inventory") else "",
+        to_user="\n".join(f"{TAG} {notice}." for notice in news),
+    )
+
+
+def _build() -> list[str]:
+    if libraries.are_ready():
+        return []
+    from apiproof.support import build
+
+    return [build.start()]
+
+
+def _unreadable(project: Project) -> list[str]:
+    complaints = registry_of(project).unreadable()
+    more = f" ({len(complaints) - 1} more cannot be read: apiproof doctor lists them)" if complaints[1:] else ""
+    return [complaint + more for complaint in complaints[:1]]

@@ -1,0 +1,178 @@
+"""Reads `.ll/ll-config.json`. The gate needs it before any library is installed, so this uses none."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from apiproof.project.root import CONFIG
+from apiproof.support import files
+from apiproof.support.errors import Undecided
+from apiproof.support.struct import Struct
+from apiproof.support.text import one_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+OFF, WARN, BLOCK = MODES = ("off", "warn", "block")
+SIZE_LIMIT = files.MB
+
+
+class Config(Struct):
+    enabled: bool = True
+    mode: str = WARN
+    skip_packages: tuple[str, ...] = ()
+    stale_after_days: float = 30
+    version_aware_staleness: bool = True
+    version_match_backstop_multiplier: float = 12
+    scan_dirs: tuple[str, ...] = ()
+    environment: str = ""
+    baseline: tuple[str, ...] = ()
+    problem: str | None = None  # why the file cannot be read; the rest are then defaults, and the mode a guess
+
+    @property
+    def is_active(self) -> bool:
+        return self.enabled and self.mode != OFF
+
+
+def _flag(value: object) -> bool:
+    word = str(value).strip().lower()
+    if word not in ("true", "false", "1", "0"):
+        raise ValueError("true or false")
+    return word in ("true", "1")
+
+
+def _mode(value: object) -> str:
+    word = str(value).strip().lower()
+    if word not in MODES:
+        raise ValueError('"off", "warn" or "block"')
+    return word
+
+
+def _amount(value: object) -> float:
+    try:
+        number = float(str(value))
+    except ValueError:
+        number = -1
+    if not 0 <= number < float("inf"):
+        raise ValueError("a number, 0 or more")
+    return number
+
+
+def _path(value: object) -> str:
+    if not isinstance(value, str) or "\0" in value:
+        raise ValueError("a path")
+    return value.strip().replace("\\", "/")
+
+
+def _names(value: object) -> tuple[str, ...]:
+    items = value.split(",") if isinstance(value, str) else value
+    if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
+        raise ValueError("a list of strings")
+    return tuple(item.strip() for item in items if item.strip())
+
+
+def _paths(value: object) -> tuple[str, ...]:
+    return tuple(map(_path, _names(value)))
+
+
+# Each key's last word is its field in Config.
+KEYS: dict[str, Callable[[object], object]] = {
+    "learning_tests.enabled": _flag,
+    "learning_tests.discoverability.mode": _mode,
+    "learning_tests.discoverability.skip_packages": _names,
+    "learning_tests.stale_after_days": _amount,
+    "learning_tests.version_aware_staleness": _flag,
+    "learning_tests.version_match_backstop_multiplier": _amount,
+    "learning_tests.scan_dirs": _paths,
+    "apiproof.environment": _path,
+    "apiproof.baseline": _names,
+}
+_NOT_FOR_THE_GATE = ("learning_tests.release_gate", "learning_tests.auto_prove", "apiproof.skip_reasons")
+
+
+def load(root: str) -> Config:
+    override = os.environ.get("APIPROOF_MODE", "").strip().lower()
+    try:
+        config = from_document(read(root)[1])
+    except Undecided as error:
+        blocks = '"block"' in files.peek(f"{root}/{CONFIG}").lower()
+        config = Config(mode=BLOCK if blocks else WARN, problem=str(error))
+    if override in MODES:
+        return config.replace(mode=override)
+    if override:
+        return config.replace(problem=f"APIPROOF_MODE is {_shown(override)}, and must be off, warn or block")
+    return config
+
+
+def read(root: str) -> tuple[files.Saved, dict[str, Any]]:
+    try:
+        data = files.read_bytes(f"{root}/{CONFIG}", SIZE_LIMIT)
+        saved = files.Saved(data or b"")
+        document = {} if data is None else json.loads(saved.text, object_pairs_hook=_without_conflicts)
+    except json.JSONDecodeError as error:
+        raise Undecided(f"{CONFIG} is not valid JSON: line {error.lineno}, column {error.colno}: {error.msg}") from None
+    except (RecursionError, ValueError):
+        raise Undecided(f"{CONFIG} is nested too deeply, or holds too long a number") from None
+    except Undecided as error:
+        raise Undecided(f"{CONFIG} {error}") from None
+    if not isinstance(document, dict):
+        raise Undecided(f"{CONFIG} must hold a JSON object")
+    return saved, document
+
+
+def _without_conflicts(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    section = dict(pairs)
+    for key, value in pairs:
+        if section[key] is not value and section[key] != value and key.strip("/#_$ ") not in ("", "comment"):
+            raise Undecided(f"sets {_shown(key)} twice")
+    return section
+
+
+def from_document(document: dict[str, Any]) -> Config:
+    fields: dict[str, Any] = {}
+    for key, convert in KEYS.items():
+        value = value_at(document, key)
+        try:
+            if value is not None:
+                fields[key.rpartition(".")[2]] = convert(value)
+        except ValueError as wanted:
+            raise Undecided(f"{CONFIG}: {key} is {_shown(value)}, and must be {wanted}") from None
+    return Config(**fields)
+
+
+def value_at(document: dict[str, Any], key: str) -> Any:
+    value: Any = document
+    words = key.split(".")
+    for depth, word in enumerate(words):
+        if value is None:
+            return None
+        if not isinstance(value, dict):
+            raise Undecided(f"{CONFIG}: {'.'.join(words[:depth])} is {_shown(value)}, and must be an object")
+        value = value.get(as_typed(value, word))
+    return value
+
+
+def unknown_keys(document: dict[str, Any]) -> list[str]:
+    """Keys in our sections that nothing reads, which are mostly slips of the pen."""
+    known = [*KEYS, *_NOT_FOR_THE_GATE]
+    sections = dict.fromkeys(key.rpartition(".")[0] for key in known)
+    present = (f"{section}.{key}" for section in sections for key in value_at(document, section) or ())
+    return [key for key in present if _letters(key) not in map(_letters, [*known, *sections])]
+
+
+def as_typed(section: dict[str, Any], word: str) -> str:
+    """The section's own spelling of a key: `Mode` or `skip-packages` will do."""
+    if word in section:
+        return word
+    return next((key for key in section if _letters(key) == _letters(word)), word)
+
+
+def _letters(key: str) -> str:
+    return "".join(filter(str.isalnum, key.lower()))
+
+
+def _shown(value: object) -> str:
+    return one_line(json.dumps(value, ensure_ascii=False), 60)

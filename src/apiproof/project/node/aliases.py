@@ -1,0 +1,84 @@
+"""Path aliases in tsconfig.json, jsconfig.json and bundlers' configs. None of them is run."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from apiproof.support import files
+from apiproof.support.cache import Inputs
+from apiproof.support.documents import at, read_json, string, strings, table
+
+_BUNDLERS = ("vite", "vitest", "webpack", "rspack", "rsbuild", "rollup", "svelte", "astro", "nuxt", "next", "vue")
+_OTHER_TOOLS = ("babel", ".babelrc", "craco", "metro", "jest", "electron", "quasar")
+_DEEPEST_EXTENDS = 8
+_LONGEST_TABLE = 6000
+
+
+def typescript_paths(inputs: Inputs, folder: str, names: list[str]) -> list[tuple[str, list[str]]]:
+    """Each pattern with the absolute paths that it stands for. A baseUrl is the pattern `*`."""
+    found: list[tuple[str, list[str]]] = []
+    for name in names:
+        if name.startswith(("tsconfig", "jsconfig")) and name.endswith(".json"):
+            base, home, paths = _options(inputs, f"{folder}/{name}", set())
+            for pattern, targets in paths.items():
+                targets = [target.replace("${configDir}", folder) for target in strings(targets)]
+                found.append((pattern, [os.path.join(base or home, target) for target in targets]))
+            found += [("*", [f"{base}/*"])] if base else []
+    return found
+
+
+def _options(inputs: Inputs, path: str, seen: set[str]) -> tuple[str, str, dict[str, object]]:
+    """baseUrl, the folder of the file that sets `paths`, and `paths`, after following `extends`."""
+    seen.add(path)
+    folder = os.path.dirname(path)
+    document = read_json(inputs, path)
+    base, home, paths = "", folder, table(None)
+    for name in strings(document.get("extends")):
+        parent = _extended(inputs, folder, name)
+        if parent and parent not in seen and len(seen) < _DEEPEST_EXTENDS:
+            inherited = _options(inputs, parent, seen)
+            base = inherited[0] or base
+            home, paths = inherited[1:] if inherited[2] else (home, paths)
+    if own_base := string(at(document, "compilerOptions", "baseUrl")):
+        base = os.path.normpath(os.path.join(folder, own_base))
+    if own_paths := table(at(document, "compilerOptions", "paths")):
+        home, paths = folder, own_paths
+    return base, home, paths
+
+
+def _extended(inputs: Inputs, folder: str, name: str) -> str | None:
+    homes = [folder] if name.startswith((".", "/")) else [f"{place}/node_modules" for place in files.upward(folder)]
+    for home in homes:
+        for suffix in ("", ".json", "/tsconfig.json"):
+            path = os.path.normpath(os.path.join(home, name + suffix))
+            if inputs.watch(path) and os.path.isfile(path):
+                return os.path.realpath(path)
+    return None
+
+
+def bundler_aliases(inputs: Inputs, folder: str, names: list[str]) -> list[str]:
+    """The keys of every `alias` or `moduleNameMapper` table."""
+    found = []
+    for name in names:
+        if name.partition(".config")[0].partition("webpack.")[0] in (*_BUNDLERS, *_OTHER_TOOLS, ""):
+            text = inputs.text(f"{folder}/{name}")[: files.MB]
+            starts = re.finditer(
+                r"""\b(?:alias(?:es)?|moduleNameMapper)['"]?\s*[:=(]\s*(?:\{\s*entries:\s*)?[{[]""", text
+            )
+            for start, _ in zip(starts, range(20), strict=False):
+                found += _keys(text[start.end() : start.end() + _LONGEST_TABLE])
+            found += re.findall(r"""\balias(?:\.set\(|\[)\s*['"]([^'"\n]+)""", text)
+    return [key for key in (re.split(r"[(*]", key.lstrip("^"))[0].rstrip("/$") for key in found) if key]
+
+
+def _keys(text: str) -> list[str]:
+    keys, depth = [], 0
+    token = r"""\bfind\s*:\s*['"]([^'"\n]*)['"]|(?:['"]([^'"\n]*)['"]|([\w$]+))(\s*:)?|//.*|([{[(])|([}\])])"""
+    for found, quoted, word, colon, opens, closes in re.findall(token, text):
+        depth += len(opens) - len(closes)
+        if depth < 0:
+            break
+        if found or (colon and depth == 0):
+            keys.append(found or quoted or word)
+    return keys

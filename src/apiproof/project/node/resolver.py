@@ -1,0 +1,188 @@
+"""Where a JavaScript import comes from, as seen from one folder."""
+
+from __future__ import annotations
+
+import os
+
+from apiproof.project.node import specifiers
+from apiproof.project.package import FIRST_PARTY, STDLIB, THIRD_PARTY, Origin, Package
+from apiproof.source.code import NPM
+from apiproof.source.imports import Import
+from apiproof.support import files
+from apiproof.support.cache import Inputs, cached
+from apiproof.support.documents import read_json, string
+from apiproof.support.struct import Struct
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from apiproof.project.project import Project
+
+_EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".vue", ".svelte", ".json")
+_LOCAL = ("workspace:", "link:", "portal:", "file:", "./", "../")
+
+
+class Layout(Struct):
+    declared: dict[str, str]  # dependencies, with their ranges
+    own: set[str]  # the names of the project's packages
+    paths: list[tuple[str, list[str]]]  # TypeScript's patterns and their targets
+    aliases: list[str]  # bundlers'
+    import_map: dict[str, str]  # Deno's
+
+
+class NodeResolver:
+    def __init__(self, project: Project, folder: str) -> None:
+        self._project, self._folder = project, folder
+
+    def origins(self, statement: Import, path: str) -> list[Origin]:
+        return [Origin(statement, *self._resolve(statement.module, path))]
+
+    def package(self, name: str) -> Package:
+        is_a_name = specifiers.package_name(name) == name  # a record may hold anything, `../x` too
+        return self._project.remember(self._package, name) if is_a_name else Package(NPM, name, name)
+
+    def installed_at(self, name: str) -> str | None:
+        """The package's real folder in the nearest node_modules that has it."""
+        places = [*files.upward(self._folder), *self._project.install_folders(self._folder)]
+        folders = (f"{place}/node_modules/{name}" for place in places)
+        return next((os.path.realpath(each) for each in folders if os.path.isfile(f"{each}/package.json")), None)
+
+    def _resolve(self, written: str, path: str) -> tuple[str, Package | None]:
+        if written.startswith("."):
+            return FIRST_PARTY, None
+        if specifiers.is_built_in(specifiers.bare(written)):
+            return STDLIB, None
+        specifier = self._mapped(specifiers.bare(written))
+        if specifiers.is_built_in(specifier):
+            return STDLIB, None
+        if specifiers.is_url(specifier):
+            return THIRD_PARTY, None
+        name = specifiers.package_name(specifier)
+        if name is None or self._is_local(name) or self._is_own_file(specifier, path):
+            return FIRST_PARTY, None
+        package = self.package(name)
+        if specifier.startswith(("npm:", "jsr:")):
+            return THIRD_PARTY, package.replace(version=specifiers.version_in(specifier) or package.version)
+        if package.installed:
+            return THIRD_PARTY, package
+        layout = self._layout()
+        if name in layout.own and not self._is_namesake(name):
+            return FIRST_PARTY, None
+        if name not in layout.declared:
+            if specifiers.is_virtual(name):
+                return STDLIB, None
+            if self._is_aliased(specifier, path):
+                return FIRST_PARTY, None
+        return THIRD_PARTY, package
+
+    def _mapped(self, specifier: str) -> str:
+        import_map = self._layout().import_map
+        keys = [key for key in import_map if _starts_with(specifier, key.rstrip("/"))]
+        key = max(keys, key=len, default=None)
+        return specifier if key is None else import_map[key] + specifier[len(key) :]
+
+    def _is_local(self, name: str) -> bool:
+        spec = self._layout().declared.get(name, "")
+        if spec.startswith(_LOCAL) and not spec.endswith((".tgz", ".tar.gz")):
+            return True
+        folder = self._project.remember(self.installed_at, name)
+        return folder is not None and self._project.is_own_code(folder)
+
+    def _is_namesake(self, name: str) -> bool:
+        """An example or a wrapper that is named after the package that it depends on."""
+        manifests = (_manifest(folder) for folder in self._project.folders_above(self._folder))
+        return name in self._layout().declared and next(filter(None, manifests), {}).get("name") == name
+
+    def _is_own_file(self, specifier: str, path: str) -> bool:
+        """Whether a TypeScript pattern leads to a file of the project's. If none does, node_modules is next."""
+        for pattern, targets in self._layout().paths:
+            wildcard = _matched(pattern, specifier)
+            for target in targets if wildcard is not None else ():
+                found = _file_for(os.path.normpath(target.replace("*", wildcard or "")))
+                if found and found != path and not found.endswith(".d.ts") and "/node_modules/" not in found:
+                    return True
+        return False
+
+    def _is_aliased(self, specifier: str, path: str) -> bool:
+        """For a name that is neither installed nor declared. Its file may not be written yet."""
+        layout = self._layout()
+        for pattern, targets in layout.paths:
+            is_ours = not all("/node_modules/" in target for target in targets)
+            if is_ours and pattern not in ("*", "@*") and _matched(pattern, specifier) is not None:
+                return True
+        if any(_starts_with(specifier, alias) for alias in layout.aliases):
+            return True
+        first, _, rest = specifier.partition("/")
+        bases = [target[:-2] for pattern, targets in layout.paths if pattern == "*" for target in targets]
+        if rest and any(os.path.isdir(f"{base}/{first}") for base in bases if "/node_modules" not in base):
+            return True
+        roots = (f"{folder}{source}" for folder in self._project.folders_above(self._folder) for source in ("", "/src"))
+        return bool(rest) and any(_file_for(f"{root}/{specifier}") not in (None, path) for root in roots)
+
+    def _package(self, name: str) -> Package:
+        if folder := self._project.remember(self.installed_at, name):
+            manifest = _manifest(folder)
+            return Package(
+                NPM, name, string(manifest.get("name")) or name, string(manifest.get("version")) or None, True
+            )
+        spec = self._layout().declared.get(name, "")
+        distribution = specifiers.package_name(spec) if spec.startswith("npm:") else None
+        return Package(NPM, name, distribution or name, self._locked(name, spec))
+
+    def _locked(self, name: str, spec: str) -> str | None:
+        from apiproof.project.node import locks
+
+        above = self._project.folders_above(self._folder)
+        for height, home in enumerate(above):
+            if locked := self._project.remember(locks.versions, home):
+                keys = [spec.removeprefix("npm:"), *(os.path.relpath(folder, home) for folder in above[: height + 1])]
+                return next((locked[key, name] for key in keys if (key, name) in locked), None)
+        return None
+
+    def _layout(self) -> Layout:
+        return self._project.remember(_layout, self._project, self._folder)
+
+
+def _layout(project: Project, folder: str) -> Layout:
+    # Most folders hold only source, so those that share their configs share one answer.
+    folders = [place for place in project.folders_above(folder) if project.remember(_has_config, place)]
+    return project.remember(_survey, *folders)
+
+
+def _has_config(folder: str) -> bool:
+    return any(name.endswith((".json", ".jsonc", ".yaml", "rc")) or ".conf" in name for name in files.names_in(folder))
+
+
+def _survey(*folders: str) -> Layout:
+    def survey(inputs: Inputs) -> dict[str, Any]:
+        from apiproof.project.node import layout
+
+        return layout.survey(inputs, list(folders))
+
+    return Layout(**cached("node-layout", repr(folders), survey))
+
+
+def _manifest(folder: str) -> dict[str, Any]:
+    return read_json(Inputs(), f"{folder}/package.json")
+
+
+def _starts_with(specifier: str, prefix: str) -> bool:
+    return specifier == prefix or specifier.startswith(f"{prefix}/")
+
+
+def _matched(pattern: str, specifier: str) -> str | None:
+    """What the pattern's `*` stands for, or None if it does not match."""
+    before, star, after = pattern.partition("*")
+    if not star:
+        return "" if pattern == specifier else None
+    matches = specifier.startswith(before) and specifier[len(before) :].endswith(after)
+    return specifier[len(before) : len(specifier) - len(after)] if matches else None
+
+
+def _file_for(path: str) -> str | None:
+    """TypeScript lets `x.js` stand for `x.ts`."""
+    stems = (path.removesuffix(".js"), f"{path}/index")
+    return next(
+        filter(os.path.isfile, (path, *(stem + extension for stem in stems for extension in _EXTENSIONS))), None
+    )

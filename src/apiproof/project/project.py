@@ -1,0 +1,100 @@
+"""One project, and the two questions asked of it: where does an import come from, and at which version?"""
+
+from __future__ import annotations
+
+import os
+
+from apiproof.project import config
+from apiproof.project.package import Origin, Package
+from apiproof.project.root import RECORDS, checkout_of, find_root, main_checkout
+from apiproof.source.code import NPM, PYPI, Code
+from apiproof.support import files
+from apiproof.support.errors import Undecided
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Hashable
+    from typing import Any, TypeVar
+
+    from typing_extensions import TypeVarTuple, Unpack
+
+    from apiproof.project.node.resolver import NodeResolver
+    from apiproof.project.python.resolver import PythonResolver
+
+    T = TypeVar("T")
+    Ts = TypeVarTuple("Ts")
+
+_INSTALLED = {"node_modules", "site-packages", "dist-packages", ".git"}
+
+
+class Project:
+    """It remembers what it has looked up, so make one per hook call or command."""
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self.config = config.load(root)
+        self.top = checkout_of(root) or root  # a root may be one part of a larger checkout
+        self._known: dict[Hashable, Any] = {}
+
+    @classmethod
+    def around(cls, folder: str) -> Project:
+        """The project that a command in this folder is about."""
+        folder = os.path.realpath(folder)
+        return cls(find_root(folder, folder))
+
+    def require_config(self) -> None:
+        if self.config.problem:
+            raise Undecided(self.config.problem)
+
+    def remember(self, compute: Callable[[Unpack[Ts]], T], *arguments: Unpack[Ts]) -> T:
+        """Call it, unless this project already has with these arguments."""
+        key = (compute, arguments)
+        if key not in self._known:
+            self._known[key] = compute(*arguments)
+        answer: T = self._known[key]
+        return answer
+
+    def relative(self, path: str) -> str:
+        return os.path.relpath(path, self.root)
+
+    def folders_above(self, folder: str) -> list[str]:
+        """From the folder up to the top of the checkout."""
+        return list(files.upward(folder, self.top if files.is_within(folder, self.top) else folder))
+
+    def checkouts(self) -> list[str]:
+        """This checkout, and the main one if this is a worktree."""
+        return list(dict.fromkeys([self.top, self.remember(main_checkout, self.top)]))
+
+    def install_folders(self, folder: str) -> list[str]:
+        """Where packages may be installed for the folder: above it, then at the same places in the main checkout."""
+        above = self.folders_above(folder)
+        inside = [place.removeprefix(self.top) for place in above if files.is_within(place, self.top)]
+        return above + [main + place for main in self.checkouts()[1:] for place in inside]
+
+    def is_own_code(self, path: str) -> bool:
+        """False for installed packages and for the registry, where proofs import what is not yet proven."""
+        inside = any(files.is_within(path, checkout) for checkout in self.checkouts())
+        below = path.removeprefix(self.top) if files.is_within(path, self.top) else path
+        return inside and f"/{RECORDS}/" not in below and not _INSTALLED.intersection(below.split("/"))
+
+    def origins(self, path: str, code: Code) -> list[Origin]:
+        """Where each import in the code comes from, if the code were at that path."""
+        statements = code.imports()
+        if not statements:
+            return []
+        resolver = self.resolver(code.ecosystem, os.path.dirname(path))
+        return [origin for statement in statements for origin in resolver.origins(statement, path)]
+
+    def packages(self, name: str, ecosystem: str | None, folder: str) -> list[Package]:
+        """What code in the folder would get under this distribution or import name, if its version is known."""
+        found = (self.resolver(each, folder).package(name) for each in ([ecosystem] if ecosystem else [PYPI, NPM]))
+        return [package for package in found if package.version]
+
+    def resolver(self, ecosystem: str, folder: str) -> PythonResolver | NodeResolver:
+        if ecosystem == PYPI:
+            from apiproof.project.python.resolver import PythonResolver
+
+            return self.remember(PythonResolver, self, folder)
+        from apiproof.project.node.resolver import NodeResolver
+
+        return self.remember(NodeResolver, self, folder)

@@ -1,0 +1,88 @@
+"""Whether a Python module is the project's own."""
+
+from __future__ import annotations
+
+import os
+
+from apiproof.project.package import canonical
+from apiproof.project.python.layout import BUILD_FILES, modules_among
+from apiproof.support import files
+from apiproof.support.cache import Inputs, cached
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from apiproof.project.project import Project
+
+
+class OwnModules:
+    """The project's modules as code in one folder sees them. The three tests go from sure to likely."""
+
+    def __init__(self, project: Project, folder: str) -> None:
+        self._project = project
+        self._above = project.folders_above(folder)
+        homes = [place for place in self._above if place == project.root or BUILD_FILES & self._listing(place)[1]]
+        self._roots = [root for home in homes for root in (home, f"{home}/src")]
+        # A script's folder is on the path, as is the one above a package. A package's own folder is not.
+        packages = [place for place in self._above if "__init__" in self._listing(place)[0] and place not in homes]
+        self._base = os.path.dirname(packages[-1]) if packages else folder
+
+    def is_on_path(self, module: str, path: str) -> bool:
+        """Whether Python, running the file at `path`, would find it here before any installed package."""
+        words = module.split(".")
+        if any(self._holds(root, words, path) for root in self._roots):
+            return True
+        # In integrations/stripe/, `import stripe` means what the folder wraps, unless it names a module there.
+        own_package = f"{self._base}/{words[0]}"
+        if files.is_within(path, own_package):
+            return self._holds(own_package, words[1:], path)
+        return self._holds(self._base, words, path)
+
+    def is_in_workspace(self, module: str, path: str) -> bool:
+        """Whether a project in this checkout gives it, or is about to."""
+        words = module.split(".")
+        names, roots, _ = self._project.remember(_survey, self._project.top, self._project.root)
+        if any(self._holds(root, words, path) for root in roots.get(words[0], ())):
+            return True
+        return canonical(words[0]) in names and self._is_inside(words[0])
+
+    def is_nearby(self, name: str, path: str) -> bool:
+        """Whether anything of the project's has this name. Only a name that is no known package is asked about."""
+        for place in [*self._above, *self._roots]:
+            if self._holds(place, [name], path) or self._listing(f"{place}/{name}")[0]:
+                return True
+        if self._is_inside(name):
+            return True
+        names, _, loose = self._project.remember(_survey, self._project.top, self._project.root)
+        return canonical(name) in names or any(f"{place}/{name}.py" != path for place in loose.get(name, ()))
+
+    def _is_inside(self, name: str) -> bool:
+        return any(os.path.basename(place) == name for place in self._above[:-1])
+
+    def _holds(self, folder: str, words: list[str], path: str) -> bool:
+        for word in words:
+            modules, names = self._listing(folder)
+            folder = f"{folder}/{word}"
+            if word in modules and os.path.splitext(path)[0] != folder:
+                return True
+            if word not in names:
+                return False
+            if "__init__" in self._listing(folder)[0]:
+                return True
+        return False
+
+    def _listing(self, folder: str) -> tuple[set[str], set[str]]:
+        return self._project.remember(_listing, folder)
+
+
+def _listing(folder: str) -> tuple[set[str], set[str]]:
+    names = files.names_in(folder)
+    return modules_among(names), set(names)
+
+
+def _survey(top: str, root: str) -> tuple[set[str], dict[str, list[str]], dict[str, list[str]]]:
+    def survey(inputs: Inputs) -> tuple[set[str], dict[str, list[str]], dict[str, list[str]]]:
+        from apiproof.project.python import workspace
+
+        return workspace.survey(inputs, top, root)
+
+    return cached("python-workspace", f"{top}\0{root}", survey)

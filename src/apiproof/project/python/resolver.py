@@ -1,0 +1,89 @@
+"""Where a Python import comes from, as seen from one folder."""
+
+from __future__ import annotations
+
+from apiproof.project.package import FIRST_PARTY, STDLIB, THIRD_PARTY, Origin, Package, canonical
+from apiproof.project.python import environment, stdlib, well_known
+from apiproof.project.python.installed import Distribution, Installed
+from apiproof.project.python.own_modules import OwnModules
+from apiproof.source.code import PYPI
+from apiproof.source.imports import Import
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from apiproof.project.project import Project
+
+
+class PythonResolver:
+    def __init__(self, project: Project, folder: str) -> None:
+        self._project, self._folder = project, folder
+
+    def environment(self) -> str | None:
+        return self._project.remember(environment.find, self._project, self._folder)
+
+    def origins(self, statement: Import, path: str) -> list[Origin]:
+        """Usually one; `from google.cloud import storage, bigquery` has two."""
+        module = statement.module
+        if module.startswith("."):
+            return [Origin(statement, FIRST_PARTY)]
+        if module.partition(".")[0] in stdlib.ALWAYS:
+            return [Origin(statement, STDLIB)]
+        found: dict[object, Origin] = {}
+        for name in [f"{module}.{member}" for member in statement.members] or [module]:
+            kind, package = self._resolve(name, path)
+            found.setdefault(package.key if package else kind, Origin(statement, kind, package))
+        return list(found.values())
+
+    def package(self, name: str) -> Package:
+        installed = self._installed()
+        if installed and installed.distribution(name):
+            return self._package(name, (name,))
+        name, distributions = (installed and installed.providers(name)) or well_known.look_up(name) or (name, [name])
+        return self._package(name, tuple(distributions))
+
+    def _resolve(self, module: str, path: str) -> tuple[str, Package | None]:
+        top = module.partition(".")[0]
+        own = self._project.remember(OwnModules, self._project, self._folder)
+        if own.is_on_path(module, path):
+            return FIRST_PARTY, None
+        if top in stdlib.SOMETIMES:
+            return STDLIB, None
+        installed = self._installed()
+        if installed and (found := installed.providers(module)):
+            sources = (each.source for each in map(installed.distribution, found[1]) if each and each.source)
+            if any(map(self._project.is_own_code, sources)):
+                return FIRST_PARTY, None
+            return THIRD_PARTY, self._project.remember(self._package, found[0], tuple(found[1]))
+        if own.is_in_workspace(module, path):
+            return FIRST_PARTY, None
+        known = well_known.look_up(module)
+        name, distributions = known or (top, [top])
+        package = self._project.remember(self._package, name, tuple(distributions))
+        if not (known or package.version):
+            if own.is_nearby(top, path):
+                return FIRST_PARTY, None
+            if top in stdlib.PYTHON_2:
+                return STDLIB, None
+        return THIRD_PARTY, package
+
+    def _package(self, name: str, distributions: tuple[str, ...]) -> Package:
+        found = next(filter(None, map(self._distribution, distributions)), None)
+        distribution = found.name if found else distributions[0]
+        aliases = dict.fromkeys([*distributions, *well_known.other_names(distribution)])
+        is_installed = bool(found and self._installed())
+        return Package(PYPI, name, distribution, found.version if found else None, is_installed, tuple(aliases))
+
+    def _distribution(self, name: str) -> Distribution | None:
+        if installed := self._installed():
+            return installed.distribution(name)
+        from apiproof.project.python import locks
+
+        for folder in self._project.folders_above(self._folder):
+            locked = self._project.remember(locks.versions, folder)
+            if canonical(name) in locked:
+                return Distribution(name, locked[canonical(name)], "")
+        return None
+
+    def _installed(self) -> Installed | None:
+        prefix = self.environment()
+        return self._project.remember(Installed, prefix) if prefix else None

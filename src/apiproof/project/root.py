@@ -1,0 +1,58 @@
+"""Where a project starts, and whether a file is in it. git is never run for this."""
+
+from __future__ import annotations
+
+import os
+
+from apiproof.support import files
+
+CONFIG = ".ll/ll-config.json"
+RECORDS = ".ll/learning-tests"
+DRAFTS = f"{RECORDS}/drafts"
+
+
+def find_root(start: str, fallback: str) -> str:
+    """`start` and `fallback` are real paths. `start` need not exist yet."""
+    for folder in files.upward(start):
+        if os.path.isfile(f"{folder}/{CONFIG}") or os.path.isdir(f"{folder}/{RECORDS}") or _is_checkout(folder):
+            return folder
+    opened = opened_folder()
+    return opened if opened and files.is_within(start, opened) else fallback
+
+
+def opened_folder() -> str | None:
+    """The folder that Claude Code was started in. Only hooks are told."""
+    folder = os.environ.get("CLAUDE_PROJECT_DIR")
+    return os.path.realpath(folder) if folder else None
+
+
+def checkout_of(start: str) -> str | None:
+    return next(filter(_is_checkout, files.upward(start)), None)
+
+
+def main_checkout(checkout: str) -> str:
+    """The checkout that a worktree was made from; any other is its own."""
+    folder, name = os.path.split(_repository(checkout))
+    return folder if name == ".git" else checkout
+
+
+def is_in_project(path: str, opened: str) -> bool:
+    """Whether the path is under the opened folder, or in one of its repository's worktrees."""
+    if files.is_within(path, opened):
+        return True
+    ours = checkout_of(opened)
+    checkouts = filter(_is_checkout, files.upward(path))
+    return ours is not None and _repository(ours) in map(_repository, checkouts)
+
+
+def _is_checkout(folder: str) -> bool:
+    return os.path.exists(f"{folder}/.git")
+
+
+def _repository(checkout: str) -> str:
+    """The git folder that all worktrees of a repository share."""
+    git = f"{checkout}/.git"
+    if pointer := files.head(git, 4096).partition("gitdir:")[2].strip():
+        git = os.path.join(checkout, pointer)
+        git = os.path.join(git, files.head(f"{git}/commondir", 4096).strip())
+    return os.path.realpath(git.replace("\0", ""))

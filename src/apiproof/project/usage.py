@@ -1,0 +1,31 @@
+"""The packages that a project imports, and where."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+
+from apiproof.project.package import Package
+from apiproof.project.project import Project
+from apiproof.project.scan import scan
+from apiproof.support.struct import Struct
+
+
+class Usage(Struct):
+    package: Package
+    files: list[str]
+
+    def folder(self, project: Project) -> str:
+        return os.path.dirname(os.path.join(project.root, self.files[0]))
+
+
+def usages(project: Project, skipped: Callable[[str], None]) -> list[Usage]:
+    """One for each package and version, since a monorepo may have several. Type-only imports are left out."""
+    found: dict[tuple[str, str | None], Usage] = {}
+    for path, origins in scan(project, [], skipped):
+        file = project.relative(path)
+        for package in (origin.package for origin in origins if origin.package and not origin.statement.type_only):
+            files = found.setdefault((package.key, package.version), Usage(package, [])).files
+            if files[-1:] != [file]:
+                files.append(file)
+    return sorted(found.values(), key=lambda usage: (usage.package.distribution.lower(), usage.package.version or ""))

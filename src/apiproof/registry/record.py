@@ -1,0 +1,91 @@
+"""A record as the rest of apiproof sees it, once it has been read and validated."""
+
+from __future__ import annotations
+
+import re
+
+from apiproof.project.package import Package, canonical
+from apiproof.project.root import RECORDS
+from apiproof.source.code import NPM, PYPI
+from apiproof.support.struct import Struct
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+PASS, FAIL, UNTESTED = "pass", "fail", "untested"
+PROVEN, STALE, REFUTED, MISSING = "proven", "stale", "refuted", "missing"
+
+
+class Claim(Struct):
+    claim: str
+    result: str
+    observed: str | None = None
+
+
+class Covered(Struct):
+    name: str
+    ecosystem: str | None = None
+    version: str | None = None
+    guessed: bool = False  # from the target's first word
+
+    def spellings(self, ecosystem: str) -> list[str]:
+        """A first word may go on into the package: `httpx.Client`, `zod/v4`."""
+        if not self.guessed:
+            return [self.name]
+        if ecosystem == NPM:
+            return ["/".join(self.name.split("/")[: 1 + self.name.startswith("@")])]
+        words = self.name.split(".")
+        return [".".join(words[:length]) for length in range(min(len(words), 4), 0, -1)]
+
+    def index_keys(self) -> set[str]:
+        return {canonical(name) for ecosystem in (PYPI, NPM) for name in self.spellings(ecosystem)}
+
+    def is_about(self, package: Package) -> bool:
+        ecosystem = package.ecosystem
+        return self.ecosystem in (None, ecosystem) and any(map(package.is_called, self.spellings(ecosystem)))
+
+
+class Record(Struct):
+    file: str
+    target: str
+    date: str  # as an ISO date if it reads as one, else as typed
+    status: str = PROVEN
+    assertions: tuple[Claim, ...] = ()
+    raw_output_path: str | None = None
+    proven_package: str | None = None
+    proven_version: str | None = None
+    packages: tuple[Covered, ...] = ()
+    day: int | None = None  # the date, in days since 1970
+
+    @classmethod
+    def from_plain(cls, file: str, fields: dict[str, Any]) -> Record:
+        return cls(file, **fields).replace(
+            assertions=tuple(Claim(**claim) for claim in fields["assertions"]),
+            packages=tuple(Covered(**package) for package in fields["packages"]),
+        )
+
+    @property
+    def path(self) -> str:
+        return f"{RECORDS}/{self.file}"
+
+    @property
+    def covers(self) -> tuple[Covered, ...]:
+        if self.packages:
+            return self.packages
+        name = self.proven_package or _first_word(self.target)
+        return (Covered(name, None, self.proven_version, guessed=not self.proven_package),) if name else ()
+
+    def claims(self, result: str) -> list[Claim]:
+        return [claim for claim in self.assertions if claim.result == result]
+
+
+def slug(target: str) -> str:
+    return re.sub(r"[-\s]+", "-", re.sub(r"[^\w\s-]", "", target)).strip("-").lower()
+
+
+def _first_word(target: str) -> str:
+    """Less the punctuation, extras or version around it: "`httpx[http2]==0.28`:" gives httpx."""
+    word = target.split()[0].lstrip("\"'`([*")
+    end = next((at for at, mark in enumerate(word) if not (mark.isalnum() or mark in "_.-/+#" or not at)), None)
+    return word[:end].rstrip("./-")

@@ -1,0 +1,93 @@
+"""From a tool call to the whole file before and after it."""
+
+from __future__ import annotations
+
+from apiproof.source.code import FILE_LIMIT, NOTEBOOK, Code, code_in, language_by_name, language_of, too_long
+from apiproof.support import files
+from apiproof.support.errors import Undecided
+from apiproof.support.struct import Struct
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
+CODE_LIMIT = 1_000_000  # characters; two scans of this much fit in a hook's two seconds
+_STRAIGHT = {0x2018: "'", 0x2019: "'", 0x201C: '"', 0x201D: '"'}
+
+
+class Change(Struct):
+    path: str
+    before: Code
+    after: Code
+    rewrites: bool = False  # the whole file is the agent's writing, not only the lines that differ
+
+
+def change_from(path: str, tool: str, arguments: dict[str, Any]) -> Change | None:
+    """None if the file is not code."""
+    if not language_by_name(path) and not _may_be_script(path, arguments):
+        return None
+    before = files.read_text(path, FILE_LIMIT) or ""
+    if tool == "Write":
+        after = _text(arguments, "content")
+    elif tool == "NotebookEdit":
+        from apiproof.source import notebook
+
+        after = notebook.edited(before, arguments)
+    else:
+        limit = FILE_LIMIT if language_by_name(path) == NOTEBOOK else CODE_LIMIT
+        after = before
+        for edit in _edits(arguments):
+            after = _apply(after, edit, limit)
+    new = code_in(path, after, CODE_LIMIT)
+    return Change(path, _old_code(path, before, new), new, rewrites=tool == "Write") if new else None
+
+
+def new_text(arguments: dict[str, Any]) -> str:
+    """All that the call writes, for when the file around it cannot be read."""
+    pieces = (edit.get(key) for edit in _edits(arguments) for key in ("content", "new_string", "new_source"))
+    return "\n".join(piece for piece in pieces if isinstance(piece, str))
+
+
+def _may_be_script(path: str, arguments: dict[str, Any]) -> bool:
+    starts = [files.head(path), *(edit.get(key) for edit in _edits(arguments) for key in ("content", "new_string"))]
+    return any(isinstance(start, str) and language_of(path, files.plain(start[:200])) for start in starts)
+
+
+def _old_code(path: str, text: str, new: Code) -> Code:
+    if language_by_name(path) != NOTEBOOK:
+        if len(text) > 2 * CODE_LIMIT:
+            raise too_long(CODE_LIMIT)
+        return Code(new.language, (text,))
+    try:
+        return code_in(path, text, CODE_LIMIT) or Code(new.language)
+    except Undecided:
+        return Code(new.language)
+
+
+def _edits(arguments: dict[str, Any]) -> list[dict[str, Any]]:
+    edits = arguments.get("edits")
+    return [edit for edit in edits if isinstance(edit, dict)] if isinstance(edits, list) else [arguments]
+
+
+def _text(arguments: dict[str, Any], key: str) -> str:
+    value = arguments.get(key)
+    if not isinstance(value, str):
+        raise Undecided(f"is changed by a call that has no {key}")
+    return files.plain(value)
+
+
+def _apply(text: str, edit: dict[str, Any], limit: int) -> str:
+    old, new = _text(edit, "old_string"), _text(edit, "new_string")
+    if not old:
+        return new + text if text.strip() else new
+    if old not in text:
+        # The client matches straight quotes against curly ones.
+        start = text.translate(_STRAIGHT).find(old.translate(_STRAIGHT))
+        if start < 0:
+            raise Undecided("does not hold the text that the edit replaces")
+        old = text[start : start + len(old)]
+    times = text.count(old) if edit.get("replace_all") else 1
+    if len(text) + times * (len(new) - len(old)) > limit:
+        raise too_long(limit)
+    return text.replace(old, new, times)

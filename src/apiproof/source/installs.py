@@ -1,0 +1,106 @@
+"""The packages that a shell command installs."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+
+from apiproof.source.code import NPM, PYPI
+from apiproof.support.struct import Struct
+
+_INSTALLERS = {
+    "pip": (PYPI, ("install",)),
+    "uv": (PYPI, ("add",)),
+    "poetry": (PYPI, ("add",)),
+    "pdm": (PYPI, ("add",)),
+    "pipenv": (PYPI, ("install",)),
+    "npm": (NPM, ("install", "i", "add")),
+    "pnpm": (NPM, ("add", "install", "i")),
+    "yarn": (NPM, ("add",)),
+    "bun": (NPM, ("add", "install", "i")),
+}
+_NOT_INTO_THE_PROJECT = {"-g", "--global", "--location=global", "--dry-run", "--help", "-h"}
+_TAKES_A_VALUE = {
+    PYPI: "-r --requirement --requirements -c --constraint --constraints -e -i --index-url --extra-index-url --index"
+    " --default-index -f --find-links -t --target --prefix --root --python -p --python-version --platform --group -G"
+    " --optional --extra -E --extras --source --package --project --directory -C --only-binary --no-binary --marker"
+    " --upgrade-strategy --trusted-host --proxy --cert --cache-dir --timeout --retries --progress-bar --tag --rev"
+    " --branch --script --bounds --root-user-action --upgrade-package -P --config-settings --categories --link-mode"
+    " --prerelease --resolution --index-strategy --exclude-newer --log --report",
+    NPM: "--prefix --workspace --filter -F --dir -C --cwd --registry --tag --omit --include --loglevel --cache"
+    " --reporter --before --install-strategy",
+}
+_WRAPPERS = {"sudo", "env", "time", "command", "timeout", "corepack", "then", "do", "run", "-m", "-E", "-H"}
+_NAME = {
+    PYPI: r"([A-Za-z0-9](?:[\w.-]*[A-Za-z0-9])?)(?:\[[^\]]*\])?\s*(?:[=<>!~;@(].*)?",
+    NPM: r"((?:@[\w.-]+/)?[A-Za-z0-9][\w.-]*)(?:@(?!workspace:|file:|link:).*)?",
+}
+_FILES = (".whl", ".zip", ".gz", ".tgz", ".txt", ".toml")
+_LONGEST_COMMAND = 20_000
+
+
+class Install(Struct):
+    ecosystem: str
+    name: str
+    folder: str = "."  # where the command has gone with `cd`
+
+
+def installs_in(command: str) -> list[Install]:
+    if len(command) > _LONGEST_COMMAND or not any(word in command for word in ("install", " add ", " i ")):
+        return []
+    found: list[Install] = []
+    folder = "."
+    for words in _simple_commands(command):
+        if words[0] == "cd" and len(words) == 2:
+            folder = os.path.join(folder, words[1])
+        else:
+            found += [install.replace(folder=folder) for install in _installs(words)]
+    return found
+
+
+def _simple_commands(command: str) -> list[list[str]]:
+    """Each command's words, less redirections. A heredoc's text is not commands."""
+    command = re.sub(r"<<-?\s*['\"]?(\w+)['\"]?(.*)\n(?s:.*?)(?:^\s*\1$|\Z)", r"\2", command, flags=re.MULTILINE)
+    command = re.sub(r"""('[^']*'|"[^"]*")|(?<!\S)#.*|(?<!\S)\d(?=>)|\\\n""", lambda match: match[1] or " ", command)
+    lexer = shlex.shlex(command, posix=True, punctuation_chars="();<>|&\n")
+    lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""
+    commands: list[list[str]] = [[]]
+    try:
+        for word in lexer:
+            if word.strip("();<>|&\n") or not word:
+                commands[-1].append(word)
+            elif "<" in word or ">" in word:
+                next(lexer, None)
+            else:
+                commands.append([])
+    except ValueError:
+        return []
+    return [words for words in commands if words]
+
+
+def _installs(words: list[str]) -> list[Install]:
+    program, arguments = _program(words)
+    if program not in _INSTALLERS or _NOT_INTO_THE_PROJECT.intersection(arguments):
+        return []
+    ecosystem, verbs = _INSTALLERS[program]
+    valued = _TAKES_A_VALUE[ecosystem].split() + (["-w", "workspace"] if program in ("npm", "yarn") else [])
+    operands = [
+        word
+        for before, word in zip(["", *arguments], arguments, strict=False)
+        if not word.startswith("-") and before not in valued and word not in valued
+    ]
+    if not operands or operands[0] not in verbs:
+        return []
+    matches = (re.fullmatch(_NAME[ecosystem], word) for word in operands[1:])
+    return [Install(ecosystem, match[1]) for match in matches if match and not match[1].endswith(_FILES)]
+
+
+def _program(words: list[str]) -> tuple[str, list[str]]:
+    """Looks through `sudo`, `X=1`, `python -m`, `uv pip` and `poetry run`."""
+    for place, word in enumerate(words):
+        name = os.path.basename(word).rstrip("0123456789.")
+        leads_on = name in _INSTALLERS and words[place + 1 : place + 2] in (["pip"], ["run"])
+        if not (leads_on or name in ("python", "py", "") or word in _WRAPPERS or "=" in word):
+            return name, words[place + 1 :]
+    return "", []

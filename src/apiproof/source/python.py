@@ -1,0 +1,98 @@
+"""The imports in Python code, by `ast`."""
+
+from __future__ import annotations
+
+import _ast as ast  # the `ast` module adds only helpers, and a millisecond
+import sys
+import warnings
+
+from apiproof.source.imports import Import
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+LOADERS = ("import_module", "__import__")
+# Parsing costs about a second and 200 MB per megabyte. Python 3.10 also crashes on a very long chain of operators.
+_PARSED_UP_TO = 256 * 1024 if sys.version_info >= (3, 11) else 64 * 1024
+_BLOCKS = ("body", "handlers", "cases", "orelse", "finalbody")
+
+
+def scan(text: str) -> list[Import]:
+    if "import" not in text:
+        return []
+    tree = _parse(text)
+    if tree is None:
+        from apiproof.source import python_tolerant
+
+        return python_tolerant.scan(text)
+    found = list(_statements(tree))
+    if any(loader in text for loader in LOADERS):
+        found += _loads(tree)
+    return sorted(found, key=lambda item: item.line)
+
+
+def plain_import(name: str, alias: str | None, line: int, type_only: bool) -> Import:
+    return Import(name, line, (alias or name.partition(".")[0],), type_only)
+
+
+def from_import(module: str, names: list[tuple[str, str | None]], line: int, type_only: bool) -> Import:
+    names = [pair for pair in names if pair[0] != "*"]
+    return Import(module, line, tuple(alias or name for name, alias in names), type_only, tuple(n for n, _ in names))
+
+
+def is_module_name(text: str) -> bool:
+    return all(part.isidentifier() for part in text.lstrip(".").split("."))
+
+
+def _parse(text: str) -> Any:
+    if len(text) > _PARSED_UP_TO:
+        return None
+    warnings.filterwarnings("ignore", module="<source>")
+    try:
+        return compile(text, "<source>", "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def _statements(tree: Any) -> Iterator[Import]:
+    """Imports are statements, so expressions, which are most of the tree, are not visited."""
+    blocks = [(tree.body, False)]
+    while blocks:
+        block, type_only = blocks.pop()
+        for node in block:
+            kind = type(node)
+            if kind is ast.Import:
+                yield from (plain_import(name.name, name.asname, node.lineno, type_only) for name in node.names)
+            elif kind is ast.ImportFrom:
+                names = [(name.name, name.asname) for name in node.names]
+                yield from_import("." * node.level + (node.module or ""), names, node.lineno, type_only)
+            elif kind is ast.If:
+                negated = type(node.test) is ast.UnaryOp and type(node.test.op) is ast.Not
+                blocks.append((node.body, type_only or _needs_type_checking(node.test)))
+                blocks.append((node.orelse, type_only or (negated and _needs_type_checking(node.test.operand))))
+            elif hasattr(node, "body") or hasattr(node, "cases"):
+                blocks += [(getattr(node, field), type_only) for field in _BLOCKS if hasattr(node, field)]
+
+
+def _needs_type_checking(test: Any) -> bool:
+    terms = test.values if type(test) is ast.BoolOp and type(test.op) is ast.And else [test]
+    return any(_last_name(term) == "TYPE_CHECKING" for term in terms)
+
+
+def _last_name(node: Any) -> str | None:
+    return getattr(node, "id", None) or getattr(node, "attr", None)
+
+
+def _loads(tree: Any) -> Iterator[Import]:
+    """Calls of `import_module` or `__import__` with a literal name."""
+    from ast import walk
+
+    nodes = list(walk(tree))
+    loaders = {*LOADERS, *(node.asname for node in nodes if type(node) is ast.alias and node.name in LOADERS)} - {None}
+    for node in nodes:
+        if type(node) is ast.Call and _last_name(node.func) in loaders:
+            name = next(iter(node.args or [word.value for word in node.keywords if word.arg == "name"]), None)
+            if type(name) is ast.Constant and isinstance(name.value, str) and is_module_name(name.value):
+                yield Import(name.value, node.lineno)

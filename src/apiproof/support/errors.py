@@ -1,0 +1,13 @@
+"""The failures that are not bugs: each is shown as one line, with no traceback."""
+
+
+class Undecided(Exception):
+    """Something cannot be decided, for a cause that the message names. The CLI exits 2 on it."""
+
+
+class NotBuilt(Undecided):
+    """apiproof's own libraries are needed, and are not there."""
+
+
+class OutOfTime(BaseException):
+    """A hook's deadline has passed. It is no `Exception`, so that nothing takes it for a bad file and caches that."""

@@ -1,0 +1,85 @@
+"""The one way to run another program: no shell, no input, a time limit, and nothing left running."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import signal
+import subprocess
+import threading
+from collections.abc import Mapping, Sequence
+from typing import IO
+
+from apiproof.support.errors import Undecided
+from apiproof.support.files import MB
+from apiproof.support.struct import Struct
+
+
+class Finished(Struct):
+    code: int | None  # None if the time ran out
+    output: bytes
+
+
+def run(
+    command: Sequence[str],
+    *,
+    cwd: str,
+    timeout: float,
+    env: Mapping[str, str] | None = None,
+    errors: bool = True,
+    limit: int = 64 * MB,
+    holding: Sequence[int] = (),
+) -> Finished:
+    """Run to the end. The output is stdout, with stderr if `errors`; past `limit` bytes, its start and its end."""
+    try:
+        child = subprocess.Popen(
+            command,
+            cwd=cwd,
+            env=env,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT if errors else subprocess.DEVNULL,
+            pass_fds=holding,
+            start_new_session=True,
+        )
+    except OSError as error:
+        raise Undecided(f"cannot run {command[0]}: {error.strerror}") from None
+    output = bytearray()
+    reader = threading.Thread(target=_drain, args=(child.stdout, output, limit), daemon=True)
+    # Popen.wait(timeout) polls, and would add up to 50 ms to every run.
+    waiter = threading.Thread(target=child.wait, daemon=True)
+    try:
+        reader.start()
+        waiter.start()
+        waiter.join(timeout)
+        code = child.returncode
+    finally:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(child.pid, signal.SIGKILL)
+    waiter.join()
+    reader.join(1)  # a daemon that left the group may hold the pipe for ever
+    return Finished(code, bytes(output))
+
+
+def _drain(pipe: IO[bytes], output: bytearray, limit: int) -> None:
+    gap = b"\n[output cut]\n"
+    with pipe:
+        while chunk := os.read(pipe.fileno(), 65536):
+            output += chunk
+            if len(output) > limit + len(gap):
+                output[limit // 2 : -(limit // 2)] = gap
+
+
+def detach(command: Sequence[str], *, cwd: str) -> None:
+    """Start a program that outlives this one."""
+    null = subprocess.DEVNULL
+    subprocess.Popen(command, cwd=cwd, stdin=null, stdout=null, stderr=null, start_new_session=True)
+
+
+def find(program: str) -> str | None:
+    """The program on PATH, leaving out relative entries, which would point into the project."""
+    for folder in os.get_exec_path():
+        path = os.path.join(folder, program)
+        if os.path.isabs(folder) and os.path.isfile(path) and os.access(path, os.X_OK):
+            return path
+    return None

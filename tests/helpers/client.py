@@ -1,0 +1,149 @@
+"""Runs the pinned Claude Code against a scripted model on loopback, with nothing of the user's."""
+
+import ctypes
+import json
+import shutil
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.helpers import tools
+
+CLONE_NEWNET = 0x40000000
+
+
+def call(tool, **arguments):
+    return {"type": "tool_use", "name": tool, "input": {key: _plain(value) for key, value in arguments.items()}}
+
+
+def _plain(value):
+    return str(value) if hasattr(value, "__fspath__") else value
+
+
+@dataclass
+class Conversation:
+    requests: list
+    events: list
+
+    def told(self, turn=-1):
+        """All that the model had been given, less its own words, when it took that turn."""
+        return "\n".join(_text(m["content"]) for m in self.requests[turn]["messages"] if m["role"] != "assistant")
+
+    @property
+    def shown(self):
+        """What the client put in front of the user, apart from hooks' raw output."""
+        notices = [event for event in self.events if event.get("subtype") == "informational"]
+        return "\n".join(event["content"] for event in notices)
+
+
+def _text(content):
+    if isinstance(content, str):
+        return content
+    return "\n".join(_text(block.get("text") or block.get("content") or "") for block in content)
+
+
+def _reply(blocks, turn):
+    usage = {"input_tokens": 1, "output_tokens": 1}
+    message = {"id": f"msg_{turn}", "type": "message", "role": "assistant", "model": "scripted", "content": []}
+    yield "message_start", {"message": {**message, "usage": usage}}
+    for index, block in enumerate(blocks):
+        if block["type"] == "text":
+            empty, delta = {**block, "text": ""}, {"type": "text_delta", "text": block["text"]}
+        else:
+            empty = {**block, "id": f"toolu_{turn}_{index}", "input": {}}
+            delta = {"type": "input_json_delta", "partial_json": json.dumps(block["input"])}
+        yield "content_block_start", {"index": index, "content_block": empty}
+        yield "content_block_delta", {"index": index, "delta": delta}
+        yield "content_block_stop", {"index": index}
+    stop = "end_turn" if blocks[-1]["type"] == "text" else "tool_use"
+    yield "message_delta", {"delta": {"stop_reason": stop}, "usage": usage}
+    yield "message_stop", {}
+
+
+class _Model(BaseHTTPRequestHandler):
+    def do_POST(self):
+        request = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        if "count_tokens" in self.path:
+            return self._send(200, "application/json", '{"input_tokens": 1}')
+        turn = {"type": "text", "text": "Done."}
+        if request.get("tools"):
+            self.server.requests.append(request)
+            turn = next(self.server.script, turn)
+            turn = turn(request) if callable(turn) else turn
+        if isinstance(turn, int):
+            failure = {"type": "error", "error": {"type": "invalid_request_error", "message": "scripted failure"}}
+            return self._send(turn, "application/json", json.dumps(failure))
+        events = _reply(turn if isinstance(turn, list) else [turn], len(self.server.requests))
+        stream = "".join(f"event: {kind}\ndata: {json.dumps({'type': kind, **data})}\n\n" for kind, data in events)
+        return self._send(200, "text/event-stream", stream)
+
+    def _send(self, status, kind, body):
+        self.send_response(status)
+        self.send_header("content-type", kind)
+        self.send_header("content-length", str(len(body.encode())))
+        self.end_headers()
+        self.wfile.write(body.encode())
+
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def _scripted_model(script):
+    server = ThreadingHTTPServer(("127.0.0.1", 0), _Model)
+    server.script, server.requests = iter(script), []
+    threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+    try:
+        yield server
+    finally:
+        server.shutdown()
+        server.server_close()
+
+
+def _leave_the_network():
+    """Where the system allows it, give this thread and its children loopback alone."""
+    if sys.platform == "linux" and shutil.which("ip") and ctypes.CDLL(None).unshare(CLONE_NEWNET) == 0:
+        tools.sh("ip", "link", "set", "lo", "up")
+
+
+def with_model(sandbox, command, script=(), env=None):
+    """Run a command that is, or starts, the client. A turn is a block, a list, a function or an HTTP status."""
+    client = str(tools.client())
+
+    def run():
+        _leave_the_network()
+        with _scripted_model(script) as model:
+            variables = {
+                **sandbox.env,
+                "APIPROOF_CLAUDE": client,
+                "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{model.server_port}",
+                "ANTHROPIC_API_KEY": "scripted-model",
+                "CLAUDE_CODE_TMPDIR": sandbox.env["TMPDIR"],
+                "XDG_RUNTIME_DIR": sandbox.env["TMPDIR"],
+                "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+                "DISABLE_AUTOUPDATER": "1",
+                **(env or {}),
+            }
+            options = {"stdin": subprocess.DEVNULL, "capture_output": True, "text": True, "timeout": 240}
+            return subprocess.run(list(map(str, command)), cwd=sandbox.root, env=variables, **options), model.requests
+
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(run).result()
+
+
+def claude(sandbox, *arguments):
+    done, _ = with_model(sandbox, [tools.client(), *arguments])
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def converse(sandbox, script, *flags, prompt="Go on.", plugin=tools.CHECKOUT, mode="acceptEdits", env=None):
+    command = [tools.client(), "-p", prompt, "--output-format", "stream-json", "--verbose", "--include-hook-events"]
+    command += ["--permission-mode", mode, *(["--plugin-dir", plugin] if plugin else []), *flags]
+    done, requests = with_model(sandbox, command, script, env)
+    assert done.returncode == 0, done.stdout[-2000:] + done.stderr
+    return Conversation(requests, [json.loads(line) for line in done.stdout.splitlines() if line.startswith("{")])

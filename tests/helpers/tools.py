@@ -1,0 +1,90 @@
+"""Real programs and packages that the tests need, installed once into a folder outside the checkout."""
+
+import fcntl
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+CLIENT_VERSION = "2.1.358"
+CACHE = Path(os.environ.get("APIPROOF_CHECKS_CACHE") or Path.home() / ".cache/apiproof-checks")
+# Taken before any test changes it: installers need the user's proxies, certificates and mirrors.
+OUTSIDE = {name: value for name, value in os.environ.items() if not name.startswith(("CLAUDE", "ANTHROPIC"))}
+PYTHON = os.path.realpath(sys.executable)
+UV = str(Path(sys.executable).with_name("uv"))
+
+
+def sh(*command, cwd=None, env=None):
+    done = subprocess.run(list(map(str, command)), cwd=cwd, env=env or OUTSIDE, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def once(name, make, *inputs):
+    """A folder that `make` has filled, shared by all workers and later runs."""
+    folder = CACHE / f"{name}-{hashlib.sha256(repr((PYTHON, inputs)).encode()).hexdigest()[:10]}"
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with open(f"{folder}.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not Path(f"{folder}.ready").exists():
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir()
+            make(folder)
+            Path(f"{folder}.ready").touch()
+    return folder
+
+
+def node_modules(*specs):
+    def install(folder):
+        sh("npm", "install", "--ignore-scripts", "--no-audit", "--no-fund", "--prefix", folder, *specs)
+
+    return once("npm", install, specs) / "node_modules"
+
+
+def client():
+    """The pinned Claude Code: the only one that a test may start."""
+    packages = node_modules(f"@anthropic-ai/claude-code@{CLIENT_VERSION}") / "@anthropic-ai"
+    return min(packages.glob("claude-code-*/claude"))
+
+
+def virtualenv(*specs):
+    """A real one, with these packages and no pip. Tests link to it, and must not change it."""
+
+    def install(folder):
+        sh(PYTHON, "-m", "venv", "--without-pip", folder)
+        if specs:
+            pip_install(folder, *specs)
+
+    return once("venv", install, specs)
+
+
+def pip_install(venv, *specs):
+    sh(sys.executable, "-m", "pip", "--python", f"{venv}/bin/python", "install", "--quiet", *specs)
+
+
+def _requirements():
+    return sorted((CHECKOUT / "src/apiproof/requirements").glob("*.txt"))
+
+
+def offline():
+    """Variables that let pip and uv build apiproof's environment with no network."""
+
+    def download(folder):
+        for pins in _requirements():
+            sh(sys.executable, "-m", "pip", "download", "--only-binary", ":all:", "-d", folder, "-r", pins)
+
+    wheels = str(once("wheels", download, [pins.read_text() for pins in _requirements()]))
+    return {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": wheels, "UV_OFFLINE": "1", "UV_FIND_LINKS": wheels}
+
+
+def built_environment():
+    """`$APIPROOF_HOME/env`, as apiproof itself builds it."""
+
+    def build(folder):
+        env = {"PATH": "/usr/bin:/bin", "HOME": str(folder), "APIPROOF_HOME": str(folder), "APIPROOF_PYTHON": PYTHON}
+        sh(CHECKOUT / "bin/apiproof", "doctor", "--build", cwd=folder, env={**env, **offline()})
+
+    return once("home", build, [pins.read_text() for pins in _requirements()]) / "env"
