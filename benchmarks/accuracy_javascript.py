@@ -10,7 +10,6 @@ from __future__ import annotations
 
 import argparse
 import json
-import os
 import subprocess
 import sys
 import tarfile
@@ -18,11 +17,12 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-HERE = Path(__file__).resolve().parent
-sys.path.insert(0, str(HERE.parent / "src"))
+from measure import CACHE, CHECKOUT, ENV, LAUNCHER
 
-from apiproof.source import components, javascript  # noqa: E402
-from apiproof.source.imports import Import  # noqa: E402
+sys.path.insert(0, str(CHECKOUT / "src"))
+
+from apiproof.source import components, javascript
+from apiproof.source.imports import Import
 
 PARSERS = [
     "typescript@5.9.3",
@@ -76,7 +76,7 @@ TYPESCRIPT = {".ts", ".mts", ".cts"}
 COMPONENTS = {".vue", ".svelte", ".astro"}
 SUFFIXES = {".js", ".mjs", ".cjs", ".jsx", ".tsx", ".flow", *TYPESCRIPT, *COMPONENTS}
 FLOOR = 0.995
-ROW = "{:40} {:>7} {:>8} {:>8} {:>10} {:>9} {:>10} {:>11}"
+ROW = "{:40} {:>7} {:>8} {:>8} {:>10} {:>9} {:>10} {:>11} {:>13} {:>10} {:>6} {:>10}"
 
 
 def run(command: list[str], folder: Path, stdin: str = "") -> str:
@@ -98,7 +98,8 @@ def fetch(spec: str, cache: Path) -> Path:
         run(["npm", "pack", "--ignore-scripts", "--loglevel=error", spec], Path(scratch))
         unpacked = Path(scratch, "unpacked")
         with tarfile.open(next(Path(scratch).glob("*.tgz"))) as archive:
-            sources = [member for member in archive if member.isfile() and Path(member.name).suffix in SUFFIXES]
+            wanted = {*SUFFIXES, ".json"}
+            sources = [member for member in archive if member.isfile() and Path(member.name).suffix in wanted]
             archive.extractall(unpacked, sources, filter="data")
         unpacked.rename(folder)
     return folder
@@ -137,36 +138,80 @@ def compare(path: Path, expected: list[tuple[int, str, bool]]) -> Counter[str]:
     )
 
 
+def compare_kinds(root: Path, answers: dict[str, list[tuple[int, str, bool]] | None]) -> Counter[str]:
+    """Judge `apiproof imports` by Node's own list of built-ins, and by what the package says that it depends on."""
+    manifest = json.loads((root / "package.json").read_text())
+    declared = {name for key, names in manifest.items() if key.lower().endswith("dependencies") for name in names or ()}
+    built_in = run(["node", "-p", "require('module').builtinModules.join(' ')"], root).split()
+
+    def is_third_party(module: str) -> bool | None:
+        name = "/".join(module.split("/")[: 1 + module.startswith("@")])
+        if module in built_in or module.startswith((".", "#", "node:")) or name == manifest["name"]:
+            return False
+        return True if name in declared else None
+
+    judged = {
+        (path, line, module): is_third_party(module)
+        for path, found in answers.items()
+        for line, module, _ in (found if found and not path.endswith(".flow") and "/node_modules/" not in path else ())
+    }
+    rows = json.loads(subprocess.check_output([LAUNCHER, "imports", "--json"], cwd=root, env=ENV))
+    ours = {(str(root / row["file"]), row["line"], row["module"]) for row in rows if row["kind"] == "third_party"}
+    flagged = {entry for entry in ours if judged.get(entry) is not None}
+    theirs = {entry for entry, verdict in judged.items() if verdict}
+    for entry in flagged ^ theirs:
+        print(*entry, "is" if entry in theirs else "is not", "third-party", file=sys.stderr)
+    undecided = sum(verdict is None for verdict in judged.values())
+    return Counter(third=len(theirs), flagged=len(flagged), agreed=len(flagged & theirs), undecided=undecided)
+
+
 def measure(folder: Path, parsers: Path) -> Counter[str]:
-    paths = sorted(str(path) for path in folder.rglob("*") if path.is_file())
-    answers = json.loads(run(["node", str(HERE / "oracle.mjs"), str(parsers)], folder, json.dumps(paths)))
-    counts: Counter[str] = Counter()
+    paths = sorted(str(path) for path in folder.rglob("*") if path.is_file() and path.suffix in SUFFIXES)
+    answers = json.loads(
+        run(["node", str(CHECKOUT / "benchmarks/oracle.mjs"), str(parsers)], folder, json.dumps(paths))
+    )
+    counts = compare_kinds(next(folder.iterdir()), answers)
     for path, expected in answers.items():
         counts += Counter(unparsed=1) if expected is None else compare(Path(path), expected)
     return counts
 
 
 def rates(counts: Counter[str]) -> list[float]:
-    """Precision, recall, type_only on the imports that both sides found, and files read to the end."""
+    """Precision, recall, type_only on the imports that both sides found, files read to the end, and the kinds."""
     pairs = [("right", "found"), ("right", "expected"), ("typed", "right"), ("whole", "files")]
-    return [counts[part] / counts[whole] if counts[whole] else 0.0 for part, whole in pairs]
+    pairs += [("agreed", "flagged"), ("agreed", "third")]
+    return [
+        counts[part] / counts[whole] if counts[whole] else float(not counts[part] and whole in ("flagged", "third"))
+        for part, whole in pairs
+    ]
 
 
 def report(name: str, counts: Counter[str]) -> None:
     percentages = [f"{rate:.3%}" for rate in rates(counts)]
-    print(ROW.format(name, counts["files"], counts["unparsed"], counts["expected"], *percentages), flush=True)
+    print(
+        ROW.format(
+            name,
+            counts["files"],
+            counts["unparsed"],
+            counts["expected"],
+            *percentages,
+            counts["third"],
+            counts["undecided"],
+        ),
+        flush=True,
+    )
 
 
 def main() -> int:
-    user_cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--cache", type=Path, default=user_cache / "apiproof-benchmarks" / "npm")
+    parser.add_argument("--cache", type=Path, default=CACHE / "npm")
     parser.add_argument("--set", choices=SETS, help="measure one set of packages (default: both)")
     options = parser.parse_args()
 
     cache = options.cache.resolve()
     parsers = install_parsers(cache)
-    print(ROW.format("package", "files", "unparsed", "imports", "precision", "recall", "type_only", "to the end"))
+    scanner = ("files", "unparsed", "imports", "precision", "recall", "type_only", "to the end")
+    print(ROW.format("package", *scanner, "3rd precision", "3rd recall", "3rd", "undecided"))
     total: Counter[str] = Counter()
     for spec in SETS[options.set] if options.set else [spec for specs in SETS.values() for spec in specs]:
         counts = measure(fetch(spec, cache), parsers)

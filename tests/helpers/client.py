@@ -35,9 +35,10 @@ class Conversation:
 
     @property
     def shown(self):
-        """What the client put in front of the user, apart from hooks' raw output."""
-        notices = [event for event in self.events if event.get("subtype") == "informational"]
-        return "\n".join(event["content"] for event in notices)
+        """What the client has for the user. Headless, it passes SessionStart's message on only as raw output."""
+        notices = [event["content"] for event in self.events if event.get("subtype") == "informational"]
+        started = [event.get("stdout") or "{}" for event in self.events if event.get("hook_event") == "SessionStart"]
+        return "\n".join([*(json.loads(output).get("systemMessage", "") for output in started), *notices])
 
 
 def _text(content):

@@ -9,6 +9,10 @@ from apiproof.registry.record import REFUTED
 from apiproof.source.code import PYPI
 from apiproof.support.text import one_line, shell_word
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 TAG = "[apiproof]"
 MESSAGE_LIMIT = 4000
 _FINDINGS_LIMIT = 2700
@@ -35,10 +39,16 @@ def remedy(evidence: Evidence) -> str:
     return f"Run /apiproof:explore-api {shell_word(target)}."
 
 
-def fitting(found: list[Evidence]) -> list[Evidence]:
-    """As many as one message has room for."""
+def fitting(found: list[Evidence], is_news: Callable[[Evidence], bool] = lambda _: True) -> list[Evidence]:
+    """As many as one message has room for. `is_news` is asked only about those that would fit."""
+    shown = []
     room = _FINDINGS_LIMIT
-    return [evidence for evidence in found if (room := room - len(finding_line(evidence)) - 1) >= 0]
+    for evidence in found:
+        length = len(finding_line(evidence)) + 1
+        if length <= room and is_news(evidence):
+            shown.append(evidence)
+            room -= length
+    return shown
 
 
 def warning(file: str, found: list[Evidence]) -> str:

@@ -28,8 +28,8 @@ def answer(event: Event) -> Answer:
         package = project.resolver(install.ecosystem, folder).package(install.name)
         if project.is_own_code(folder) and not is_skipped(package, project.config):
             found.append(evidence_for(package, project, folder))
-    unproven = wording.fitting([each for each in found if needs_proof(each, project.config)])
-    news = [each for each in unproven if event.memory.is_new(f"installed {each.package.key} {each.package.version}")]
+    unproven = [each for each in found if needs_proof(each, project.config)]
+    news = wording.fitting(unproven, lambda each: event.memory.is_new(f"installed {each.package.key}"))
     notice = wording.install_notice(news, project.config.mode == BLOCK) if news else ""
     known = facts(found, event.memory.is_new, wording.MESSAGE_LIMIT - len(notice))
     return Answer(to_agent="\n\n".join(filter(None, (notice, known))))

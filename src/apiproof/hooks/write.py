@@ -15,6 +15,8 @@ from apiproof.source.code import may_be_code
 from apiproof.support import home
 from apiproof.support.errors import OutOfTime, Undecided
 
+_MOST_FINDINGS = 200
+
 
 def answer(event: Event) -> Answer:
     path = event.file()
@@ -49,8 +51,8 @@ def _decide(judgement: Judgement, event: Event, project: Project) -> Answer:
         reason = wording.denial(findings)
         known = facts(judgement.known, memory.is_new, wording.MESSAGE_LIMIT - len(reason))
         return Answer(to_agent=known, decision="deny", reason=reason)
-    found = wording.fitting([finding.evidence for finding in findings])
-    for_agent = [each for each in found if memory.is_new(f"warned {each.package.key}")]
+    found = [finding.evidence for finding in findings][:_MOST_FINDINGS]
+    for_agent = wording.fitting(found, lambda each: memory.is_new(f"warned {each.package.key}"))
     for_user = [each for each in found if memory.is_new_in(project.root, f"{each.package.key} {each.state.name}")]
     warning = wording.warning(findings[0].file, for_agent) if for_agent else ""
     known = facts(judgement.known, memory.is_new, wording.MESSAGE_LIMIT - len(warning))

@@ -60,7 +60,8 @@ def _listed(folder: str) -> Iterable[str]:
     tracked = _from_git(folder)
     if not tracked:  # no git, or a folder that was asked for though git ignores it
         return _walk(folder)
-    nested = [path for path in tracked if not language_by_name(path) and os.path.exists(f"{path}/.git")]
+    folders = (path for path in tracked if not language_by_name(path) and not os.path.islink(path))
+    nested = [path for path in folders if os.path.exists(f"{path}/.git")]
     return [*(path for path in tracked if path not in nested), *(path for each in nested for path in _listed(each))]
 
 

@@ -21,7 +21,7 @@ def state_of(record: Record, project: Project, folder: str | None = None, packag
     if record.status == STALE:
         return State(STALE, "marked stale")
     if record.status == REFUTED or (record.claims(FAIL) and not record.claims(PASS)):
-        return State(REFUTED, "every claim that ran failed" if not record.claims(PASS) else "marked refuted")
+        return State(REFUTED, "every claim that ran failed" if not record.claims(PASS) else "marked so")
     config = project.config
     matches = []
     for covered in record.covers if config.version_aware_staleness else ():

@@ -5,6 +5,7 @@ from __future__ import annotations
 import _ast as ast  # the `ast` module adds only helpers, and a millisecond
 import sys
 import warnings
+from bisect import bisect_left, bisect_right
 
 from apiproof.source.imports import Import
 
@@ -29,7 +30,7 @@ def scan(text: str) -> list[Import]:
         return python_tolerant.scan(text)
     found = list(_statements(tree))
     if any(loader in text for loader in LOADERS):
-        found += _loads(tree)
+        found += list(_loads(tree, text, found))
     return sorted(found, key=lambda item: item.line)
 
 
@@ -43,7 +44,9 @@ def from_import(module: str, names: list[tuple[str, str | None]], line: int, typ
 
 
 def is_module_name(text: str) -> bool:
-    return all(part.isidentifier() for part in text.lstrip(".").split("."))
+    """`import_module` also takes names such as app.migrations.0001_initial."""
+    first, *rest = text.lstrip(".").split(".")
+    return first.isidentifier() and all(part and f"_{part}".isidentifier() for part in rest)
 
 
 def _parse(text: str) -> Any:
@@ -85,14 +88,23 @@ def _last_name(node: Any) -> str | None:
     return getattr(node, "id", None) or getattr(node, "attr", None)
 
 
-def _loads(tree: Any) -> Iterator[Import]:
-    """Calls of `import_module` or `__import__` with a literal name."""
-    from ast import walk
-
-    nodes = list(walk(tree))
-    loaders = {*LOADERS, *(node.asname for node in nodes if type(node) is ast.alias and node.name in LOADERS)} - {None}
+def _loads(tree: Any, text: str, statements: list[Import]) -> Iterator[Import]:
+    """Calls of `import_module` or `__import__` with a literal name. Only nodes around such a word are visited."""
+    renamed = (pair for item in statements for pair in zip(item.members, item.bound, strict=False))
+    loaders = {*LOADERS, *(alias for name, alias in renamed if name in LOADERS)}
+    lines = [number for number, line in enumerate(text.split("\n"), 1) if any(name in line for name in loaders)]
+    nodes = [tree]
     for node in nodes:
         if type(node) is ast.Call and _last_name(node.func) in loaders:
             name = next(iter(node.args or [word.value for word in node.keywords if word.arg == "name"]), None)
             if type(name) is ast.Constant and isinstance(name.value, str) and is_module_name(name.value):
                 yield Import(name.value, node.lineno)
+        for value in vars(node).values():
+            children = value if type(value) is list else [value]
+            nodes += [child for child in children if isinstance(child, ast.AST) and _spans_one(child, lines)]
+
+
+def _spans_one(node: Any, lines: list[int]) -> bool:
+    if not hasattr(node, "lineno") or getattr(node, "decorator_list", None):
+        return True
+    return bisect_left(lines, node.lineno) < bisect_right(lines, node.end_lineno)

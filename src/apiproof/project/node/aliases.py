@@ -10,7 +10,7 @@ from apiproof.support.cache import Inputs
 from apiproof.support.documents import at, read_json, string, strings, table
 
 _BUNDLERS = ("vite", "vitest", "webpack", "rspack", "rsbuild", "rollup", "svelte", "astro", "nuxt", "next", "vue")
-_OTHER_TOOLS = ("babel", ".babelrc", "craco", "metro", "jest", "electron", "quasar")
+_OTHER_TOOLS = ("babel", "babelrc", "craco", "metro", "jest", "electron", "quasar")
 _DEEPEST_EXTENDS = 8
 _LONGEST_TABLE = 6000
 
@@ -61,7 +61,7 @@ def bundler_aliases(inputs: Inputs, folder: str, names: list[str]) -> list[str]:
     """The keys of every `alias` or `moduleNameMapper` table."""
     found = []
     for name in names:
-        if name.partition(".config")[0].partition("webpack.")[0] in (*_BUNDLERS, *_OTHER_TOOLS, ""):
+        if name.lstrip(".").partition(".")[0] in (*_BUNDLERS, *_OTHER_TOOLS):
             text = inputs.text(f"{folder}/{name}")[: files.MB]
             starts = re.finditer(
                 r"""\b(?:alias(?:es)?|moduleNameMapper)['"]?\s*[:=(]\s*(?:\{\s*entries:\s*)?[{[]""", text

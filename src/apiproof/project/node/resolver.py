@@ -151,7 +151,10 @@ def _layout(project: Project, folder: str) -> Layout:
 
 
 def _has_config(folder: str) -> bool:
-    return any(name.endswith((".json", ".jsonc", ".yaml", "rc")) or ".conf" in name for name in files.names_in(folder))
+    return any(
+        name.endswith((".json", ".jsonc", ".yaml", "rc")) or ".conf" in name or "webpack" in name
+        for name in files.names_in(folder)
+    )
 
 
 def _survey(*folders: str) -> Layout:

@@ -8,10 +8,20 @@ from apiproof.project.package import canonical
 from apiproof.project.python.layout import BUILD_FILES, modules_among
 from apiproof.support import files
 from apiproof.support.cache import Inputs, cached
+from apiproof.support.struct import Struct
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from apiproof.project.project import Project
+
+
+class Workspace(Struct):
+    names: set[str]  # of the checkout's projects
+    declared: set[str]  # what they depend on
+    roots: dict[str, list[str]]  # by top-level name, the source roots that hold it
+    loose: dict[str, list[str]]  # by name, any folders that do
 
 
 class OwnModules:
@@ -40,20 +50,25 @@ class OwnModules:
     def is_in_workspace(self, module: str, path: str) -> bool:
         """Whether a project in this checkout gives it, or is about to."""
         words = module.split(".")
-        names, roots, _ = self._project.remember(_survey, self._project.top, self._project.root)
-        if any(self._holds(root, words, path) for root in roots.get(words[0], ())):
+        if any(self._holds(root, words, path) for root in self._workspace().roots.get(words[0], ())):
             return True
-        return canonical(words[0]) in names and self._is_inside(words[0])
+        return canonical(words[0]) in self._workspace().names and self._is_inside(words[0])
 
     def is_nearby(self, name: str, path: str) -> bool:
         """Whether anything of the project's has this name. Only a name that is no known package is asked about."""
+        workspace = self._workspace()
+        if canonical(name) in workspace.declared:
+            return False
         for place in [*self._above, *self._roots]:
             if self._holds(place, [name], path) or self._listing(f"{place}/{name}")[0]:
                 return True
         if self._is_inside(name):
             return True
-        names, _, loose = self._project.remember(_survey, self._project.top, self._project.root)
-        return canonical(name) in names or any(f"{place}/{name}.py" != path for place in loose.get(name, ()))
+        places = workspace.loose.get(name, ())
+        return canonical(name) in workspace.names or any(f"{place}/{name}.py" != path for place in places)
+
+    def _workspace(self) -> Workspace:
+        return self._project.remember(_survey, self._project.top, self._project.root)
 
     def _is_inside(self, name: str) -> bool:
         return any(os.path.basename(place) == name for place in self._above[:-1])
@@ -79,10 +94,10 @@ def _listing(folder: str) -> tuple[set[str], set[str]]:
     return modules_among(names), set(names)
 
 
-def _survey(top: str, root: str) -> tuple[set[str], dict[str, list[str]], dict[str, list[str]]]:
-    def survey(inputs: Inputs) -> tuple[set[str], dict[str, list[str]], dict[str, list[str]]]:
+def _survey(top: str, root: str) -> Workspace:
+    def survey(inputs: Inputs) -> dict[str, Any]:
         from apiproof.project.python import workspace
 
         return workspace.survey(inputs, top, root)
 
-    return cached("python-workspace", f"{top}\0{root}", survey)
+    return Workspace(**cached("python-workspace", f"{top}\0{root}", survey))

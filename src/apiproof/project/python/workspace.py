@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from typing import Any
 
 from apiproof.project.package import canonical
 from apiproof.project.python.layout import BUILD_FILES, modules_among
@@ -17,8 +18,8 @@ _NOT_SOURCE = {"node_modules", "site-packages", "__pycache__", "build", "dist", 
 _SAMPLES = {"test", "tests", "testing", "fixtures", "testdata", "examples", "samples", "docs", "templates"}
 
 
-def survey(inputs: Inputs, top: str, root: str) -> tuple[set[str], dict[str, list[str]], dict[str, list[str]]]:
-    """The projects' names; by top-level name, the source roots that hold it; and by name, the folders that do."""
+def survey(inputs: Inputs, top: str, root: str) -> dict[str, Any]:
+    """The fields of a `Workspace`."""
     loose: dict[str, list[str]] = {}
     homes = list(dict.fromkeys([root, top]))
     folders = [(folder, 0) for folder in homes]
@@ -37,7 +38,7 @@ def survey(inputs: Inputs, top: str, root: str) -> tuple[set[str], dict[str, lis
             homes.append(folder)
         if depth < DEEPEST:
             folders += [(path, depth + 1) for path in _subfolders(folder, listed, MOST_FOLDERS - len(folders))]
-    return (*_projects(inputs, homes, top), loose)
+    return {**_projects(inputs, homes, top), "loose": loose}
 
 
 def _subfolders(folder: str, listed: list[str], most: int) -> list[str]:
@@ -46,8 +47,9 @@ def _subfolders(folder: str, listed: list[str], most: int) -> list[str]:
     return [path for path in paths if os.path.isdir(path) and not os.path.islink(path)][: min(most, MOST_FOLDERS // 4)]
 
 
-def _projects(inputs: Inputs, homes: list[str], top: str) -> tuple[set[str], dict[str, list[str]]]:
+def _projects(inputs: Inputs, homes: list[str], top: str) -> dict[str, Any]:
     names: set[str] = set()
+    declared: set[str] = set()
     roots: dict[str, list[str]] = {}
     seen: set[str] = set()
     for home in homes:
@@ -56,12 +58,20 @@ def _projects(inputs: Inputs, homes: list[str], top: str) -> tuple[set[str], dic
         seen.add(home)
         manifest = read_toml(inputs, f"{home}/pyproject.toml")
         names.add(canonical(string(at(manifest, "project", "name") or at(manifest, "tool", "poetry", "name"))))
+        declared.update(map(canonical, _dependencies(inputs, home, manifest)))
         homes += [path for member in _members(inputs, home, manifest) for path in expand(inputs, home, member)]
         for relative in {".", "src", *_source_roots(inputs, home, manifest)}:
             source = os.path.normpath(os.path.join(home, relative))
             for name in inputs.names(source) if files.is_within(source, top) else ():
                 roots.setdefault(name.partition(".")[0], []).append(source)
-    return names - {""}, roots
+    return {"names": names - {""}, "declared": declared - names, "roots": roots}
+
+
+def _dependencies(inputs: Inputs, home: str, manifest: dict[str, object]) -> list[str]:
+    extras = [at(manifest, "project", "optional-dependencies"), manifest.get("dependency-groups")]
+    listed = [at(manifest, "project", "dependencies"), *(group for each in extras for group in table(each).values())]
+    text = "\n".join([*(line for each in listed for line in strings(each)), inputs.text(f"{home}/requirements.txt")])
+    return [*re.findall(r"(?m)^[A-Za-z0-9][\w.-]*", text), *table(at(manifest, "tool", "poetry", "dependencies"))]
 
 
 def _members(inputs: Inputs, home: str, manifest: dict[str, object]) -> list[str]:

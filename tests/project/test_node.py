@@ -1,0 +1,116 @@
+import pytest
+
+from tests.helpers import tools
+
+
+def paths(**options):
+    return {"compilerOptions": options}
+
+
+@pytest.mark.parametrize(
+    ("specifier", "files"),
+    [
+        *((name, {}) for name in ("fs/promises", "node:sqlite", "bun", "bun:test", "jsr:@std/path@1", "@std/assert")),
+        *((name, {}) for name in ("virtual:pwa", "astro:content", "cloudflare:workers", "vscode", "@theme/Layout")),
+        *((name, {}) for name in ("$app/state", "#imports", "~/x", "~icons/a", "@/x", "/x.js", "raw-loader!./x", "")),
+        ("lib/x", {"web/tsconfig.json": {"extends": "../base"}, "base.json": paths(paths={"lib/*": ["x/*"]})}),
+        ("kit", {"tsconfig.app.json": paths(paths={"kit": ["libs/kit/index.ts"]})}),
+        ("utils", {"jsconfig.json": paths(baseUrl="web"), "web/utils/index.js": ""}),
+        ("utils/new", {"jsconfig.json": paths(baseUrl="web"), "web/utils/index.js": ""}),
+        ("components/Button", {"src/components/Button.jsx": ""}),
+        ("@app/x", {"vite.config.ts": "export default {resolve: {alias: {'@app': resolve(a, {b: 1})}}}"}),
+        ("shared/x", {"vite.config.ts": "alias: [{ find: 'shared', replacement: x }]"}),
+        ("Utils/x", {"webpack.dev.js": "alias: {\n // it's ours\n Utils: x }"}),
+        ("@app/x", {"jest.config.js": "moduleNameMapper: {'^@app/(.*)$': x}"}),
+        ("shop/x", {"package.json": {"name": "shop"}}),
+        ("ui", {"web/package.json": {"dependencies": {"ui": "workspace:*"}}}),
+        ("ui", {"package.json": {"dependencies": {"ui": "file:libs/ui"}}}),
+        (
+            "ui",
+            {"pnpm-workspace.yaml": "packages:\n  # ours\n  - 'libs/**'\n", "libs/a/b/package.json": {"name": "ui"}},
+        ),
+        ("ui", {"package.json": {"workspaces": {"packages": ["./libs/*/"]}}, "libs/a/package.json": {"name": "ui"}}),
+        ("assert2", {"deno.json": {"imports": {"assert2": "jsr:@std/assert@1"}}}),
+    ],
+)
+def test_never_third_party(box, specifier, files):
+    box.add(files)
+    assert box.packages("web/a.ts", f"import x from '{specifier}'") == {}
+
+
+@pytest.mark.parametrize(
+    ("specifier", "name", "files"),
+    [
+        ("punycode/", "punycode", {}),
+        ("test", "test", {}),
+        ("zod/v4?x", "zod", {}),
+        ("npm:@a/b@^1/c", "@a/b", {}),
+        ("z", "zod", {"deno.json": {"imports": {"z": "npm:zod@3"}}}),
+        ("stripe", "stripe", {"tsconfig.json": paths(baseUrl="web"), "web/stripe.ts": ""}),
+        ("redis", "redis", {"tsconfig.json": paths(baseUrl="."), "redis/redis.conf": ""}),
+        ("got", "got", {"src/got.ts": ""}),
+        ("got", "got", {"tsconfig.json": paths(paths={"*": ["types/*"]}), "types/got.d.ts": ""}),
+        ("got", "got", {"tsconfig.json": paths(paths={"got": ["./node_modules/got"]})}),
+        ("got", "got", {"tsconfig.json": {"extends": "./tsconfig.json"}, "package.json": "{broken"}),
+        ("@a/b", "@a/b", {"tsconfig.json": paths(paths={"@*": ["src/*"]})}),
+        ("vue", "vue", {"vite.config.js": "alias: {vue: 'vue/x'}", "package.json": {"dependencies": {"vue": "3"}}}),
+        ("stripe", "stripe", {"package.json": {"name": "stripe", "dependencies": {"stripe": "17"}}}),
+    ],
+)
+def test_third_party(box, specifier, name, files):
+    box.add(files)
+    assert list(box.packages("web/stripe.ts", f"import x from '{specifier}'")) == [name]
+
+
+def test_the_nearest_node_modules_and_an_npm_alias(box):
+    box.use_npm("js-yaml@3.14.1", "new-yaml@npm:js-yaml@4.1.0")
+    box.use_npm("js-yaml@4.1.0", at="web/node_modules")
+    assert box.packages("a.js", "import 'js-yaml'") == {"js-yaml": ("js-yaml", "3.14.1")}
+    assert box.packages("web/a.js", "import 'js-yaml'; import 'new-yaml'") == {
+        "js-yaml": ("js-yaml", "4.1.0"),
+        "new-yaml": ("js-yaml", "4.1.0"),
+    }
+
+
+def test_a_link_from_node_modules_into_the_project(box):
+    box.add({"libs/ui/package.json": {"name": "ui"}, "node_modules/.keep": ""})
+    (box.root / "node_modules/ui").symlink_to("../libs/ui")
+    assert box.packages("a.js", "import 'ui'") == {}
+
+
+@pytest.mark.parametrize(
+    ("tool", "command"),
+    [
+        (None, "npm install --package-lock-only"),
+        ("pnpm@9.15.0", "pnpm install --lockfile-only"),
+        ("pnpm@8.15.9", "pnpm install --lockfile-only"),
+        ("yarn@1.22.22", "yarn install"),
+    ],
+)
+def test_real_lock_files(box, tool, command):
+    box.add(
+        {
+            "package.json": {"private": True, "workspaces": ["web"], "dependencies": {"is-number": "^6"}},
+            "pnpm-workspace.yaml": "packages: [web]\n",
+            "web/package.json": {
+                "name": "web",
+                "version": "1.0.0",
+                "dependencies": {"is-number": "^7", "@sindresorhus/is": "4.6.0"},
+            },
+        }
+    )
+    program, *arguments = command.split()
+    registry = ["--registry", tools.sh("npm", "config", "get", "registry").strip()]
+    tools.sh(tools.node_modules(tool) / ".bin" / program if tool else program, *arguments, *registry, cwd=box.root)
+    tools.sh("rm", "-rf", box.root / "node_modules", box.root / "web/node_modules")
+
+    assert box.packages("a.js", "import 'is-number'") == {"is-number": ("is-number", "6.0.0")}
+    assert box.packages("web/src/a.js", "import 'is-number'; import '@sindresorhus/is'") == {
+        "is-number": ("is-number", "7.0.0"),
+        "@sindresorhus/is": ("@sindresorhus/is", "4.6.0"),
+    }
+
+
+def test_a_newer_yarns_lock_file(box):
+    box.add({"yarn.lock": '__metadata:\n  version: 8\n\n"zod@npm:^3.1, zod@npm:^3.2":\n  version: 3.24.1\n'})
+    assert box.packages("a.js", "import 'zod'") == {"zod": ("zod", "3.24.1")}
