@@ -78,6 +78,11 @@ def test_what_cannot_be_read_is_named_and_harms_nothing(box):
         registry.find("big")
 
 
+def test_an_accent_may_be_typed_either_way(box):
+    box.record("caf\u00e9")
+    assert Registry(str(box.root)).find("cafe\u0301").target == "caf\u00e9"
+
+
 def test_look_up_is_by_target_and_then_by_file_name(box):
     box.record("C++")
     path = box.record("long target")

@@ -74,6 +74,10 @@ def test_what_cannot_be_parsed_hides_nothing(trouble):
     assert [(it.module, it.line) for it in python.scan(f"import a\n{trouble}\nimport b\n")] == [("a", 1), ("b", 3)]
 
 
+def test_spaces_pasted_from_a_web_page():
+    assert [it.module for it in python.scan("from\xa0a import\xa0b\n")] == ["a"]
+
+
 def test_lazy_imports():
     assert [it.module for it in python.scan("lazy import a\nlazy from b import c\n")] == ["a", "b"]
 

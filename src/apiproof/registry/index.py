@@ -129,6 +129,10 @@ def _compile(inputs: Inputs, path: str) -> dict[str, Any] | str:
 
 
 def _words(target: str) -> list[str]:
+    if not target.isascii():
+        from unicodedata import normalize
+
+        target = normalize("NFC", target)
     return target.casefold().split()
 
 

@@ -29,7 +29,7 @@ _NAME = re.compile(r"\s*([\w.]+)(?:\s+as\s+(\w+))?\s*")
 
 
 def scan(text: str) -> list[Import]:
-    code = _NOT_CODE.sub(_blank, text)
+    code = _NOT_CODE.sub(_blank, text).replace("\xa0", " ")  # pasted from a web page
     guarded = _guarded_lines(code)
     found = []
     line, counted = 1, 0
