@@ -74,7 +74,7 @@ def offline():
 
     def download(folder):
         for pins in _requirements():
-            sh(sys.executable, "-m", "pip", "download", "--only-binary", ":all:", "-d", folder, "-r", pins)
+            sh(sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary", ":all:", "-d", folder, "-r", pins)
 
     wheels = str(once("wheels", download, [pins.read_text() for pins in _requirements()]))
     return {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": wheels, "UV_OFFLINE": "1", "UV_FIND_LINKS": wheels}
@@ -86,5 +86,8 @@ def built_environment():
     def build(folder):
         env = {"PATH": "/usr/bin:/bin", "HOME": str(folder), "APIPROOF_HOME": str(folder), "APIPROOF_PYTHON": PYTHON}
         sh(CHECKOUT / "bin/apiproof", "doctor", "--build", cwd=folder, env={**env, **offline()})
+        the_rest = "from apiproof.support.build import build; build('pip'); build('typescript')"
+        sh(sys.executable, "-c", the_rest, cwd=CHECKOUT / "src", env={**OUTSIDE, "APIPROOF_HOME": str(folder)})
 
-    return once("home", build, [pins.read_text() for pins in _requirements()]) / "env"
+    pins = sorted((CHECKOUT / "src/apiproof/requirements").iterdir())
+    return once("home", build, [each.read_text() for each in pins]) / "env"

@@ -2,9 +2,9 @@ import pytest
 
 from apiproof.registry import dates, schema
 from apiproof.registry.record import slug
-from apiproof.support import markdown
 from apiproof.support.errors import Undecided
 from apiproof.support.files import Saved
+from apiproof.support.markdown_edit import with_keys
 
 CLEAN = """\
 ---
@@ -95,13 +95,13 @@ def test_a_broken_record_names_its_cause(text, cause):
         ("a: é😀\nStatus: 'proven'  # why", "a: é😀\nStatus: stale  # why"),
         ("a:\n  status: x\nstatus:\nb: 1", "a:\n  status: x\nstatus: stale\nb: 1"),
         ("status: >\n  proven\nb: 1", "status: stale\nb: 1"),
-        ("# top\na: 1", "# top\nstatus: stale\na: 1"),
+        ("# top\na: 1", "# top\na: 1\nstatus: stale"),
         ("{a: 1}", "{status: stale, a: 1}"),
     ],
 )
 def test_setting_one_key_changes_nothing_else(before, after):
     form = "---\n{}\n---\nstatus: body\n"
-    assert markdown.with_word(form.format(before), "status", "stale") == form.format(after)
+    assert with_keys(form.format(before), {"status": "stale"}) == form.format(after)
 
 
 @pytest.mark.parametrize(("target", "expected"), [("C++", "c"), (" A - b_c.d ", "a-b_cd"), ("../../x", "x")])

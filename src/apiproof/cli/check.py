@@ -3,11 +3,11 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from apiproof.cli import records
-from apiproof.cli.output import json_option, note, print_json
+from apiproof.cli.options import json_option
+from apiproof.cli.output import note
 from apiproof.project.project import Project
-from apiproof.registry.record import FAIL, PROVEN
+from apiproof.registry.record import PROVEN
 from apiproof.registry.state import state_of
-from apiproof.support.text import count
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -24,12 +24,8 @@ def run(options: Namespace) -> int:
     if record is None:
         return 1
     state = state_of(record, project)
-    print_json(records.as_json(record, state))
+    records.print_claims(record, state)
     records.warn_of_config(project)
-    if failing := record.claims(FAIL):
-        note(f"{count(len(failing), 'failing claim')} in {record.target!r}:")
-        for claim in failing:
-            note(f"- {claim.claim}")
     if options.stale_aware and state.name != PROVEN:
         note(f"{record.target!r} is {state.name}: {state.reason}")
         return 1

@@ -7,13 +7,15 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Iterator
 
 from apiproof import __version__
-from apiproof.cli.output import json_option, print_json
+from apiproof.claude.headless import find_client
+from apiproof.cli.options import json_option
+from apiproof.cli.output import print_json
 from apiproof.project import config
 from apiproof.project.project import Project
 from apiproof.project.python import environment
 from apiproof.project.root import CONFIG
 from apiproof.registry.evidence import registry_of
-from apiproof.support import build, home, libraries
+from apiproof.support import build, home, libraries, process
 from apiproof.support.errors import Undecided
 from apiproof.support.text import count, one_line
 
@@ -29,9 +31,10 @@ def arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     if options.build:
         libraries.load()
+        build.build(libraries.PYTEST)
         return 0
     project = Project.around(".")
-    rows = [*_installation(), *_config(project), _environment(project), *_records(project)]
+    rows = [*_installation(), *_proofs(), *_config(project), _environment(project), *_records(project)]
     if options.json:
         print_json([{"check": check, "result": result, "detail": detail} for check, result, detail in rows])
     else:
@@ -58,6 +61,20 @@ def _installation() -> Iterator[Row]:
         writable = False
     slow = f"{home.path()} cannot be written, so hooks are slow. Set APIPROOF_HOME to a folder that can"
     yield ("cache", OK, home.path()) if writable else ("cache", PROBLEM, slow)
+
+
+def _proofs() -> Iterator[Row]:
+    """Fetches now what proofs will need, so that they also run with no network."""
+    bundles = [libraries.PYTEST, *([libraries.TYPESCRIPT] if process.find("npm") else [])]
+    for bundle in bundles:
+        try:
+            yield bundle, OK, build.build(bundle)
+        except Undecided as error:
+            yield bundle, NOTE, str(error)
+    try:
+        yield "client", OK, find_client()
+    except Undecided as error:
+        yield "client", NOTE, f"{error}. Only `apiproof prove` needs it"
 
 
 def _config(project: Project) -> Iterator[Row]:

@@ -2,7 +2,8 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from apiproof.cli.output import json_option, note_skipped, print_json
+from apiproof.cli.options import json_option
+from apiproof.cli.output import note_skipped, print_json
 from apiproof.project.package import Origin
 from apiproof.project.project import Project
 from apiproof.project.scan import scan

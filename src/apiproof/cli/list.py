@@ -3,7 +3,8 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from apiproof.cli import records
-from apiproof.cli.output import json_option, print_json
+from apiproof.cli.options import json_option
+from apiproof.cli.output import print_json
 from apiproof.project.project import Project
 from apiproof.registry.evidence import registry_of
 from apiproof.registry.state import state_of

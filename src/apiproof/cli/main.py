@@ -10,7 +10,7 @@ from importlib import import_module
 
 from apiproof import __version__
 from apiproof.cli.output import error
-from apiproof.support import home
+from apiproof.support import home, libraries
 from apiproof.support.errors import Undecided
 
 # Each is a module with `arguments(parser)` and `run(options)`, imported only if it is the one chosen.
@@ -19,6 +19,10 @@ COMMANDS = {
     "init": "set this project up, and choose warn or block",
     "check": "print one record and its state, as JSON",
     "list": "print every record and its state, as JSON",
+    "about": "show what is known about a target, and where its package is installed",
+    "record": "run a proof, grade its claims and write the record",
+    "verify": "replay proofs, and show which claims have changed",
+    "prove": "replay a target's proof or, failing that, explore it with Claude Code",
     "mark-stale": "mark a record as needing a new proof",
     "skip": "waive the proof for a package",
     "imports": "list imports, and where each comes from",
@@ -26,6 +30,7 @@ COMMANDS = {
     "plugin-dir": "print where the plugin's files are",
     "hook": "answer one Claude Code event, read from stdin",
 }
+_NEED_LIBRARIES = ("about", "mark-stale", "record", "verify", "prove")
 _EXITS = "Exit status: 0 done, or it holds; 1 it does not hold; 2 it could not be decided."
 
 
@@ -61,6 +66,8 @@ def parser(chosen: list[str]) -> argparse.ArgumentParser:
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         if name in chosen and name != "hook":
+            if name in _NEED_LIBRARIES:
+                libraries.load()
             module = import_module(f"apiproof.cli.{name.replace('-', '_')}")
             module.arguments(command)
             command.set_defaults(run=module.run)

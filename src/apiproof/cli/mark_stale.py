@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from apiproof.cli import records
 from apiproof.project.project import Project
-from apiproof.support import libraries
+from apiproof.registry.store import mark_stale
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -16,8 +16,5 @@ def run(options: Namespace) -> int:
     record = records.find(options.target, project)
     if record is None:
         return 1
-    libraries.load()
-    from apiproof.registry.store import mark_stale
-
     mark_stale(project.root, record)
     return 0

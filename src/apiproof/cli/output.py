@@ -10,14 +10,9 @@ from apiproof.support.text import one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from argparse import ArgumentParser
     from collections.abc import Sequence
 
 _COLOURS = {"proven": "green", "stale": "yellow", "refuted": "red", "missing": "red"}
-
-
-def json_option(parser: ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print JSON")
 
 
 def print_json(value: object) -> None:

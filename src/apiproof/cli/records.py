@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from apiproof.cli.output import error, note
+from apiproof.cli.output import error, note, print_json
 from apiproof.project.project import Project
 from apiproof.registry.evidence import registry_of
-from apiproof.registry.record import FAIL, Record
+from apiproof.registry.record import FAIL, Claim, Record
 from apiproof.registry.state import State
+from apiproof.support.text import count
 
 
 def find(target: str, project: Project) -> Record | None:
@@ -28,15 +29,26 @@ def warn_of_config(project: Project) -> None:
         note(f"Warning: {project.config.problem}. States are by the default settings.")
 
 
+def print_claims(record: Record, state: State) -> None:
+    """As `check` prints: the record on stdout, and its failing claims on stderr."""
+    print_json(as_json(record, state))
+    if failing := record.claims(FAIL):
+        note(f"{count(len(failing), 'failing claim')} in {record.target!r}:")
+        for claim in failing:
+            note(claim_line(claim))
+
+
+def claim_line(claim: Claim) -> str:
+    return f"- {claim.claim}" + (f" | {claim.observed}" if claim.observed else "")
+
+
 def as_json(record: Record, state: State) -> dict[str, object]:
     """little-loops' keys in its order, then ours."""
     return {
         "target": record.target,
         "date": record.date,
         "status": record.status,
-        "assertions": [
-            {key: value for key, value in claim.fields().items() if value is not None} for claim in record.assertions
-        ],
+        "assertions": [claim.given() for claim in record.assertions],
         "raw_output_path": record.raw_output_path,
         "proven_package": record.proven_package,
         "proven_version": record.proven_version,
@@ -45,4 +57,5 @@ def as_json(record: Record, state: State) -> dict[str, object]:
         "reason": state.reason,
         "path": record.path,
         "packages": [{"name": it.name, "ecosystem": it.ecosystem, "version": it.version} for it in record.packages],
+        "proof": record.proof and record.proof.fields(),
     }

@@ -4,7 +4,8 @@ from argparse import ArgumentParser, Namespace
 from collections import Counter
 
 from apiproof.cli import records
-from apiproof.cli.output import json_option, note_skipped, print_json, print_table
+from apiproof.cli.options import json_option
+from apiproof.cli.output import note_skipped, print_json, print_table
 from apiproof.gate.waivers import needs_proof, waiver
 from apiproof.gate.wording import finding_line
 from apiproof.project.project import Project

@@ -5,7 +5,7 @@ from __future__ import annotations
 from apiproof.gate.judge import Finding
 from apiproof.project.root import DRAFTS
 from apiproof.registry.evidence import Evidence
-from apiproof.registry.record import REFUTED
+from apiproof.registry.record import REFUTED, STALE, Record
 from apiproof.source.code import PYPI
 from apiproof.support.text import one_line, shell_word
 
@@ -35,8 +35,15 @@ def finding_line(evidence: Evidence) -> str:
 
 
 def remedy(evidence: Evidence) -> str:
+    stale = [record for record, state in evidence.records if state.name == STALE and record.is_replayable]
+    if stale:
+        return f"Run: {replay_command(stale[0])}"
     target = evidence.records[0][0].target if evidence.records else evidence.package.name
     return f"Run /apiproof:explore-api {shell_word(target)}."
+
+
+def replay_command(record: Record) -> str:
+    return f"apiproof verify --update {'-- ' * record.target.startswith('-')}{shell_word(record.target)}"
 
 
 def fitting(found: list[Evidence], is_news: Callable[[Evidence], bool] = lambda _: True) -> list[Evidence]:

@@ -8,6 +8,8 @@ from apiproof.support import files
 
 CONFIG = ".ll/ll-config.json"
 RECORDS = ".ll/learning-tests"
+PROOFS = f"{RECORDS}/proofs"
+RAW = f"{RECORDS}/raw"
 DRAFTS = f"{RECORDS}/drafts"
 
 

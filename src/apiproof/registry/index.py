@@ -27,7 +27,7 @@ class Registry:
     """The records as they are when it is made."""
 
     def __init__(self, root: str) -> None:
-        self._folder = f"{root}/{RECORDS}"
+        self._root, self._folder = root, f"{root}/{RECORDS}"
         self._entries: dict[str, dict[str, Any] | str] = {}
         catalog: Catalog = cached("records", root, self._catalog) if has_records(root) else ({}, {}, {})
         self._by_name, self._targets, self._broken = catalog
@@ -35,6 +35,9 @@ class Registry:
     def all(self) -> list[Record]:
         """By file name."""
         return self._records(self._targets)
+
+    def has_file(self, file: str) -> bool:
+        return os.path.lexists(f"{self._folder}/{file}")
 
     def unreadable(self) -> list[str]:
         return [self._complaint(file) for file in self._broken]
@@ -47,7 +50,8 @@ class Registry:
         return self._records(sorted({file for name in names for file in self._by_name.get(canonical(name), ())}))
 
     def covering(self, package: Package) -> list[Record]:
-        return [record for record in self.named(package.names) if any(c.is_about(package) for c in record.covers)]
+        records = (record for record in self.named(package.names) if not record.is_about_no_package)
+        return [record for record in records if any(covered.is_about(package) for covered in record.covers)]
 
     def unreadable_for(self, package: Package) -> str | None:
         """The complaint about a broken record whose file name starts with the package's."""
@@ -84,7 +88,7 @@ class Registry:
 
     def _entry(self, file: str, outer: Inputs | None = None) -> dict[str, Any] | str:
         path = f"{self._folder}/{file}"
-        self._entries[file] = cached("record", path, lambda inputs: _compile(inputs, path), outer)
+        self._entries[file] = cached("record", path, lambda inputs: _compile(inputs, self._root, file), outer)
         return self._entries[file]
 
     def _catalog(self, inputs: Inputs) -> Catalog:
@@ -115,17 +119,21 @@ def _is_record(file: str) -> bool:
     return file.lower().endswith(".md") and not file.startswith(".") and file != "README.md"
 
 
-def _compile(inputs: Inputs, path: str) -> dict[str, Any] | str:
+def _compile(inputs: Inputs, root: str, file: str) -> dict[str, Any] | str:
     """The record's fields, or why it cannot be read."""
     libraries.load()
-    from apiproof.registry import schema
+    from apiproof.registry import receipt, schema
 
+    path = f"{root}/{RECORDS}/{file}"
     inputs.watch(path)
     try:
         text = files.read_text(path, SIZE_LIMIT)
-        return "is a link to nothing" if text is None else schema.parse(text)
+        if text is None:
+            return "is a link to nothing"
+        fields = schema.parse(text)
     except Undecided as error:
         return str(error)
+    return {**fields, "tampering": receipt.tampering(Record.from_plain(file, fields), root, inputs)}
 
 
 def _words(target: str) -> list[str]:

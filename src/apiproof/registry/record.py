@@ -15,12 +15,31 @@ if TYPE_CHECKING:
 
 PASS, FAIL, UNTESTED = "pass", "fail", "untested"
 PROVEN, STALE, REFUTED, MISSING = "proven", "stale", "refuted", "missing"
+PROOF_IS_GONE = "its proof is gone"
 
 
 class Claim(Struct):
     claim: str
     result: str
-    observed: str | None = None
+    observed: str | None = None  # what a failing run saw, or why the claim is untested
+    was: str | None = None  # "true on 0.27.2", if the result has changed
+
+    @property
+    def key(self) -> str:
+        """Two claims are the same whatever their letter case, spacing or full stop."""
+        return " ".join(self.claim.casefold().split()).rstrip(".")
+
+    @property
+    def is_assumed(self) -> bool:
+        return self.result == UNTESTED and not self.observed
+
+
+class KeptProof(Struct):
+    path: str  # from the project's root, as is the folder
+    folder: str = "."
+    env: tuple[str, ...] = ()
+    runtime: str | None = None
+    receipt: str | None = None
 
 
 class Covered(Struct):
@@ -56,13 +75,16 @@ class Record(Struct):
     proven_package: str | None = None
     proven_version: str | None = None
     packages: tuple[Covered, ...] = ()
+    proof: KeptProof | None = None
     day: int | None = None  # the date, in days since 1970
+    tampering: str | None = None  # why the receipt no longer holds
 
     @classmethod
     def from_plain(cls, file: str, fields: dict[str, Any]) -> Record:
         return cls(file, **fields).replace(
             assertions=tuple(Claim(**claim) for claim in fields["assertions"]),
             packages=tuple(Covered(**package) for package in fields["packages"]),
+            proof=fields["proof"] and KeptProof(**{**fields["proof"], "env": tuple(fields["proof"]["env"])}),
         )
 
     @property
@@ -73,8 +95,21 @@ class Record(Struct):
     def covers(self) -> tuple[Covered, ...]:
         if self.packages:
             return self.packages
-        name = self.proven_package or _first_word(self.target)
-        return (Covered(name, None, self.proven_version, guessed=not self.proven_package),) if name else ()
+        named = Covered(self.proven_package) if self.proven_package else first_word(self.target)
+        return (named.replace(version=self.proven_version),) if named.name else ()
+
+    @property
+    def is_about_no_package(self) -> bool:
+        """A proof of a tool or an HTTP API says nothing about the package that shares its name."""
+        return bool(self.proof and not self.packages and not self.proven_package)
+
+    @property
+    def has_valid_receipt(self) -> bool:
+        return bool(self.proof and self.proof.receipt and not self.tampering)
+
+    @property
+    def is_replayable(self) -> bool:
+        return bool(self.proof) and self.tampering != PROOF_IS_GONE
 
     def claims(self, result: str) -> list[Claim]:
         return [claim for claim in self.assertions if claim.result == result]
@@ -84,8 +119,8 @@ def slug(target: str) -> str:
     return re.sub(r"[-\s]+", "-", re.sub(r"[^\w\s-]", "", target)).strip("-").lower()
 
 
-def _first_word(target: str) -> str:
+def first_word(target: str) -> Covered:
     """Less the punctuation, extras or version around it: "`httpx[http2]==0.28`:" gives httpx."""
-    word = target.split()[0].lstrip("\"'`([*")
+    word = "".join(target.split()[:1]).lstrip("\"'`([*")
     end = next((at for at, mark in enumerate(word) if not (mark.isalnum() or mark in "_.-/+#" or not at)), None)
-    return word[:end].rstrip("./-")
+    return Covered(word[:end].rstrip("./-"), guessed=True)

@@ -37,6 +37,15 @@ class _Claim(_Fields):
     claim: str
     result: Annotated[Literal["pass", "fail", "untested"], Word] = "untested"
     observed: str | None = None
+    was: str | None = None
+
+
+class _Proof(_Fields):
+    path: Name
+    folder: Name = "."
+    env: list[Name] = []
+    runtime: str | None = None
+    receipt: str | None = None
 
 
 class _Package(_Fields):
@@ -54,6 +63,7 @@ class _Record(_Fields):
     proven_package: Name | None = None
     proven_version: Name | None = None
     packages: list[Annotated[_Package, BeforeValidator(lambda it: {"name": it} if isinstance(it, str) else it)]] = []
+    proof: _Proof | None = None
 
 
 def parse(text: str) -> dict[str, Any]:
@@ -65,6 +75,11 @@ def parse(text: str) -> dict[str, Any]:
     if day := dates.parse(fields["date"]):
         fields.update(date=day.isoformat(), day=(day - date(1970, 1, 1)).days)
     return fields
+
+
+def keys() -> set[str]:
+    """Every key that is ours, at any depth. A rewrite keeps all others."""
+    return {key for model in (_Record, _Claim, _Package, _Proof) for key in model.model_fields}
 
 
 def _cause(error: ValidationError) -> str:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import time
 
+from apiproof.project.config import Config
 from apiproof.project.package import Package, same_version
 from apiproof.project.project import Project
 from apiproof.registry.record import FAIL, PASS, PROVEN, REFUTED, STALE, Covered, Record
@@ -18,26 +20,55 @@ class State(Struct):
 
 def state_of(record: Record, project: Project, folder: str | None = None, package: Package | None = None) -> State:
     """Versions are those that code in the folder gets. `package` is the one being asked about, if there is one."""
+    if record.tampering:
+        return State(STALE, record.tampering)
     if record.status == STALE:
-        return State(STALE, "marked stale")
+        is_assumed = record.assertions and all(claim.is_assumed for claim in record.assertions)
+        return State(STALE, "only assumed" if is_assumed else "marked stale")
     if record.status == REFUTED or (record.claims(FAIL) and not record.claims(PASS)):
         return State(REFUTED, "every claim that ran failed" if not record.claims(PASS) else "marked so")
-    config = project.config
-    matches = []
-    for covered in record.covers if config.version_aware_staleness else ():
-        if covered.version:
-            asked = package is not None and covered.is_about(package)
-            present = [package.version] if package and asked else _versions(covered, project, folder, package)
-            known = [version for version in present if version]
-            if known and not any(same_version(covered.version, version) for version in known):
-                now = "" if asked else f", and the project has {covered.name} {known[0]}"
-                return State(STALE, one_line(f"proven on {covered.version}{now}", 160))
-            matches.append(bool(known))
+    present = present_versions(record, project, folder, package)
+    state = _by_version(present, project.config, package) or _by_age(record, present, project.config)
+    if state.name == STALE and record.has_valid_receipt:
+        from apiproof.registry import renewals
+
+        day = renewals.day_of(record, present)
+        if day is not None and _by_age(record.replace(day=day), present, project.config).name == PROVEN:
+            return State(PROVEN, "replayed on this machine")
+    return state
+
+
+def present_versions(
+    record: Record, project: Project, folder: str | None = None, package: Package | None = None
+) -> dict[Covered, list[str]]:
+    """For each package that was proven at a version, those that it is known to have now: at most one an ecosystem."""
+    folder = folder or os.path.normpath(os.path.join(project.root, record.proof.folder if record.proof else ""))
+    present = {}
+    for covered in (each for each in record.covers if each.version):
+        if package and covered.is_about(package):
+            found = [package]
+        else:
+            found = project.packages(
+                covered.name, covered.ecosystem or (package.ecosystem if package else None), folder
+            )
+        present[covered] = [each.version for each in found if each.version]
+    return present
+
+
+def _by_version(present: dict[Covered, list[str]], config: Config, asked: Package | None) -> State | None:
+    for covered, versions in present.items() if config.version_aware_staleness else ():
+        if versions and not any(same_version(covered.version or "", version) for version in versions):
+            now = "" if asked and covered.is_about(asked) else f", and the project has {covered.name} {versions[0]}"
+            return State(STALE, one_line(f"proven on {covered.version}{now}", 160))
+    return None
+
+
+def _by_age(record: Record, present: dict[Covered, list[str]], config: Config) -> State:
     if record.day is None:
         return State(STALE, f"its date, {one_line(record.date, 40)!r}, is unclear: write it as YYYY-MM-DD")
+    is_known = config.version_aware_staleness and present and all(present.values())
     age = today() - record.day
-    multiplier = config.version_match_backstop_multiplier if matches and all(matches) else 1
-    if age > config.stale_after_days * multiplier:
+    if age > config.stale_after_days * (config.version_match_backstop_multiplier if is_known else 1):
         return State(STALE, f"proven {count(age, 'day')} ago")
     return State(PROVEN)
 
@@ -45,8 +76,3 @@ def state_of(record: Record, project: Project, folder: str | None = None, packag
 def today() -> int:
     """The local date, in days since 1970."""
     return int(time.time() + time.localtime().tm_gmtoff) // 86400
-
-
-def _versions(covered: Covered, project: Project, folder: str | None, asked: Package | None) -> list[str | None]:
-    ecosystem = covered.ecosystem or (asked.ecosystem if asked else None)
-    return [package.version for package in project.packages(covered.name, ecosystem, folder or project.root)]

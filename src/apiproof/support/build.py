@@ -7,8 +7,7 @@ import sys
 import time
 
 from apiproof.support import files, home, libraries, process
-from apiproof.support.errors import NotBuilt, Undecided
-from apiproof.support.text import one_line
+from apiproof.support.errors import NotBuilt
 
 _TIMEOUT = 600
 _RETRY_AFTER = 600
@@ -39,20 +38,24 @@ def start() -> str:
     return f"{_NOT_BUILT} yet; that is under way in the background"
 
 
-def build(bundle: str = "library") -> None:
+def build(bundle: str = libraries.LIBRARY) -> str:
+    """The bundle's folder, built first if need be."""
     target = libraries.folder(bundle)
+    if os.path.isdir(target):
+        return target
     if is_forbidden():
         raise NotBuilt(f"{_NOT_BUILT}, and APIPROOF_NO_INSTALL forbids building it")
     try:
         with files.Lock(_workshop(target)) as lock:
             if not os.path.isdir(target):
                 if sys.stderr.isatty():
-                    print("Installing apiproof's own libraries, once…", file=sys.stderr)
-                _build(target, libraries.requirements(bundle), lock)
+                    print(f"Installing apiproof's own {bundle}, once…", file=sys.stderr)
+                _build(bundle, target, lock)
     except OSError as error:
         raise NotBuilt(
             f"{_NOT_BUILT}: {error.strerror} in {home.path()}. Set APIPROOF_HOME to a folder that can be written"
         ) from None
+    return target
 
 
 def repair() -> None:
@@ -73,30 +76,32 @@ def _is_whole(target: str) -> bool:
     return bool(records) and all(records) and all(os.path.exists(f"{target}/{path}") for path in modules)
 
 
-def _build(target: str, requirements: str, lock: int) -> None:
+def _build(bundle: str, target: str, lock: int) -> None:
     workshop = _workshop(target)
-    for leftover in files.names_in(workshop):
-        files.remove(os.path.join(workshop, leftover))
+    _empty(workshop)
     staged = os.path.join(workshop, "staged")
-    log = ""
-    for steps in _ways(
-        workshop, ["--require-hashes", "--only-binary", ":all:", "--target", staged, "-r", requirements]
-    ):
+    log, cause = "", ""
+    for steps in (_with_npm if bundle == libraries.TYPESCRIPT else _with_pip)(libraries.requirements(bundle), staged):
         files.remove(staged)
-        failure = next(filter(None, (_failure(step, workshop, lock) for step in steps)), None)
-        if failure is None:
+        # The installer inherits the lock, so that no later build starts beside one that is still dying.
+        runs = (process.run(step, cwd=workshop, timeout=_TIMEOUT, holding=[lock]) for step in steps)
+        failed = next((done for done in runs if done.code != 0), None)
+        if failed is None:
+            if bundle == libraries.TYPESCRIPT:
+                _unpack(libraries.requirements(bundle), staged)
             os.rename(staged, target)
-            files.remove(os.path.join(workshop, "venv"))
+            _empty(workshop)
             return
-        log += failure
+        log += f"$ {' '.join(steps[-1])}\n{failed.text}\n"
+        cause = cause if "No module named pip" in failed.text and cause else failed.cause()
     files.write(_log(target), log.encode(), durable=False)
-    errors = [line for line in log.splitlines() if line.lower().startswith("error")] or log.strip().splitlines()
-    raise NotBuilt(f"{_NOT_BUILT}: {one_line(errors[-1])} (all output: {_log(target)})")
+    raise NotBuilt(f"{_NOT_BUILT}: {cause} (all output: {_log(target)})")
 
 
-def _ways(workshop: str, options: list[str]) -> list[list[list[str]]]:
-    """uv is fastest, but does not read pip's settings; a Python without ensurepip may still have pip."""
-    venv = os.path.join(workshop, "venv")
+def _with_pip(requirements: str, staged: str) -> list[list[list[str]]]:
+    """Ways to install, each a list of commands. uv is fastest, but does not read pip's settings."""
+    options = ["--require-hashes", "--no-deps", "--only-binary", ":all:", "--target", staged, "-r", requirements]
+    venv = os.path.join(os.path.dirname(staged), "venv")
     pip = ["-I", "-m", "pip", "install", "--no-user", "--no-input", "--disable-pip-version-check", *options]
     ways = [[[sys.executable, "-I", "-m", "venv", venv], [f"{venv}/bin/python", *pip]], [[sys.executable, *pip]]]
     if uv := process.find("uv"):
@@ -104,16 +109,32 @@ def _ways(workshop: str, options: list[str]) -> list[list[list[str]]]:
     return ways
 
 
-def _failure(command: list[str], workshop: str, lock: int) -> str | None:
-    # The installer inherits the lock: if this process is killed, the next build waits for the installer too.
-    try:
-        done = process.run(command, cwd=workshop, timeout=_TIMEOUT, holding=[lock])
-    except Undecided as error:
-        return f"error: {error}\n"
-    if done.code == 0:
-        return None
-    ending = "error: it took over ten minutes\n" if done.code is None else ""
-    return f"$ {' '.join(command)}\n{done.output.decode(errors='replace')}\n{ending}"
+def _with_npm(requirements: str, _staged: str) -> list[list[list[str]]]:
+    npm = process.find("npm")
+    if npm is None:
+        raise NotBuilt(f"{_NOT_BUILT}: reading a JavaScript proof needs a parser, and fetching that needs npm")
+    return [[[npm, "pack", "--ignore-scripts", "--prefer-offline", files.peek(requirements).split()[0]]]]
+
+
+def _unpack(requirements: str, staged: str) -> None:
+    """Take the compiler, which is one file, out of the archive that npm fetched."""
+    import base64
+    import hashlib
+    import tarfile
+
+    spec, integrity = files.peek(requirements).split()
+    archive = os.path.join(os.path.dirname(staged), f"{spec.replace('@', '-')}.tgz")
+    found = base64.b64encode(hashlib.sha512(files.read_bytes(archive, 64 * files.MB) or b"").digest()).decode()
+    if f"sha512-{found}" != integrity:
+        raise NotBuilt(f"{_NOT_BUILT}: the download of {spec} does not have the pinned hash")
+    with tarfile.open(archive) as members:
+        compiler = members.extractfile("package/lib/typescript.js")
+        files.write(f"{staged}/typescript.cjs", compiler.read() if compiler else b"")
+
+
+def _empty(folder: str) -> None:
+    for name in files.names_in(folder):
+        files.remove(os.path.join(folder, name))
 
 
 def _failed_lately(target: str) -> bool:

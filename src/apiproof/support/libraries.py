@@ -9,6 +9,9 @@ from apiproof.support import files, home
 from apiproof.support.errors import NotBuilt
 from apiproof.support.text import digest
 
+# What apiproof runs on; what runs Python proofs; what makes their overlays; what reads JavaScript proofs.
+LIBRARY, PYTEST, PIP, TYPESCRIPT = "library", "pytest", "pip", "typescript"
+
 # A command waits for the build. A hook turns this off, and starts the build in the background instead.
 wait_for_build = True
 _loaded = False
@@ -20,13 +23,14 @@ def are_private() -> bool:
 
 
 def requirements(bundle: str) -> str:
-    return os.path.join(home.PACKAGE, "requirements", f"{bundle}.txt")
+    return os.path.join(home.PACKAGE, "requirements", bundle + (".npm" if bundle == TYPESCRIPT else ".txt"))
 
 
-def folder(bundle: str = "library") -> str:
+def folder(bundle: str = LIBRARY) -> str:
     """Where the bundle is once it is built. The folder appears in one step, so it is whole if it exists."""
     pins = digest(files.peek(requirements(bundle)))[:12]
-    return home.path("env", f"{bundle}-{sys.implementation.cache_tag}{sys.abiflags}-{os.uname().machine}-{pins}")
+    compiled_for = f"{sys.implementation.cache_tag}{sys.abiflags}-{os.uname().machine}-" if bundle == LIBRARY else ""
+    return home.path("env", f"{bundle}-{compiled_for}{pins}")
 
 
 def are_ready() -> bool:

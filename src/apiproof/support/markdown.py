@@ -68,17 +68,3 @@ def _check_limits(source: str) -> None:
         aliases += isinstance(event, yaml.AliasEvent)
         if depth > DEEPEST or aliases > MOST_ALIASES:
             raise Undecided(f"is over the limit of {DEEPEST} levels of nesting or {MOST_ALIASES} aliases")
-
-
-def with_word(text: str, key: str, word: str) -> str:
-    """The text with one top-level key set to a plain word, and every other character as it was."""
-    before, source, after = split(text)
-    mapping: Any = yaml.compose(source, yaml.SafeLoader)
-    for name, value in mapping.value:
-        if str(name.value).lower() == key:
-            old = source[value.start_mark.index : value.end_mark.index]
-            new = ("" if old else " ") + word + old[len(old.rstrip()) :]
-            return before + source[: value.start_mark.index] + new + source[value.end_mark.index :] + after
-    start = mapping.value[0][0].start_mark
-    gap = ", " if mapping.flow_style else "\n" + " " * start.column
-    return f"{before}{source[: start.index]}{key}: {word}{gap}{source[start.index :]}{after}"

@@ -13,11 +13,24 @@ from typing import IO
 from apiproof.support.errors import Undecided
 from apiproof.support.files import MB
 from apiproof.support.struct import Struct
+from apiproof.support.text import one_line
 
 
 class Finished(Struct):
     code: int | None  # None if the time ran out
     output: bytes
+
+    @property
+    def text(self) -> str:
+        return self.output.decode(errors="replace")
+
+    def cause(self) -> str:
+        """The line of an installer's output that best says why it failed."""
+        lines = [line.strip() for line in self.text.splitlines() if line.strip()]
+        errors = [line for line in lines if line.lower().startswith(("error", "npm error")) and "log" not in line]
+        from_npm = [line for line in errors if line.startswith("npm")]
+        best = from_npm[1:2] or errors[-1:] or lines[-1:] or [f"exit status {self.code}"]
+        return "it took too long" if self.code is None else one_line(best[0])
 
 
 def run(
@@ -44,6 +57,14 @@ def run(
         )
     except OSError as error:
         raise Undecided(f"cannot run {command[0]}: {error.strerror}") from None
+    # However this process ends, `kill -9` included, the guard's input closes and it ends the group.
+    guard = subprocess.Popen(
+        ["/bin/sh", "-c", f"read _ || kill -9 -{child.pid}"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
     output = bytearray()
     reader = threading.Thread(target=_drain, args=(child.stdout, output, limit), daemon=True)
     # Popen.wait(timeout) polls, and would add up to 50 ms to every run.
@@ -56,6 +77,7 @@ def run(
     finally:
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(child.pid, signal.SIGKILL)
+        guard.communicate(b"\n")
     waiter.join()
     reader.join(1)  # a daemon that left the group may hold the pipe for ever
     return Finished(code, bytes(output))
@@ -76,9 +98,9 @@ def detach(command: Sequence[str], *, cwd: str) -> None:
     subprocess.Popen(command, cwd=cwd, stdin=null, stdout=null, stderr=null, start_new_session=True)
 
 
-def find(program: str) -> str | None:
+def find(program: str, env: Mapping[str, str] | None = None) -> str | None:
     """The program on PATH, leaving out relative entries, which would point into the project."""
-    for folder in os.get_exec_path():
+    for folder in os.get_exec_path(env):
         path = os.path.join(folder, program)
         if os.path.isabs(folder) and os.path.isfile(path) and os.access(path, os.X_OK):
             return path

@@ -31,6 +31,10 @@ class Struct:
     def fields(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self._fields}
 
+    def given(self) -> dict[str, Any]:
+        """The fields that are not empty."""
+        return {name: value for name, value in self.fields().items() if value}
+
     def replace(self, **changes: Any) -> Self:
         return type(self)(**{**self.__dict__, **changes})
 

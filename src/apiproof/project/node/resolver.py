@@ -48,6 +48,9 @@ class NodeResolver:
         folders = (f"{place}/node_modules/{name}" for place in places)
         return next((os.path.realpath(each) for each in folders if os.path.isfile(f"{each}/package.json")), None)
 
+    def sources(self, package: Package) -> list[str]:
+        return list(filter(None, [self.installed_at(package.name)]))
+
     def _resolve(self, written: str, path: str) -> tuple[str, Package | None]:
         if written.startswith("."):
             return FIRST_PARTY, None

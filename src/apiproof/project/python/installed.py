@@ -14,6 +14,7 @@ from apiproof.support.struct import Struct
 class Distribution(Struct):
     name: str
     version: str | None
+    site: str  # the folder that holds it, if it is installed
     source: str  # the folder that it was installed from, if it was
 
 
@@ -26,8 +27,11 @@ class Installed:
             if entry := entries.get(canonical(name)):
                 info, source = entry
                 fields = headers(os.path.join(site, info))
-                return Distribution(fields.get("name") or name, fields.get("version"), source)
+                return Distribution(fields.get("name") or name, fields.get("version"), site, source)
         return None
+
+    def modules_of(self, name: str) -> list[str]:
+        return [module for _, _, owners in self._sites for module, found in owners.items() if canonical(name) in found]
 
     def providers(self, module: str) -> tuple[str, list[str]] | None:
         """The longest start of the module's name that belongs to a distribution, and the ones that give it."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from apiproof.project.package import FIRST_PARTY, STDLIB, THIRD_PARTY, Origin, Package, canonical
 from apiproof.project.python import environment, stdlib, well_known
 from apiproof.project.python.installed import Distribution, Installed
@@ -35,11 +37,21 @@ class PythonResolver:
         return list(found.values())
 
     def package(self, name: str) -> Package:
-        installed = self._installed()
+        installed = self.installed()
         if installed and installed.distribution(name):
             return self._package(name, (name,))
         name, distributions = (installed and installed.providers(name)) or well_known.look_up(name) or (name, [name])
         return self._package(name, tuple(distributions))
+
+    def sources(self, package: Package) -> list[str]:
+        """Where its modules are on disk."""
+        installed = self.installed()
+        found = installed and installed.distribution(package.distribution)
+        if not installed or not found:
+            return []
+        stems = (f"{found.site}/{module.replace('.', '/')}" for module in installed.modules_of(found.name))
+        paths = [path for stem in stems for path in (stem, f"{stem}.py") if os.path.exists(path)]
+        return sorted(paths, key=lambda path: "/_" in path.removeprefix(found.site)) or [found.source or found.site]
 
     def _resolve(self, module: str, path: str) -> tuple[str, Package | None]:
         top = module.partition(".")[0]
@@ -48,7 +60,7 @@ class PythonResolver:
             return FIRST_PARTY, None
         if top in stdlib.SOMETIMES:
             return STDLIB, None
-        installed = self._installed()
+        installed = self.installed()
         if installed and (found := installed.providers(module)):
             sources = (each.source for each in map(installed.distribution, found[1]) if each and each.source)
             if any(map(self._project.is_own_code, sources)):
@@ -70,20 +82,20 @@ class PythonResolver:
         found = next(filter(None, map(self._distribution, distributions)), None)
         distribution = found.name if found else distributions[0]
         aliases = dict.fromkeys([*distributions, *well_known.other_names(distribution)])
-        is_installed = bool(found and self._installed())
+        is_installed = bool(found and self.installed())
         return Package(PYPI, name, distribution, found.version if found else None, is_installed, tuple(aliases))
 
     def _distribution(self, name: str) -> Distribution | None:
-        if installed := self._installed():
+        if installed := self.installed():
             return installed.distribution(name)
         from apiproof.project.python import locks
 
         for folder in self._project.folders_above(self._folder):
             locked = self._project.remember(locks.versions, folder)
             if canonical(name) in locked:
-                return Distribution(name, locked[canonical(name)], "")
+                return Distribution(name, locked[canonical(name)], "", "")
         return None
 
-    def _installed(self) -> Installed | None:
+    def installed(self) -> Installed | None:
         prefix = self.environment()
         return self._project.remember(Installed, prefix) if prefix else None

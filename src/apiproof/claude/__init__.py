@@ -1,0 +1,1 @@
+"""The one place that starts a headless Claude Code."""

@@ -1,0 +1,1 @@
+"""Runs a proof, grades its claims, and replays it."""

@@ -1,0 +1,103 @@
+"""How a proof is started, in each language, from a copy in a scratch folder."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Any
+
+from apiproof.project.package import Package
+from apiproof.project.project import Project
+from apiproof.project.python.resolver import PythonResolver
+from apiproof.proofs.proof import Proof
+from apiproof.support import build, files, libraries, process
+from apiproof.support.errors import Undecided
+
+_DRIVERS = os.path.join(os.path.dirname(__file__), "drivers")
+# sys.path[0], the working folder, makes way for the driver and is then dropped, so no project file shadows a package.
+_START_PYTHON = """\
+import sys
+if sys.version_info < (3, 8):
+    sys.exit("a proof needs Python 3.8 or later, and the project has %d.%d" % sys.version_info[:2])
+sys.path[0] = sys.argv[1]
+from pytest_driver.main import main
+del sys.path[0]
+main(sys.argv[2])
+"""
+_INTERFERING = ("PYTEST_", "PYTHONOPTIMIZE", "PYTHONSAFEPATH", "PYTHONWARNINGS", "PYTHONINSPECT", "NODE_TEST", "FORCE_")
+_STEADY = {
+    "NO_COLOR": "1",
+    "PYTHONDONTWRITEBYTECODE": "1",
+    "PYTHONHASHSEED": "0",
+    "PYTHONIOENCODING": "utf-8:backslashreplace",
+    "PYTHONUNBUFFERED": "1",
+}
+
+
+def steady(env: dict[str, str]) -> dict[str, str]:
+    return {**{name: value for name, value in env.items() if not name.startswith(_INTERFERING)}, **_STEADY}
+
+
+def interpreter(project: Project, folder: str) -> str:
+    """The project's own Python; with no environment, the one on PATH."""
+    prefix = project.remember(PythonResolver, project, folder).environment()
+    if prefix and os.path.basename(prefix).endswith("-packages"):
+        prefix = os.path.normpath(f"{prefix}/../../..")
+    python = f"{prefix}/bin/python" if prefix else process.find("python3") or process.find("python")
+    if not python or not os.path.isfile(python):
+        raise Undecided(
+            f"{project.relative(prefix)} has no working Python: make it again" if prefix else "no Python found"
+        )
+    return python
+
+
+def for_python(
+    proof: Proof, project: Project, scratch: str, env: dict[str, str], overlay: str | None
+) -> tuple[list[str], dict[str, Any]]:
+    """The command and its job. `env` is changed to suit."""
+    python = interpreter(project, proof.folder)
+    programs = [f"{overlay}/bin"] * bool(overlay) + [os.path.dirname(python)]
+    env["PATH"] = os.pathsep.join([*programs, env.get("PATH", os.defpath)])
+    env.pop("VIRTUAL_ENV", None)
+    # Claims about pytest or its plugins are about the project's copies.
+    is_about_pytest = any(package.key.startswith("pypi:pytest") for package in proof.packages)
+    if not is_about_pytest:
+        env["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    job = {
+        "proof": f"{scratch}/test_proof.py",
+        "pytest": None if is_about_pytest else build.build(libraries.PYTEST),
+        "packages": [_python_package(package, project, proof.folder) for package in proof.packages],
+    }
+    return [f"{overlay}/bin/python" if overlay else python, "-B", "-c", _START_PYTHON, _DRIVERS], job
+
+
+def _python_package(package: Package, project: Project, folder: str) -> dict[str, list[str]]:
+    installed = project.remember(PythonResolver, project, folder).installed()
+    modules = installed.modules_of(package.distribution) if installed else []
+    others = [] if package.installed else package.aliases
+    return {"modules": modules or [package.name], "distributions": [package.distribution, *others]}
+
+
+def for_node(
+    proof: Proof, project: Project, scratch: str, env: dict[str, str], overlay: str | None
+) -> tuple[list[str], dict[str, Any]]:
+    """Node finds packages from where a file is. So the copy goes under links to each node_modules, nearest last."""
+    node = process.find("node")
+    if node is None:
+        raise Undecided("node was not found on PATH, and a JavaScript proof needs it")
+    folder = scratch
+    for modules in reversed([f"{overlay}/node_modules"] * bool(overlay) + module_folders(project, proof.folder)):
+        folder = f"{folder}/in"
+        os.mkdir(folder)
+        os.symlink(modules, f"{folder}/node_modules")
+        env["PATH"] = os.pathsep.join([f"{modules}/.bin", env.get("PATH", os.defpath)])
+    env["APIPROOF_TYPESCRIPT"] = f"{build.build(libraries.TYPESCRIPT)}/typescript.cjs"
+    env["NODE_OPTIONS"] = ""
+    driver = f"{_DRIVERS}/node/main.mjs"
+    job = {"proof": f"{folder}/proof{proof.suffix}", "packages": [{"modules": [it.name]} for it in proof.packages]}
+    return [node, f"--test-reporter={Path(driver).as_uri()}", "--test-reporter-destination=stdout", driver], job
+
+
+def module_folders(project: Project, folder: str) -> list[str]:
+    places = dict.fromkeys([*files.upward(folder), *project.install_folders(folder)])
+    return [f"{place}/node_modules" for place in places if os.path.isdir(f"{place}/node_modules")]

@@ -1,0 +1,103 @@
+// Runs a JavaScript or TypeScript proof, and reports what each test did.
+// Node loads this file both as the program and, for its default export, as the test reporter.
+import { AsyncLocalStorage } from 'node:async_hooks'
+import { existsSync, readFileSync, writeFileSync, writeSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { dirname, join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { inspect } from 'node:util'
+import { accident, seen } from './failures.mjs'
+import { prepare } from './prepare.mjs'
+
+const job = JSON.parse(readFileSync(process.argv[2], 'utf8'))
+const names = job.packages.map((each) => each.modules[0])
+const report = { runtime: `node ${process.versions.node}`, packages: names.map(installed), tests: [] }
+const running = new AsyncLocalStorage()
+const runs = []
+let marks = []
+let latest
+
+const say = (text) => writeSync(1, `${text}\n`)
+
+function installed(name) {
+  const folders = createRequire(job.proof).resolve.paths(name) ?? []
+  const manifest = folders.map((folder) => join(folder, name, 'package.json')).find(existsSync)
+  const found = manifest && JSON.parse(readFileSync(manifest, 'utf8'))
+  return found ? { name: found.name ?? name, version: found.version } : null
+}
+
+globalThis.__apiproof = {
+  ran(number) {
+    const run = running.getStore() ?? latest
+    if (!run) return
+    run.marks.add(marks[number])
+    run['flaw' in marks[number] ? 'check' : 'step'] = marks[number]
+  },
+  watch(body) {
+    if (typeof body !== 'function') return body
+    const watched = function (context, ...rest) {
+      const parent = running.getStore()
+      latest = { name: context.name, marks: new Set(), inherited: parent?.marks }
+      runs.push(latest)
+      say(`\n## ${context.name}`)
+      return running.run(latest, () => body.call(this, context, ...rest))
+    }
+    // node:test passes `done` by the function's length, and names a nameless test after it.
+    return Object.defineProperties(watched, { length: { value: body.length }, name: { value: body.name } })
+  },
+}
+
+function outcomeOf({ name, skip, todo, details }) {
+  const place = runs.findIndex((run) => run.name === name)
+  const run = place < 0 ? { marks: new Set() } : runs.splice(place, 1)[0]
+  const used = [...run.marks, ...(run.inherited ?? [])].some((mark) => mark.uses)
+  const test = { claim: name, used }
+  if (skip || todo) return { ...test, outcome: 'skipped', detail: [skip, todo].find((it) => typeof it === 'string') }
+  const flaws = [...run.marks].filter((mark) => 'flaw' in mark).map((mark) => mark.flaw)
+  if (!details.error) return { ...test, outcome: 'passed', flaws }
+  const error = details.error.cause ?? details.error
+  const detail = seen(error, inspect)
+  say(`\n## ${name}\n${run.step ? `line ${run.step.line}: ` : ''}${detail.slice(0, 4000)}`)
+  const isTheTests = ['testCodeFailure', 'uncaughtException', 'unhandledRejection'].includes(details.error.failureType)
+  const outcome = isTheTests ? (accident(error, run.step, names) ?? 'failed') : 'slip'
+  const atCheck = run.check && run.check.line === run.step?.line
+  return { ...test, outcome, detail, flaws: [atCheck ? run.check.flaw : null] }
+}
+
+export default async function* reporter(events) {
+  let depth = 0
+  for await (const { type, data } of events) {
+    if (type !== 'test:pass' && type !== 'test:fail') continue
+    // A parent's result comes straight after its subtests', and only they are claims.
+    const isParent = data.nesting < depth || data.details.type === 'suite'
+    const failedItself = data.details.error && data.details.error.failureType !== 'subtestsFailed'
+    if (!isParent || (failedItself && data.details.type !== 'suite')) report.tests.push(outcomeOf(data))
+    depth = data.nesting
+  }
+  report.finished = true
+}
+
+function stop(problem) {
+  report.problem = problem
+  process.exit()
+}
+
+async function start() {
+  const prepared = prepare(job.proof, readFileSync(job.proof, 'utf8'), names)
+  if (prepared.problem) stop(prepared.problem)
+  marks = prepared.marks
+  const path = join(dirname(job.proof), prepared.isModule ? 'run.mjs' : 'run.cjs')
+  writeFileSync(path, prepared.code)
+  try {
+    await import(pathToFileURL(path))
+  } catch (error) {
+    say(`${error?.name}: ${error?.message}`)
+    stop(`the proof could not be loaded: ${seen(error, inspect)}`)
+  }
+}
+
+process.on('exit', () => {
+  if (runs.length && !report.finished) report.problem ??= 'the proof ended the process before its tests were done'
+  writeFileSync(job.report, JSON.stringify(report))
+})
+if (report.packages.every(Boolean)) start()

@@ -1,0 +1,105 @@
+"""The pytest plugin that writes down what each test did."""
+
+from __future__ import annotations
+
+import inspect
+import os
+import sys
+import traceback
+from typing import Any, Callable
+
+import pytest
+
+from . import failures
+from .watch import Watch
+
+
+class Reporter:
+    def __init__(self, watch: Watch, has_package: bool, before_collection: Callable[[], None]) -> None:
+        self._watch, self._has_package, self._before_collection = watch, has_package, before_collection
+        self.tests: list[dict[str, Any]] = []
+        self.problem: str | None = None
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_configure(self, config: Any) -> None:
+        # pytest's own report holds timings and paths. The proof's prints still go to stdout.
+        config.get_terminal_writer()._file = open(os.devnull, "w")  # noqa: SIM115
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self) -> None:
+        self._before_collection()
+
+    def pytest_collectstart(self, collector: Any) -> None:
+        if isinstance(collector, pytest.Module):
+            self._watch.begin()
+
+    def pytest_collectreport(self, report: Any) -> None:
+        sys.settrace(None)
+        if report.skipped:
+            self.problem = f"the whole proof was skipped: {_reason(report)}"
+
+    def pytest_exception_interact(self, node: Any, call: Any) -> None:
+        if call.when == "collect":
+            error = call.excinfo.value
+            error = error.__cause__ if isinstance(error, node.CollectError) and error.__cause__ else error
+            self._show(error)
+            self.problem = f"the proof could not be loaded: {failures.seen(error)}"
+
+    def pytest_internalerror(self, excinfo: Any) -> None:
+        self._show(excinfo.value)
+        self.problem = f"pytest itself failed: {failures.seen(excinfo.value)}"
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_setup(self, item: Any) -> None:
+        print(f"\n## {_claim(item)}")
+        self._watch.begin()
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pyfunc_call(self, pyfuncitem: Any) -> bool | None:
+        """Runs `async def` tests, unless the proof is about a plugin that does."""
+        plugins = pyfuncitem.config.pluginmanager
+        if not inspect.iscoroutinefunction(pyfuncitem.obj) or any(map(plugins.has_plugin, ("asyncio", "trio"))):
+            return None
+        import asyncio
+
+        asyncio.run(pyfuncitem.obj(**{name: pyfuncitem.funcargs[name] for name in pyfuncitem._fixtureinfo.argnames}))
+        return True
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_makereport(self, item: Any, call: Any) -> Any:
+        if call.when == "call" or call.excinfo:
+            sys.settrace(None)
+        report = (yield).get_result()
+        if call.when == "call" or (call.when == "setup" and not report.passed):
+            used = self._watch.used_through([item.originalname, *item.fixturenames])
+            self.tests.append({"claim": _claim(item), "used": used, **self._outcome(report, call)})
+
+    def _outcome(self, report: Any, call: Any) -> dict[str, Any]:
+        if report.skipped:
+            return {"outcome": "skipped", "detail": _reason(report)}
+        if report.passed:
+            return {"outcome": "passed", "flaws": self._watch.flaws()}
+        error = call.excinfo.value
+        if isinstance(error, pytest.FixtureLookupError):
+            return {"outcome": "slip", "detail": f"there is no fixture {error.argname!r}"}
+        self._show(error)
+        line = failures.line_of(error, self._watch.source.path)
+        outcome = failures.accident(error, self._watch, self._has_package) or "failed"
+        return {"outcome": outcome, "detail": failures.seen(error), "flaws": [self._watch.flaw_at(line)]}
+
+    def _show(self, error: BaseException) -> None:
+        for frame in traceback.extract_tb(error.__traceback__):
+            if frame.filename == self._watch.source.path:
+                print(f"line {frame.lineno}: {frame.line}")
+        print("".join(traceback.format_exception_only(type(error), error))[:4000].rstrip())
+
+
+def _claim(item: Any) -> str:
+    """The docstring's first paragraph, else the test's name in words."""
+    paragraph = inspect.cleandoc(item.obj.__doc__ or "").partition("\n\n")[0]
+    return " ".join((paragraph or item.originalname[len("test") :].replace("_", " ")).split()) or item.originalname
+
+
+def _reason(report: Any) -> str:
+    text = str(report.longrepr[-1] if isinstance(report.longrepr, tuple) else report.longrepr)
+    return text[len("Skipped: ") :] if text.startswith("Skipped: ") else text

@@ -1,0 +1,78 @@
+"""A virtualenv with the wanted releases, and links to everything else that the project has."""
+
+from __future__ import annotations
+
+import csv
+import json
+import os
+from collections.abc import Sequence
+from typing import Any
+
+from apiproof.project.package import canonical
+from apiproof.project.project import Project
+from apiproof.project.python.installed import headers
+from apiproof.proofs import commands
+from apiproof.support import build, files, libraries, process
+from apiproof.support.errors import Undecided
+
+INSTALL_TIMEOUT = 900
+_SITES = "import json, sys; print(json.dumps([p for p in sys.path if p.endswith(('site-packages', 'dist-packages'))]))"
+
+
+def make(overlay: str, specs: Sequence[str], project: Project, folder: str) -> dict[str, str]:
+    """Returns the versions that differ. pip plans against the project's packages, so it changes only what it must."""
+    python = commands.interpreter(project, folder)
+    pip = ["-B", f"{build.build(libraries.PIP)}/pip/__pip-runner__.py", "install", "--no-user", "--no-input", "--quiet"]
+    pip += ["--disable-pip-version-check"]
+
+    def run(*command: str, cwd: str = overlay) -> str:
+        env = commands.steady({**os.environ, "PIP_REQUIRE_VIRTUALENV": "0"})
+        done = process.run(command, cwd=cwd, timeout=INSTALL_TIMEOUT, env=env)
+        if done.code != 0:
+            raise Undecided(f"{' '.join(specs)} could not be installed: {done.cause()}")
+        return done.text.strip().rpartition("\n")[2]
+
+    python = run(python, "-B", "-c", "import sys; print(sys.executable)", cwd=folder)  # behind a shim, it depends
+    run(python, *pip, "--dry-run", "--upgrade", "--report", "plan.json", *specs)
+    plan = json.loads(files.peek(f"{overlay}/plan.json"))["install"]
+    versions = {canonical(item["metadata"]["name"]): item["metadata"]["version"] for item in plan}
+    run(python, "-B", "-m", "venv", "--without-pip", overlay)
+    if plan:
+        run(f"{overlay}/bin/python", *pip, "--no-deps", *map(_pinned, plan))
+    [site, *_] = json.loads(run(f"{overlay}/bin/python", "-B", "-c", _SITES))
+    for theirs in json.loads(run(python, "-B", "-c", _SITES)):
+        _link(theirs, site, _files_of(set(versions), theirs))
+    return versions
+
+
+def _pinned(item: dict[str, Any]) -> str:
+    name, version = item["metadata"]["name"], item["metadata"]["version"]
+    return f"{name} @ {item['download_info']['url']}" if item.get("is_direct") else f"{name}=={version}"
+
+
+def _files_of(names: set[str], site: str) -> set[str]:
+    """What the replaced releases own. Left visible, a module that only they have would show through."""
+    owned: set[str] = set()
+    for info in (f"{site}/{name}" for name in files.names_in(site) if name.endswith((".dist-info", ".egg-info"))):
+        if canonical(headers(info)["name"]) in names:
+            listed = [row[0] for row in csv.reader(files.peek(f"{info}/RECORD").splitlines()) if row]
+            tops = files.peek(f"{info}/top_level.txt").split()
+            listed = listed or [top + suffix for top in tops for suffix in ("", ".py")]
+            owned.update([info, *(os.path.normpath(f"{site}/{path}") for path in listed)])
+    return owned
+
+
+def _link(source: str, target: str, hidden: set[str]) -> None:
+    """Link each entry whole, except that a folder shared with a replaced release, a namespace, is gone through."""
+    shared = {parent for path in hidden for parent in files.upward(os.path.dirname(path), source)}
+    pending = [(source, target)]
+    for source, target in pending:
+        for name in files.names_in(source):
+            theirs, ours = f"{source}/{name}", f"{target}/{name}"
+            if theirs in hidden or name == "__pycache__":
+                continue
+            if theirs in shared or (os.path.isdir(ours) and not os.path.islink(ours) and "-info" not in name):
+                pending.append((theirs, ours))
+            elif not os.path.lexists(ours):
+                os.makedirs(target, exist_ok=True)
+                os.symlink(theirs, ours)
