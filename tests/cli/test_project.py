@@ -39,6 +39,14 @@ def test_what_a_scan_leaves_out(box, git):
     assert done.stderr == "Warning: bad.ipynb is not a valid notebook, so it was left out.\n"
 
 
+def test_a_worktree_inside_the_checkout_is_not_scanned_twice(box):
+    box.add({"a.py": "import os"})
+    box.git("add", ".")
+    box.git("commit", "-qm", "Add a")
+    box.git("worktree", "add", "-q", "trees/x")
+    assert [row["file"] for row in box.json("imports", "--json")] == ["a.py"]
+
+
 def test_scan_dirs(box):
     box.add({"a.py": "import os", "src/b.py": "import os"})
     box.configure(scan_dirs=["src/"])

@@ -61,6 +61,10 @@ def test_content_that_cannot_be_judged(box, path, content, cause):
     assert box.write(path, content.replace(STRIPE, "")).silent
 
 
+def test_too_many_imports(box):
+    assert "a.py is over the limit of 2,000 imports" in box.write("a.py", "import httpx\n" * 2001).notice
+
+
 def test_an_unreadable_config_asks_only_about_a_new_package(box):
     box.add({".ll/ll-config.json": '{"mode": "block",', "a.py": "import httpx\n"})
     reply = box.write("a.py", STRIPE)

@@ -70,6 +70,7 @@ def test_reads_at_the_same_time_give_the_facts_once(box):
         ("Add @scope/kit, then `requests`", ["requests", "@scope/kit"]),
         ("Do it with the requests library", ["requests"]),
         ("Log all requests to the server", []),
+        ("Update requests.md", []),
         ("Try httpx-sse in src/httpx", []),
     ],
 )
@@ -107,11 +108,14 @@ def test_old_conversations_are_cleaned_up(box):
 
 
 def test_an_install_is_pointed_out_once(box):
-    box.configure(skip=["ruff"])
+    box.configure(skip=["celery"])
     box.record("httpx")
     box.pretend_installed("stripe", "11.4.1")
-    reply = box.after_shell("uv add stripe httpx ruff types-requests")
+    reply = box.after_shell("uv add stripe httpx celery ruff types-requests")
     assert reply.flagged == {"stripe"}
     assert '"stripe" 11.4.1' in reply.context
     assert box.after_shell("pip install stripe").silent
+    box.add({"package.json": {"workspaces": ["ui"]}, "ui/package.json": {"name": "@r/ui"}})
+    assert box.after_shell("pnpm add @r/ui").silent
+    assert box.after_shell("pip install strpie | tail", tool_response={"stdout": "No matching distribution"}).silent
     assert box.after_shell("cd / && npm install zod").silent

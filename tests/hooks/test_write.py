@@ -26,7 +26,7 @@ def test_a_denial_is_no_dead_end(box):
     reason = box.write("pay.py", STRIPE).reason
     assert 'Run /apiproof:explore-api "stripe".' in reason
     assert 'apiproof record "stripe" --proof .ll/learning-tests/drafts/' in reason
-    assert "Not installed in this project: stripe. Confirm the name and add the dependency first." in reason
+    assert "Not installed in this project: stripe. Confirm the name and add the dependency first" in reason
     assert 'stop and tell the user, who can waive it: apiproof skip "stripe" --reason' in reason
     assert box.write(".ll/learning-tests/drafts/proof.py", STRIPE).silent
     assert box.write("pay.py", STRIPE).decision == "deny"
@@ -85,6 +85,22 @@ def test_an_edit_that_uncovers_an_import_adds_it(box):
     box.configure("block")
     box.add({"a.js": "/* TODO\nimport 'zod'\n// */\n"})
     assert box.edit("a.js", "/* TODO", "").flagged == {"zod"}
+
+
+def test_types_and_assets_need_no_proof(box):
+    box.configure("block")
+    box.add({"package.json": {"devDependencies": {"@types/aws-lambda": "8"}}})
+    assert box.write("types/a.d.ts", "import { Request } from 'express'").silent
+    assert box.write("a.ts", "import { Handler } from 'aws-lambda'; import 'bootstrap/dist/a.css'").silent
+    box.add({"b.ts": "import 'bootstrap/dist/a.css'"})
+    assert box.write("b.ts", "import 'bootstrap'").flagged == {"bootstrap"}
+
+
+def test_a_locked_dependency_needs_installing_and_not_adding(box):
+    box.add({"requirements.txt": "stripe==11.4.1"})
+    context = box.write("a.py", STRIPE).context
+    assert "A dependency, but not installed here: stripe." in context
+    assert "Confirm" not in context
 
 
 def test_multiedit(box):

@@ -62,6 +62,11 @@ def test_the_variable_overrides_the_mode(box, monkeypatch, text):
     assert 'APIPROOF_MODE is "loud"' in config.load(str(box.root)).problem
 
 
+def test_off_stays_off_and_other_tools_may_repeat_their_keys(box):
+    box.add({FILE: '{"other": {"a": 1, "a": 2}, "learning_tests": {"enabled": false, "stale_after_days": "block"}}'})
+    assert not config.load(str(box.root)).is_active
+
+
 def test_slips_in_keys_are_found():
     document = json.loads(BLOCK.replace('"mode"', '"skip": [], "Mode"')) | {"other_tool": {"x": 1}}
     assert config.unknown_keys(document) == ["learning_tests.discoverability.skip"]
@@ -73,6 +78,8 @@ def test_slips_in_keys_are_found():
         ("1.2", "v1.2.0", True),
         ("2.0rc1", "2.0.0-RC.1", True),
         ("2024.01", "2024.1", True),
+        ("2.1.0", "2.1+cpu", True),
+        ("2.1+cu12", "2.1+cpu", False),
         ("1.1", "1.10", False),
         ("1.0", "1.0rc1", False),
         ("1.0.0-1", "1.0.1", False),

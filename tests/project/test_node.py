@@ -22,6 +22,7 @@ def paths(**options):
         ("shared/x", {"vite.config.ts": "alias: [{ find: 'shared', replacement: x }]"}),
         ("Utils/x", {"webpack.dev.js": "alias: {\n // it's ours\n Utils: x }"}),
         ("@app/x", {"jest.config.js": "moduleNameMapper: {'^@app/(.*)$': x}"}),
+        ("theme", {"babel.config.js": "root: ['./src']", "src/theme.js": ""}),
         ("shop/x", {"package.json": {"name": "shop"}}),
         ("ui", {"web/package.json": {"dependencies": {"ui": "workspace:*"}}}),
         ("ui", {"package.json": {"dependencies": {"ui": "file:libs/ui"}}}),

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from apiproof.support.toml_outline import outline
 from tests.helpers import tools
 from tests.helpers.sandbox import SITE
 
@@ -23,6 +24,9 @@ PROJECT = '[project]\nname = "{}"\n'
         ("a.py", "google.acme.api", {"google/acme/api.py": ""}),
         ("app/run.py", "helpers", {"app/__init__.py": "", "app/helpers.py": ""}),
         ("tests/test_a.py", "deploy", {"scripts/ops/deploy.py": ""}),
+        ("main.py", "models, utils, hello_pb2, _version", {}),
+        (".claude/skills/x/tests/a.py", "fill", {".claude/skills/x/scripts/fill.py": ""}),
+        ("tools/a.py", "redis", {"tools/redis.py": ""}),
         ("backend/app/api/a.py", "app.models", {}),
         ("libs/stripe/src/stripe/a.py", "stripe", {"libs/stripe/pyproject.toml": PROJECT.format("stripe")}),
         ("api/a.py", "celery", {"libs/c/pyproject.toml": "", "libs/c/src/celery/__init__.py": ""}),
@@ -44,6 +48,8 @@ def test_never_third_party(box, path, module, files):
     [
         ("alembic/env.py", "alembic", {"alembic/env.py": "", "alembic/versions/one.py": ""}),
         ("a.py", "acme", {"pyproject.toml": '[project]\ndependencies = ["Acme>=1"]', "tools/acme.py": ""}),
+        ("a.py", "huey", {"setup.py": "setup(install_requires=['a[b]', 'huey>1'])", "tests/huey/a.py": ""}),
+        ("app/cache.py", "redis", {"app/redis.py": "from redis.asyncio import Redis"}),
         ("a.py", "docker", {"docker/Dockerfile": ""}),
         ("a.py", "acme", {"acme/README.md": ""}),
         ("tools/acme.py", "acme", {"tools/acme.py": ""}),
@@ -90,6 +96,17 @@ def test_a_real_environment(box):
         "jaraco.classes": ("jaraco.classes", "3.4.0"),
         "zope.event": ("zope.event", "5.0"),
     }
+
+
+def test_an_installed_package_wins_over_a_sibling_deep_in_an_app(box):
+    box.pretend_installed("redis", "5")
+    box.add({"app/core/redis.py": ""})
+    assert list(box.packages("app/core/cache.py", "import redis")) == ["redis"]
+
+
+def test_the_outline_of_a_toml_file():
+    text = """[project]\nname = 'a'  # b\ndependencies = [\n "c[d]>=1", # it's e\n]\n[tool.f]\ng.h = ["i"]\nj = 1\n"""
+    assert outline(text) == {"project": {"name": "a", "dependencies": ["c[d]>=1"]}, "tool": {"f": {"g": {"h": ["i"]}}}}
 
 
 def test_what_is_installed_wins_over_the_table(box):

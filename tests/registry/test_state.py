@@ -44,6 +44,12 @@ def test_states(box, record, settings, state):
     assert state_of(registry_of(project).find("httpx"), project) == state
 
 
+def test_an_environment_in_a_subfolder_counts_when_the_root_has_none(box):
+    box.pretend_installed("httpx", "0.28.1", site="apps/api/.venv/lib/python3.11/site-packages")
+    box.record("httpx", **OLDER)
+    assert box.json("check", "httpx", "--stale-aware", code=1)["state"] == "stale"
+
+
 def test_an_unclear_date_is_stale_and_says_so(box):
     box.add({".ll/learning-tests/a.md": "---\ntarget: a\ndate: 01/02/2026\n---\n"})
     project = Project(str(box.root))
@@ -69,6 +75,7 @@ def test_an_unclear_date_is_stale_and_says_so(box):
         ("stripe", {"packages": [{"name": "stripe", "ecosystem": "PyPI"}]}, "a.js", "stripe", False),
         ("zod/v4 errors", {}, "a.js", "zod", True),
         ("@scope/kit@2 forms", {}, "a.js", "@scope/kit/forms", True),
+        ("Next.js app router", {}, "a.js", "next", True),
         ("lodash.get", {}, "a.js", "lodash", False),
         ("lodash.get", {}, "a.js", "lodash-get", False),
     ],

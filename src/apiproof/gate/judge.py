@@ -17,6 +17,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+MOST_IMPORTS = 2000
+
 
 class Finding(Struct):
     file: str
@@ -59,21 +61,24 @@ def packages_in(path: str, code: Code, project: Project) -> dict[Package, list[O
     """The third-party packages that are not skipped, each with its imports."""
     first: dict[str, Package] = {}
     found: dict[Package, list[Origin]] = {}
-    for origin in project.origins(path, code):
+    for origin in project.origins(path, code, MOST_IMPORTS):
         if origin.package and not is_skipped(origin.package, project.config):
             found.setdefault(first.setdefault(origin.package.key, origin.package), []).append(origin)
     return found
 
 
 def _added(origins: list[Origin], change: Change, project: Project) -> Origin | None:
-    """The first import of the package that runs, unless the file already had one."""
+    """The first import of the package's code, unless the file already had one."""
     first = next(_running(origins), None)
     if first is None or first.package is None:
         return None
-    before = project.remember(project.origins, change.path, change.before)
-    had = any(old.package and old.package.key == first.package.key for old in _running(before))
-    return None if had else first
+    return None if first.package.key in project.remember(_had, change, project) else first
+
+
+def _had(change: Change, project: Project) -> set[str]:
+    before = project.origins(change.path, change.before, MOST_IMPORTS)
+    return {origin.package.key for origin in _running(before) if origin.package}
 
 
 def _running(origins: list[Origin]) -> Iterator[Origin]:
-    return (origin for origin in origins if not origin.statement.type_only)
+    return (origin for origin in origins if origin.is_a_use)

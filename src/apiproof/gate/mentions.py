@@ -29,7 +29,8 @@ tests three transformers twisted typing url watchdog wheel when which whisper
 # A target's first word is not always a name: "the GitHub API", "how retries work".
 _NEVER = "a all an any each for from how in is it my new no of on our that the this to use using what when why with"
 _BEFORE = r"(?:`|\b(?:import|install|upgrade|use|using|via|with|package|library|module) |require\(.)$"
-_AFTER = r"`|\.\w|'s\b|[=@]=?\d| v?\d+\.\d| (?:package|library|lib|module|sdk|api|cli)\b"
+_EXTENSION = r"(?:md|txt|json|ya?ml|toml|lock|py|[jt]sx?|sh|com|io)\b"
+_AFTER = rf"`|\.(?!{_EXTENSION})\w|'s\b|[=@]=?\d| v?\d+\.\d| (?:package|library|lib|module|sdk|api|cli)\b"
 
 
 def mentioned(prompt: str, project: Project, folder: str) -> list[Evidence]:
@@ -37,7 +38,7 @@ def mentioned(prompt: str, project: Project, folder: str) -> list[Evidence]:
     found: dict[tuple[str, ...], Evidence] = {}
     for name in _names(prompt[:_READ_UP_TO].lower(), lambda name: any(map(registry.knows, _spellings(name)))):
         records = registry.named(_spellings(name))
-        package = next(iter(project.packages(name, None, folder)), Package(PYPI, name, name))
+        package = next(iter(project.packages_anywhere(name, None, folder)), Package(PYPI, name, name))
         if records and not is_skipped(package, project.config):
             states = [(record, state_of(record, project, folder)) for record in records]
             found.setdefault(tuple(record.file for record in records), weigh(package, states))

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 TAG = "[apiproof]"
 MESSAGE_LIMIT = 4000
-_FINDINGS_LIMIT = 2700
+_FINDINGS_LIMIT = 2450
 _HOW_TO_PROVE = {
     True: ("proof.py", "a pytest file with one test per claim, the claim in its docstring"),
     False: ("proof.mjs", "a node:test file with one test per claim, the claim as its name"),
@@ -102,6 +102,12 @@ def _findings(subject: str, found: list[Evidence]) -> list[str]:
 
 
 def _not_installed(found: list[Evidence]) -> list[str]:
-    absent = ", ".join(evidence.package.name for evidence in found if not evidence.package.installed)
-    advice = "Confirm the name and add the dependency first."
-    return [f"Not installed in this project: {one_line(absent, 250)}. {advice}"] if absent else []
+    absent = [evidence.package for evidence in found if not evidence.package.installed]
+    unknown = one_line(", ".join(package.name for package in absent if not package.version), 200)
+    locked = one_line(", ".join(package.name for package in absent if package.version), 200)
+    lines = {
+        f"Not installed in this project: {unknown}. Confirm the name and add the dependency first;"
+        " if it is to be the project's own module, write that first.": unknown,
+        f"A dependency, but not installed here: {locked}. A proof needs the project's dependencies installed.": locked,
+    }
+    return [line for line, names in lines.items() if names]

@@ -5,8 +5,22 @@ from __future__ import annotations
 import os
 
 from apiproof.hooks.event import SILENCE, Answer, Event
+from apiproof.project.package import THIRD_PARTY, Package
+from apiproof.source.code import PYPI
+from apiproof.source.imports import Import
 from apiproof.source.installs import Install, installs_in
-from apiproof.support.documents import string
+from apiproof.support.documents import at, string
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from apiproof.project.project import Project
+
+_FAILURES = ("no matching distribution", "npm error", "err_pnpm", "no solution found", "could not find a")
+_TOOLS = """
+@biomejs/biome bandit black build concurrently coverage eslint flake8 husky ipython isort lint-staged mypy nodemon pip
+pip-tools poetry pre-commit prettier pylint pyright pytest-cov pytest-xdist rimraf ruff setuptools tox ts-node tsx turbo
+twine typescript uv wheel
+"""
 
 
 def answer(event: Event) -> Answer:
@@ -26,7 +40,7 @@ def answer(event: Event) -> Answer:
         moved = os.path.realpath(os.path.join(event.cwd, os.path.expanduser(install.folder)))
         folder = moved if os.path.isdir(moved) else event.cwd
         package = project.resolver(install.ecosystem, folder).package(install.name)
-        if project.is_own_code(folder) and not is_skipped(package, project.config):
+        if _was_added(install, package, event, project, folder) and not is_skipped(package, project.config):
             found.append(evidence_for(package, project, folder))
     unproven = [each for each in found if needs_proof(each, project.config)]
     news = wording.fitting(unproven, lambda each: event.memory.is_new(f"installed {each.package.key}"))
@@ -35,7 +49,25 @@ def answer(event: Event) -> Answer:
     return Answer(to_agent="\n\n".join(filter(None, (notice, known))))
 
 
+def _was_added(install: Install, package: Package, event: Event, project: Project, folder: str) -> bool:
+    """Not a workspace's own package, one for another environment, or a failure that a pipe hid."""
+    if not project.is_own_code(folder):
+        return False
+    if not package.installed:
+        output = string(at(event.payload, "tool_response", "stdout"))[-4000:].lower()
+        is_elsewhere = os.path.isfile(f"{install.prefix}/pyvenv.cfg") and not project.is_own_code(install.prefix)
+        if (install.prefix and is_elsewhere) or any(sign in output for sign in _FAILURES):
+            return False
+    module = package.name.replace("-", "_") if install.ecosystem == PYPI else package.name
+    [origin] = project.resolver(install.ecosystem, folder).origins(Import(module, 1), f"{folder}/-")
+    return origin.kind == THIRD_PARTY
+
+
 def _has_no_api(install: Install) -> bool:
-    """Type stubs, and the installers' own parts."""
+    """Type stubs, and tools that code does not import."""
     name = install.name.lower()
-    return name in ("pip", "setuptools", "wheel", "uv") or name.startswith(("@types/", "types-")) or "-stubs" in name
+    return (
+        name in _TOOLS.split()
+        or name.startswith(("@types/", "types-", "eslint-", "@typescript-eslint/"))
+        or "-stubs" in name
+    )

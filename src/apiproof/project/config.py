@@ -96,7 +96,10 @@ _NOT_FOR_THE_GATE = ("learning_tests.release_gate", "learning_tests.auto_prove",
 def load(root: str) -> Config:
     override = os.environ.get("APIPROOF_MODE", "").strip().lower()
     try:
-        config = from_document(read(root)[1])
+        document = read(root)[1]
+        if str(value_at(document, "learning_tests.enabled")).lower() == "false":
+            return _switched_off(document)
+        config = from_document(document)
     except Undecided as error:
         blocks = '"block"' in files.peek(f"{root}/{CONFIG}").lower()
         config = Config(mode=BLOCK if blocks else WARN, problem=str(error))
@@ -105,6 +108,14 @@ def load(root: str) -> Config:
     if override:
         return config.replace(problem=f"APIPROOF_MODE is {_shown(override)}, and must be off, warn or block")
     return config
+
+
+def _switched_off(document: dict[str, Any]) -> Config:
+    """A slip elsewhere in the file does not switch the gate back on."""
+    try:
+        return from_document(document)
+    except Undecided as error:
+        return Config(enabled=False, problem=str(error))
 
 
 def read(root: str) -> tuple[files.Saved, dict[str, Any]]:
@@ -124,9 +135,10 @@ def read(root: str) -> tuple[files.Saved, dict[str, Any]]:
 
 
 def _without_conflicts(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """As in any JSON reader the last of two equal keys wins, except that ours must not be in doubt."""
     section = dict(pairs)
     for key, value in pairs:
-        if section[key] is not value and section[key] != value and key.strip("/#_$ ") not in ("", "comment"):
+        if section[key] is not value and section[key] != value and any(key in known.split(".") for known in KEYS):
             raise Undecided(f"sets {_shown(key)} twice")
     return section
 

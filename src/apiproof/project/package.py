@@ -7,6 +7,7 @@ from apiproof.source.imports import Import
 from apiproof.support.struct import Struct
 
 THIRD_PARTY, STDLIB, FIRST_PARTY = "third_party", "stdlib", "first_party"
+_ASSETS = (".css", ".scss", ".sass", ".less", ".svg", ".png", ".woff", ".woff2", ".ttf")
 
 
 class Package(Struct):
@@ -36,6 +37,16 @@ class Origin(Struct):
     kind: str
     package: Package | None = None
 
+    @property
+    def is_a_use(self) -> bool:
+        """Types, stylesheets and fonts have no behaviour to prove."""
+        is_asset = self.package is not None and self.package.ecosystem == NPM and _is_asset(self.statement.module)
+        return not (self.statement.type_only or is_asset)
+
+
+def _is_asset(specifier: str) -> bool:
+    return specifier.startswith("@fontsource") or specifier.partition("?")[0].endswith(_ASSETS)
+
 
 def canonical(name: str, ecosystem: str | None = None) -> str:
     """PyPI reads `-`, `_` and `.` alike; on npm, lodash.get and lodash-get are different packages."""
@@ -46,7 +57,9 @@ def canonical(name: str, ecosystem: str | None = None) -> str:
 
 
 def same_version(one: str, other: str) -> bool:
-    """1.2, 1.2.0 and v1.2.0 are one version, as are 2.0rc1 and 2.0.0-rc.1."""
+    """1.2, 1.2.0 and v1.2.0 are one version, as are 2.0rc1 and 2.0.0-rc.1, and 2.1 and its build 2.1+cpu."""
+    if ("+" in one) != ("+" in other):
+        one, other = one.partition("+")[0], other.partition("+")[0]
     return one == other or _version_parts(one) == _version_parts(other)
 
 

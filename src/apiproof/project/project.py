@@ -7,7 +7,7 @@ import os
 from apiproof.project import config
 from apiproof.project.package import Origin, Package
 from apiproof.project.root import RECORDS, checkout_of, find_root, main_checkout
-from apiproof.source.code import NPM, PYPI, Code
+from apiproof.source.code import NPM, PYPI, Code, only_declares_types
 from apiproof.support import files
 from apiproof.support.errors import Undecided
 
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     Ts = TypeVarTuple("Ts")
 
 _INSTALLED = {"node_modules", "site-packages", "dist-packages", ".git"}
+_ENVIRONMENTS = {".venv", "venv", "node_modules", "uv.lock", "poetry.lock", "requirements.txt", "package-lock.json"}
+_MOST_FOLDERS = 200
 
 
 class Project:
@@ -77,11 +79,15 @@ class Project:
         below = path.removeprefix(self.top) if files.is_within(path, self.top) else path
         return inside and f"/{RECORDS}/" not in below and not _INSTALLED.intersection(below.split("/"))
 
-    def origins(self, path: str, code: Code) -> list[Origin]:
+    def origins(self, path: str, code: Code, most: int | None = None) -> list[Origin]:
         """Where each import in the code comes from, if the code were at that path."""
         statements = code.imports()
         if not statements:
             return []
+        if most and sum(len(each.members) // 10 + 1 for each in statements) > most:
+            raise Undecided(f"{self.relative(path)} is over the limit of {most:,} imports")
+        if only_declares_types(path):
+            statements = [statement.replace(type_only=True) for statement in statements]
         resolver = self.resolver(code.ecosystem, os.path.dirname(path))
         return [origin for statement in statements for origin in resolver.origins(statement, path)]
 
@@ -89,6 +95,13 @@ class Project:
         """What code in the folder would get under this distribution or import name, if its version is known."""
         found = (self.resolver(each, folder).package(name) for each in ([ecosystem] if ecosystem else [PYPI, NPM]))
         return [package for package in found if package.version]
+
+    def packages_anywhere(self, name: str, ecosystem: str | None, folder: str) -> list[Package]:
+        """The same, or else what the project's other environments have: its backend's, say."""
+        if found := self.packages(name, ecosystem, folder):
+            return found
+        places = self.remember(_with_environments, self.root)
+        return [package for place in places for package in self.packages(name, ecosystem, place)]
 
     def resolver(self, ecosystem: str, folder: str) -> PythonResolver | NodeResolver:
         if ecosystem == PYPI:
@@ -98,3 +111,14 @@ class Project:
         from apiproof.project.node.resolver import NodeResolver
 
         return self.remember(NodeResolver, self, folder)
+
+
+def _with_environments(root: str) -> list[str]:
+    """The folders, one or two below the root, that have packages or a lock file of their own."""
+    found, level = [], [root]
+    for _ in range(2):
+        names = ((folder, name) for folder in level for name in files.names_in(folder)[:_MOST_FOLDERS])
+        paths = (f"{folder}/{name}" for folder, name in names if "." not in name and name not in _ENVIRONMENTS)
+        level = list(filter(os.path.isdir, paths))[:_MOST_FOLDERS]
+        found += [folder for folder in level if _ENVIRONMENTS.intersection(files.names_in(folder))]
+    return found

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from apiproof.project.package import Origin
 from apiproof.project.project import Project
 from apiproof.project.python.environment import is_environment
+from apiproof.project.root import main_checkout
 from apiproof.source.code import language_by_name, may_be_code, read_code
 from apiproof.support import files, process
 from apiproof.support.errors import Undecided
@@ -62,7 +63,8 @@ def _listed(folder: str) -> Iterable[str]:
         return _walk(folder)
     folders = (path for path in tracked if not language_by_name(path) and not os.path.islink(path))
     nested = [path for path in folders if os.path.exists(f"{path}/.git")]
-    return [*(path for path in tracked if path not in nested), *(path for each in nested for path in _listed(each))]
+    others = (path for path in nested if main_checkout(path) == path)  # a worktree is the same code again
+    return [*(path for path in tracked if path not in nested), *(path for each in others for path in _listed(each))]
 
 
 def _from_git(folder: str) -> list[str]:

@@ -20,11 +20,11 @@ class Usage(Struct):
 
 
 def usages(project: Project, skipped: Callable[[str], None]) -> list[Usage]:
-    """One for each package and version, since a monorepo may have several. Type-only imports are left out."""
+    """One for each package and version, since a monorepo may have several. Types and assets are left out."""
     found: dict[tuple[str, str | None], Usage] = {}
     for path, origins in scan(project, [], skipped):
         file = project.relative(path)
-        for package in (origin.package for origin in origins if origin.package and not origin.statement.type_only):
+        for package in (origin.package for origin in origins if origin.package and origin.is_a_use):
             files = found.setdefault((package.key, package.version), Usage(package, [])).files
             if files[-1:] != [file]:
                 files.append(file)

@@ -49,11 +49,12 @@ class Covered(Struct):
     guessed: bool = False  # from the target's first word
 
     def spellings(self, ecosystem: str) -> list[str]:
-        """A first word may go on into the package: `httpx.Client`, `zod/v4`."""
+        """A first word may go on into the package: `httpx.Client`, `zod/v4`; or be its brand: `Next.js`."""
         if not self.guessed:
             return [self.name]
         if ecosystem == NPM:
-            return ["/".join(self.name.split("/")[: 1 + self.name.startswith("@")])]
+            name = "/".join(self.name.split("/")[: 1 + self.name.startswith("@")])
+            return list(dict.fromkeys([name, name.removesuffix(".js")]))
         words = self.name.split(".")
         return [".".join(words[:length]) for length in range(min(len(words), 4), 0, -1)]
 

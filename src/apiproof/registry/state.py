@@ -41,16 +41,16 @@ def state_of(record: Record, project: Project, folder: str | None = None, packag
 def present_versions(
     record: Record, project: Project, folder: str | None = None, package: Package | None = None
 ) -> dict[Covered, list[str]]:
-    """For each package that was proven at a version, those that it is known to have now: at most one an ecosystem."""
+    """For each package that was proven at a version, those that it is known to have now."""
     folder = folder or os.path.normpath(os.path.join(project.root, record.proof.folder if record.proof else ""))
     present = {}
     for covered in (each for each in record.covers if each.version):
         if package and covered.is_about(package):
             found = [package]
+        elif package:
+            found = project.packages(covered.name, covered.ecosystem or package.ecosystem, folder)
         else:
-            found = project.packages(
-                covered.name, covered.ecosystem or (package.ecosystem if package else None), folder
-            )
+            found = project.packages_anywhere(covered.name, covered.ecosystem, folder)
         present[covered] = [each.version for each in found if each.version]
     return present
 

@@ -53,6 +53,10 @@ class Code(Struct):
         return found
 
 
+def only_declares_types(path: str) -> bool:
+    return path.lower().endswith((".d.ts", ".d.mts", ".d.cts"))
+
+
 def language_by_name(path: str) -> str | None:
     return _LANGUAGES.get(os.path.splitext(path)[1].lower())
 

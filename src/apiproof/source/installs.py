@@ -44,6 +44,7 @@ class Install(Struct):
     ecosystem: str
     name: str
     folder: str = "."  # where the command has gone with `cd`
+    prefix: str = ""  # the environment whose installer was named by its full path
 
 
 def installs_in(command: str) -> list[Install]:
@@ -81,6 +82,7 @@ def _simple_commands(command: str) -> list[list[str]]:
 
 def _installs(words: list[str]) -> list[Install]:
     program, arguments = _program(words)
+    prefix = words[0].rpartition("/bin/")[0] if words[0].startswith("/") else ""
     if program not in _INSTALLERS or _NOT_INTO_THE_PROJECT.intersection(arguments):
         return []
     ecosystem, verbs = _INSTALLERS[program]
@@ -93,7 +95,7 @@ def _installs(words: list[str]) -> list[Install]:
     if not operands or operands[0] not in verbs:
         return []
     matches = (re.fullmatch(_NAME[ecosystem], word) for word in operands[1:])
-    return [Install(ecosystem, match[1]) for match in matches if match and not match[1].endswith(_FILES)]
+    return [Install(ecosystem, match[1], prefix=prefix) for match in matches if match and not match[1].endswith(_FILES)]
 
 
 def _program(words: list[str]) -> tuple[str, list[str]]:

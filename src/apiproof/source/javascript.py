@@ -26,6 +26,7 @@ _MODIFIERS = (*_TYPE_MODIFIERS, "defer", "source")
 _TYPE_KEYWORDS = ("typeof", "keyof", "as", "satisfies", "extends")
 _PROMISE_METHODS = ("then", "catch", "finally")
 _LOOK_BACK = 1000
+_MOST_QUOTED_NAMES = 1000
 
 
 def scan(text: str, *, jsx: bool, first_line: int = 1) -> list[Import]:
@@ -46,6 +47,7 @@ def scan(text: str, *, jsx: bool, first_line: int = 1) -> list[Import]:
 def _statement(text: str, start: int, following: int, line: int) -> Import | None:
     """Read `import … 'x'` or `export … 'x'`."""
     clause, pos, in_braces = "", start + len("import"), False
+    quoted_names = 0
     # Only between braces can a keyword be a name. Anywhere else it means that this statement was left unfinished.
     while match := _CLAUSE_PIECE.match(text, pos, following if pos <= following and not in_braces else len(text)):
         pos = match.end()
@@ -55,6 +57,8 @@ def _statement(text: str, start: int, following: int, line: int) -> Import | Non
             if in_braces != (brace == "}") or (brace == "{" and "{" in clause):
                 return None
             in_braces = not in_braces
+        elif quote and in_braces and (quoted_names := quoted_names + 1) > _MOST_QUOTED_NAMES:
+            return None
         elif quote and not in_braces and clause[-20:].split()[-1:] != ["as"]:
             return _from_clause(clause, module, line, exported=text[start] == "e") if module else None
         clause += brace or (" _ " if quote else " ")

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 LOADERS = ("import_module", "__import__")
 # Parsing costs about a second and 200 MB per megabyte. Python 3.10 also crashes on a very long chain of operators.
 _PARSED_UP_TO = 256 * 1024 if sys.version_info >= (3, 11) else 64 * 1024
+_MOST_BRACES = 10_000  # before 3.12, parsing one f-string takes time that grows with the square of its fields
 _BLOCKS = ("body", "handlers", "cases", "orelse", "finalbody")
 
 
@@ -50,7 +51,7 @@ def is_module_name(text: str) -> bool:
 
 
 def _parse(text: str) -> Any:
-    if len(text) > _PARSED_UP_TO:
+    if len(text) > _PARSED_UP_TO or text.count("{") > _MOST_BRACES:
         return None
     warnings.filterwarnings("ignore", module="<source>")
     try:

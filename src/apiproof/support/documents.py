@@ -49,8 +49,10 @@ def read_toml(inputs: Inputs, path: str) -> dict[str, Any]:
         try:
             libraries.load()
         except NotBuilt:
+            from apiproof.support.toml_outline import outline
+
             inputs.lasting = False
-            return {}
+            return outline(text)
         import tomli
     try:
         return tomli.loads(text)

@@ -11,6 +11,7 @@ from apiproof.support.documents import at, read_json, string, strings, table
 
 _BUNDLERS = ("vite", "vitest", "webpack", "rspack", "rsbuild", "rollup", "svelte", "astro", "nuxt", "next", "vue")
 _OTHER_TOOLS = ("babel", "babelrc", "craco", "metro", "jest", "electron", "quasar")
+_TABLE = r"""\b(?:alias(?:es)?|moduleNameMapper)['"]?\s*[:=(]\s*(?:\{\s*entries:\s*)?[{[]"""
 _DEEPEST_EXTENDS = 8
 _LONGEST_TABLE = 6000
 
@@ -57,18 +58,25 @@ def _extended(inputs: Inputs, folder: str, name: str) -> str | None:
     return None
 
 
-def bundler_aliases(inputs: Inputs, folder: str, names: list[str]) -> list[str]:
+def bundler_configs(inputs: Inputs, folder: str, names: list[str]) -> list[str]:
+    chosen = (name for name in names if name.lstrip(".").partition(".")[0] in (*_BUNDLERS, *_OTHER_TOOLS))
+    return [inputs.text(f"{folder}/{name}")[: files.MB] for name in chosen]
+
+
+def bundler_roots(configs: list[str], folder: str) -> list[tuple[str, list[str]]]:
+    """webpack's `modules`, Babel's `root` and Jest's `moduleDirectories`, as TypeScript's pattern `*`."""
+    lists = re.findall(r"""\b(?:modules|root|moduleDirectories)['"]?\s*:\s*\[([^\]]{0,500})""", "\n".join(configs))
+    roots = re.findall(r"""['"]([\w./-]+)['"]""", " ".join(lists))
+    return [("*", [os.path.normpath(os.path.join(folder, root, "*"))]) for root in roots if "node_modules" not in root]
+
+
+def bundler_aliases(configs: list[str]) -> list[str]:
     """The keys of every `alias` or `moduleNameMapper` table."""
     found = []
-    for name in names:
-        if name.lstrip(".").partition(".")[0] in (*_BUNDLERS, *_OTHER_TOOLS):
-            text = inputs.text(f"{folder}/{name}")[: files.MB]
-            starts = re.finditer(
-                r"""\b(?:alias(?:es)?|moduleNameMapper)['"]?\s*[:=(]\s*(?:\{\s*entries:\s*)?[{[]""", text
-            )
-            for start, _ in zip(starts, range(20), strict=False):
-                found += _keys(text[start.end() : start.end() + _LONGEST_TABLE])
-            found += re.findall(r"""\balias(?:\.set\(|\[)\s*['"]([^'"\n]+)""", text)
+    for text in configs:
+        for start, _ in zip(re.finditer(_TABLE, text), range(20), strict=False):
+            found += _keys(text[start.end() : start.end() + _LONGEST_TABLE])
+        found += re.findall(r"""\balias(?:\.set\(|\[)\s*['"]([^'"\n]+)""", text)
     return [key for key in (re.split(r"[(*]", key.lstrip("^"))[0].rstrip("/$") for key in found) if key]
 
 

@@ -30,8 +30,9 @@ def survey(inputs: Inputs, folders: list[str]) -> dict[str, Any]:
         found["own"].update(strings([manifest.get("name"), deno.get("name")]))
         if patterns := _workspace_patterns(inputs, folder, manifest, deno):
             found["own"].update(_members(inputs, folder, patterns))
-        found["paths"] += aliases.typescript_paths(inputs, folder, names)
-        found["aliases"] += [*aliases.bundler_aliases(inputs, folder, names), *table(manifest.get("_moduleAliases"))]
+        configs = aliases.bundler_configs(inputs, folder, names)
+        found["paths"] += aliases.typescript_paths(inputs, folder, names) + aliases.bundler_roots(configs, folder)
+        found["aliases"] += [*aliases.bundler_aliases(configs), *table(manifest.get("_moduleAliases"))]
         found["aliases"] += table(manifest.get("alias"))
     return found
 

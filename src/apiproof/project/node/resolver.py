@@ -36,7 +36,12 @@ class NodeResolver:
         self._project, self._folder = project, folder
 
     def origins(self, statement: Import, path: str) -> list[Origin]:
-        return [Origin(statement, *self._resolve(statement.module, path))]
+        kind, package = self._resolve(statement.module, path)
+        if package and not package.installed and package.name not in self._layout().declared:
+            types = "@types/" + package.name.removeprefix("@").replace("/", "__")
+            if types in self._layout().declared or self.installed_at(types):  # there is nothing else to import
+                statement = statement.replace(type_only=True)
+        return [Origin(statement, kind, package)]
 
     def package(self, name: str) -> Package:
         is_a_name = specifiers.package_name(name) == name  # a record may hold anything, `../x` too

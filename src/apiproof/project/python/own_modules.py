@@ -17,6 +17,14 @@ if TYPE_CHECKING:
     from apiproof.project.project import Project
 
 
+# What projects call their own modules, written yet or not, and what build steps make.
+_USUAL = """
+api app apps backend common config conf conftest constants core crud database db helpers lib local_settings main models
+routers routes schemas server services settings shared src tests tools util utils views
+"""
+_GENERATED = ("_pb2", "_pb2_grpc", "_version")
+
+
 class Workspace(Struct):
     names: set[str]  # of the checkout's projects
     declared: set[str]  # what they depend on
@@ -25,7 +33,7 @@ class Workspace(Struct):
 
 
 class OwnModules:
-    """The project's modules as code in one folder sees them. The three tests go from sure to likely."""
+    """The project's modules as code in one folder sees them. The tests go from sure to likely."""
 
     def __init__(self, project: Project, folder: str) -> None:
         self._project = project
@@ -37,15 +45,20 @@ class OwnModules:
         self._base = os.path.dirname(packages[-1]) if packages else folder
 
     def is_on_path(self, module: str, path: str) -> bool:
-        """Whether Python, running the file at `path`, would find it here before any installed package."""
+        """Whether it is in a source root, where Python looks before any installed package."""
+        return any(self._holds(root, module.split("."), path) for root in self._roots)
+
+    def is_sibling(self, module: str, path: str, is_installed: bool) -> bool:
+        """Whether it lies beside the script at `path`. A folder with no __init__.py may also be a package's."""
         words = module.split(".")
-        if any(self._holds(root, words, path) for root in self._roots):
-            return True
         # In integrations/stripe/, `import stripe` means what the folder wraps, unless it names a module there.
         own_package = f"{self._base}/{words[0]}"
         if files.is_within(path, own_package):
             return self._holds(own_package, words[1:], path)
-        return self._holds(self._base, words, path)
+        if not self._holds(self._base, words, path):
+            return False
+        is_deep = os.path.dirname(self._base) not in self._roots
+        return not (is_installed and is_deep) and not _wraps(f"{own_package}.py", words[0])
 
     def is_in_workspace(self, module: str, path: str) -> bool:
         """Whether a project in this checkout gives it, or is about to."""
@@ -59,7 +72,10 @@ class OwnModules:
         workspace = self._workspace()
         if canonical(name) in workspace.declared:
             return False
-        for place in [*self._above, *self._roots]:
+        if name in _USUAL.split() or name.endswith(_GENERATED):
+            return True
+        parent = os.path.dirname(self._above[0]) if self._above[1:] else ""
+        for place in [*self._above, *self._roots, *(f"{parent}/{it}" for it in ("scripts", "lib", "src") if parent)]:
             if self._holds(place, [name], path) or self._listing(f"{place}/{name}")[0]:
                 return True
         if self._is_inside(name):
@@ -87,6 +103,12 @@ class OwnModules:
 
     def _listing(self, folder: str) -> tuple[set[str], set[str]]:
         return self._project.remember(_listing, folder)
+
+
+def _wraps(path: str, name: str) -> bool:
+    """A redis.py that imports redis is not the redis that its neighbours mean."""
+    lines = (line.replace(".", " ").split()[:2] for line in files.head(path, 4096).splitlines())
+    return any(words in (["import", name], ["from", name]) for words in lines)
 
 
 def _listing(folder: str) -> tuple[set[str], set[str]]:

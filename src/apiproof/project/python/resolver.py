@@ -15,6 +15,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from apiproof.project.project import Project
 
+_LONGEST_NAME = 200
+
 
 class PythonResolver:
     def __init__(self, project: Project, folder: str) -> None:
@@ -25,13 +27,13 @@ class PythonResolver:
 
     def origins(self, statement: Import, path: str) -> list[Origin]:
         """Usually one; `from google.cloud import storage, bigquery` has two."""
-        module = statement.module
+        module = statement.module[:_LONGEST_NAME]
         if module.startswith("."):
             return [Origin(statement, FIRST_PARTY)]
         if module.partition(".")[0] in stdlib.ALWAYS:
             return [Origin(statement, STDLIB)]
         found: dict[object, Origin] = {}
-        for name in [f"{module}.{member}" for member in statement.members] or [module]:
+        for name in [f"{module}.{member}" for member in dict.fromkeys(statement.members)] or [module]:
             kind, package = self._resolve(name, path)
             found.setdefault(package.key if package else kind, Origin(statement, kind, package))
         return list(found.values())
@@ -58,10 +60,13 @@ class PythonResolver:
         own = self._project.remember(OwnModules, self._project, self._folder)
         if own.is_on_path(module, path):
             return FIRST_PARTY, None
+        installed = self.installed()
+        found = installed.providers(module) if installed else None
+        if own.is_sibling(module, path, bool(found)):
+            return FIRST_PARTY, None
         if top in stdlib.SOMETIMES:
             return STDLIB, None
-        installed = self.installed()
-        if installed and (found := installed.providers(module)):
+        if installed and found:
             sources = (each.source for each in map(installed.distribution, found[1]) if each and each.source)
             if any(map(self._project.is_own_code, sources)):
                 return FIRST_PARTY, None

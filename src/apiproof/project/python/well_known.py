@@ -9,15 +9,16 @@ _RENAMED = """
 Bio=biopython Crypto=pycryptodome,pycrypto Cryptodome=pycryptodomex IPython=ipython
 Levenshtein=Levenshtein,python-Levenshtein MySQLdb=mysqlclient OpenGL=PyOpenGL OpenSSL=pyOpenSSL PIL=Pillow
 Xlib=python-xlib _cffi_backend=cffi _pytest=pytest _yaml=PyYAML absl=absl-py airflow=apache-airflow
-allauth=django-allauth apiclient=google-api-python-client argon2=argon2-cffi attr=attrs attrs=attrs aws_cdk=aws-cdk-lib
-barcode=python-barcode bs4=beautifulsoup4 bson=pymongo cairo=pycairo can=python-can cassandra=cassandra-driver
-community=python-louvain consul=python-consul corsheaders=django-cors-headers crispy_forms=django-crispy-forms
-crontab=python-crontab cv2=opencv-python,opencv-python-headless,opencv-contrib-python,opencv-contrib-python-headless
-dateutil=python-dateutil debug_toolbar=django-debug-toolbar decouple=python-decouple discord=discord.py
-django_filters=django-filter dns=dnspython docx=python-docx dotenv=python-dotenv elftools=pyelftools
-engineio=python-engineio environ=django-environ factory=factory-boy faiss=faiss-cpu,faiss-gpu ffmpeg=ffmpeg-python
-fitz=PyMuPDF frontmatter=python-frontmatter gi=PyGObject git=GitPython github=PyGithub gitlab=python-gitlab
-gnupg=python-gnupg googleapiclient=google-api-python-client graphql=graphql-core gridfs=pymongo grpc=grpcio
+allauth=django-allauth ansible=ansible,ansible-core apiclient=google-api-python-client argon2=argon2-cffi attr=attrs
+attrs=attrs aws_cdk=aws-cdk-lib barcode=python-barcode bs4=beautifulsoup4 bson=pymongo cairo=pycairo can=python-can
+cassandra=cassandra-driver community=python-louvain consul=python-consul corsheaders=django-cors-headers
+crispy_forms=django-crispy-forms crontab=python-crontab
+cv2=opencv-python,opencv-python-headless,opencv-contrib-python,opencv-contrib-python-headless dateutil=python-dateutil
+debug_toolbar=django-debug-toolbar decouple=python-decouple discord=discord.py django_filters=django-filter
+dns=dnspython docx=python-docx dotenv=python-dotenv elftools=pyelftools engineio=python-engineio environ=django-environ
+factory=factory-boy faiss=faiss-cpu,faiss-gpu ffmpeg=ffmpeg-python fitz=PyMuPDF frontmatter=python-frontmatter
+gi=PyGObject git=GitPython github=PyGithub gitlab=python-gitlab gnupg=python-gnupg
+googleapiclient=google-api-python-client graphql=graphql-core gridfs=pymongo grpc=grpcio
 grpc_health=grpcio-health-checking grpc_status=grpcio-status grpc_tools=grpcio-tools haystack=haystack-ai
 hydra=hydra-core imblearn=imbalanced-learn jenkins=python-jenkins jose=python-jose jwt=PyJWT kafka=kafka-python
 keycloak=python-keycloak ldap=python-ldap magic=python-magic markdown_it=markdown-it-py memcache=python-memcached
@@ -59,8 +60,8 @@ _NAMESPACES = {
 }
 # Imported under their own names. A project's folder or wrapper is often named after one: alembic/, redis.py.
 _SAME = """
-aiofiles aiohttp aiokafka aiosqlite alembic altair ansible anthropic anyio apscheduler arq arrow asgiref asyncpg authlib
-azure bcrypt black bokeh boto3 botocore bottle cachetools celery certifi cffi channels chardet chromadb click
+aiofiles aiohttp aiokafka aiosqlite alembic altair anthropic anyio apscheduler arq arrow asgiref asyncpg authlib azure
+bcrypt black bokeh boto3 botocore bottle cachetools celery certifi cffi channels chardet chromadb click
 clickhouse_connect cloudflare cloudinary cohere colorama confluent_kafka coverage cryptography cython dagster dash dask
 datadog datasets ddtrace diffusers django docker docutils dramatiq duckdb elasticsearch eventlet faker falcon fastapi
 fastmcp firebase_admin flask folium freezegun fsspec geopandas gevent google gradio graphene graphviz groq gunicorn h5py

@@ -42,9 +42,9 @@ def survey(inputs: Inputs, top: str, root: str) -> dict[str, Any]:
 
 
 def _subfolders(folder: str, listed: list[str], most: int) -> list[str]:
-    """No one folder may use up more than a quarter of the budget."""
+    """No one folder may use up more than half of the budget."""
     paths = (f"{folder}/{name}" for name in listed[:1000] if "." not in name and name not in _NOT_SOURCE)
-    return [path for path in paths if os.path.isdir(path) and not os.path.islink(path)][: min(most, MOST_FOLDERS // 4)]
+    return [path for path in paths if os.path.isdir(path) and not os.path.islink(path)][: min(most, MOST_FOLDERS // 2)]
 
 
 def _projects(inputs: Inputs, homes: list[str], top: str) -> dict[str, Any]:
@@ -71,6 +71,8 @@ def _dependencies(inputs: Inputs, home: str, manifest: dict[str, object]) -> lis
     extras = [at(manifest, "project", "optional-dependencies"), manifest.get("dependency-groups")]
     listed = [at(manifest, "project", "dependencies"), *(group for each in extras for group in table(each).values())]
     text = "\n".join([*(line for each in listed for line in strings(each)), inputs.text(f"{home}/requirements.txt")])
+    required = re.split(r"""\](?![<>=~!;'"])""", inputs.text(f"{home}/setup.py").partition("install_requires")[2])[0]
+    text += "\n" + "\n".join(re.findall(r"""['"]([\w.-]+)""", required))
     return [*re.findall(r"(?m)^[A-Za-z0-9][\w.-]*", text), *table(at(manifest, "tool", "poetry", "dependencies"))]
 
 
