@@ -16,7 +16,7 @@ def test_failed_claims_come_first_and_only_once(box):
         "httpx 0.28.1:",
         "  FALSE (failed): it follows redirects",
         "  true: it times out",
-        "  true (stale: proven on 0.27.2): proxies= works",
+        "  true, but stale (proven on 0.27.2): proxies= works",
         "  untested: it retries",
     ]
     box.add({"b.py": "import httpx\n"})

@@ -54,7 +54,9 @@ def _block(evidence: Evidence) -> str:
 
 
 def _line(state: State, claim: Claim) -> str:
-    doubt = f" (stale: {one_line(state.reason or '', 60)})" if state.name == STALE and claim.result != UNTESTED else ""
+    doubt = (
+        f", but stale ({one_line(state.reason or '', 60)})" if state.name == STALE and claim.result != UNTESTED else ""
+    )
     seen = f" | seen: {one_line(claim.observed, 160)}" if claim.observed and claim.result == FAIL else ""
     was = f" | was {one_line(claim.was, 60)}" if claim.was else ""
     return f"  {_VERDICTS[claim.result]}{doubt}: {one_line(claim.claim, 300)}{seen}{was}"

@@ -35,11 +35,14 @@ def finding_line(evidence: Evidence) -> str:
 
 
 def remedy(evidence: Evidence) -> str:
-    stale = [record for record, state in evidence.records if state.name == STALE and record.is_replayable]
-    if stale:
+    if stale := _replayable(evidence):
         return f"Run: {replay_command(stale[0])}"
     target = evidence.records[0][0].target if evidence.records else evidence.package.name
     return f"Run /apiproof:explore-api {shell_word(target)}."
+
+
+def _replayable(evidence: Evidence) -> list[Record]:
+    return [record for record, state in evidence.records if state.name == STALE and record.is_replayable]
 
 
 def replay_command(record: Record) -> str:
@@ -71,13 +74,16 @@ def denial(findings: list[Finding]) -> str:
     found = [finding.evidence for finding in findings]
     name = shell_word(one_line(found[0].package.name, 60)) if len(found) == 1 else "NAME"
     draft, shape = _HOW_TO_PROVE[found[0].package.ecosystem == PYPI]
+    by_hand = (
+        f"Without the skill: write {DRAFTS}/{draft} ({shape}), then run:"
+        f" apiproof record {name} --proof {DRAFTS}/{draft}"
+    )
     return "\n".join(
         [
             *_findings(f"{one_line(findings[0].file, 200)} adds imports", found),
             *_not_installed(found),
             "Nothing was written. Prove what this code relies on, then make the same change again.",
-            f"Without the skill: write {DRAFTS}/{draft} ({shape}), then run:"
-            f" apiproof record {name} --proof {DRAFTS}/{draft}",
+            *([] if all(map(_replayable, found)) else [by_hand]),
             f"If it cannot be proved, stop and tell the user, who can waive it: apiproof skip {name} --reason TEXT",
         ]
     )

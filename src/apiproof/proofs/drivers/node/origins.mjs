@@ -55,9 +55,7 @@ export class Origins {
 
   #variable(name) {
     const declaration = this.#declarationOf(name)
-    const isImport = this.#imports.has(name.text) && (!declaration || !ts.isParameter(declaration))
-    if (isImport && this.#isPackage(this.#imports.get(name.text).from)) return NAMED
-    if (!declaration) return NEITHER
+    if (!declaration) return this.#isPackage(this.#imports.get(name.text)?.from) ? NAMED : NEITHER
     const isDefinition = ts.isFunctionDeclaration(declaration) || ts.isClassDeclaration(declaration)
     const source = isDefinition ? declaration : (declaration.initializer ?? declaration.parent.parent?.expression)
     const values = [source, ...this.#writesTo(declaration).map((write) => write.right)].filter(Boolean)

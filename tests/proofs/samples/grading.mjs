@@ -1,0 +1,162 @@
+// Each claim starts with the grade that it must get: pass, fail, or words from the reason why it is untested.
+import assert, { deepEqual } from 'node:assert/strict'
+import { execFileSync } from 'node:child_process'
+import { createServer } from 'node:net'
+import { before, describe, it, mock, test } from 'node:test'
+import yaml from 'js-yaml'
+
+const LOADED = yaml.load('a: 1')
+const parse = (text) => yaml.load(text)
+function checkLoads(text, expected) {
+  deepEqual(yaml.load(text), expected)
+}
+
+test('pass: a plain call', () => assert.equal(yaml.load('0123'), 123))
+test('pass: a name is absent', () => {
+  assert.ok(!('old' in yaml))
+})
+test('pass: a particular exception', () => {
+  assert.throws(() => yaml.load('['), yaml.YAMLException)
+})
+test('pass: a rejection', async () => {
+  await assert.rejects(async () => parse('['), /unexpected end/)
+})
+test('pass: a result from the top of the file', () => {
+  assert(LOADED.a === 1)
+})
+test('pass: an assertion in a helper', () => checkLoads('1', 1))
+test('pass: a subclass', () => {
+  class Mine extends yaml.YAMLException {}
+  assert.equal(new Mine('x').name, 'YAMLException')
+})
+test('pass: what a callback saw', () => {
+  const seen = []
+  yaml.loadAll('1\n---\n2', (document) => seen.push(document))
+  assert.deepEqual(seen, [1, 2])
+})
+test('pass: a mock that the package calls', () => {
+  const each = mock.fn()
+  yaml.loadAll('1', each)
+  assert.equal(each.mock.callCount(), 1)
+})
+test('pass: a flag set in a handler', () => {
+  let raised = false
+  try { yaml.load('[') } catch { raised = true }
+  if (true) assert.ok(raised)
+  else assert.ok(!raised)
+})
+test('pass: a throw that is avoided', () => {
+  if (yaml.load('1') !== 1) throw new Error('no')
+})
+test('pass: a dynamic import', async () => {
+  const { load } = await import('js-yaml')
+  assert.equal(load('1'), 1)
+})
+test('pass: done', (t, done) => {
+  setTimeout(() => {
+    t.assert.equal(yaml.load('1'), 1)
+    done()
+  })
+})
+test('pass: a subprocess', () => {
+  assert.equal(String(execFileSync('js-yaml', { input: '1' })).trim(), '1')
+})
+for (const text of ['1', '0x1']) test(`pass: made in a loop, ${text}`, () => assert.equal(parse(text), 1))
+describe('a suite is no claim', () => {
+  let dumped
+  before(() => {
+    dumped = yaml.dump([1])
+  })
+  it('pass: set in a hook', () => assert.equal(dumped, '- 1\n'))
+})
+test('nor is a parent', async (t) => {
+  await t.test('pass: a subtest', () => assert.equal(yaml.load('1'), 1))
+  await t.test('fail: a subtest', () => assert.equal(yaml.load('1'), 2))
+})
+
+test('fail: a false belief', () => {
+  assert.equal(yaml.load('0123'), 83)
+})
+test('fail: the package throws', () => {
+  yaml.safeLoad('1')
+})
+test('fail: a function is gone', () => {
+  assert.ok(yaml.old())
+})
+test('fail: a result has another shape', () => {
+  const loaded = yaml.load('a: 1')
+  assert.equal(loaded.b.c, 1)
+})
+test('fail: it does not throw', () => {
+  assert.throws(() => yaml.load('[]'), /x/)
+})
+test('fail: a subpath is gone', async () => {
+  assert.ok((await import('js-yaml/old')).x)
+})
+
+test('no assertion: only a call', () => {
+  yaml.load('1')
+})
+test('no assertion: a loop over nothing', () => {
+  for (const item of yaml.load('[]')) assert.equal(item, 1)
+})
+test('no assertion: console.assert', () => console.assert(yaml.load('1') === 1))
+test('constant: true', () => {
+  yaml.load('1')
+  assert.ok(true)
+})
+test('constant: or true', () => assert(yaml.load('1') === 2 || true))
+test('constant: equal to itself', () => {
+  const loaded = yaml.load('1')
+  assert.equal(loaded, loaded)
+})
+test('constant: a function that is never called', () => assert.ok(() => yaml.load('1') === 2))
+test('constant: the module', () => assert.ok(yaml))
+test('literals: after a call', () => {
+  yaml.load('1')
+  const list = [1, 2]
+  assert.equal(list.length, 2)
+})
+test('never used: another module', () => assert.equal(new URL('http://test/a').pathname, '/a'))
+test('mock: a method', (t) => {
+  t.mock.method(yaml, 'dump', () => 5)
+  const dumped = yaml.dump(1)
+  assert.equal(dumped, 5)
+})
+test('mock: a function', () => {
+  const load = mock.fn(() => 5)
+  yaml.load('1')
+  assert.equal(load('1'), 5)
+  assert.equal(load.mock.callCount(), 1)
+})
+test('any exception: throws', () => assert.throws(() => yaml.lod('[')))
+test('any exception: a handler', () => {
+  try {
+    yaml.lod('[')
+    assert.fail('it loaded')
+  } catch {}
+})
+test('ignored: a handler', () => {
+  try {
+    assert.equal(yaml.load('1'), 2)
+  } catch {}
+})
+test('broke: a name', () => assert.equal(yaml.load(txt), 1))
+test('broke: before the package is reached', () => {
+  const text = JSON.strinify(1)
+  assert.equal(yaml.load(text), 1)
+})
+test('connection: refused', async () => {
+  const server = createServer()
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve))
+  const { port } = server.address()
+  await new Promise((resolve) => server.close(resolve))
+  const response = await fetch(`http://127.0.0.1:${port}`)
+  assert.equal(yaml.load(await response.text()), 1)
+})
+test('missing: another package', async () => {
+  const other = await import('not-installed')
+  assert.equal(yaml.load(other.text), 1)
+})
+test('not today: skipped', { skip: 'not today' }, () => {})
+test.todo('skipped: to do')

@@ -1,0 +1,45 @@
+import re
+from pathlib import Path
+
+import pytest
+
+SAMPLES = Path(__file__).with_name("samples")
+
+
+def wrongly_graded(record):
+    def is_right(claim):
+        expected = claim["claim"].partition(":")[0]
+        if expected in ("pass", "fail"):
+            return claim["result"] == expected
+        return claim["result"] == "untested" and expected in claim["observed"]
+
+    return [claim for claim in record["assertions"] if not is_right(claim)]
+
+
+def observed(record):
+    return {claim["claim"]: claim.get("observed") for claim in record["assertions"]}
+
+
+def test_python(box):
+    box.use_python("httpx==0.28.1", "PyYAML==6.0.2", "pydantic==2.10.6")
+    sample = SAMPLES / "grading.py"
+
+    record = box.json("record", "grading", "--proof", sample)
+
+    assert wrongly_graded(record) == []
+    assert len(record["assertions"]) == len(re.findall(r"def test_", sample.read_text()))
+    assert observed(record)["fail: a false belief"] == "assert False == 'no'"
+    assert observed(record)["fail: the package raises"].endswith("got an unexpected keyword argument 'proxies'")
+
+
+@pytest.mark.parametrize("suffix", [".mjs", ".ts"])
+def test_javascript(box, suffix):
+    box.use_npm("js-yaml@4.1.0")
+    text = (SAMPLES / "grading.mjs").read_text()
+    box.add({f"proof{suffix}": text})
+
+    record = box.json("record", "js-yaml", "--proof", f"proof{suffix}")
+
+    assert wrongly_graded(record) == []
+    assert len(record["assertions"]) == len(re.findall(r"\b(?:test|it|todo)\(['`][\w ]+:", text)) + 1
+    assert observed(record)["fail: a false belief"] == "expected 83, got 123"
