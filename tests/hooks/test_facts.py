@@ -17,7 +17,7 @@ def test_failed_claims_come_first_and_only_once(box):
         "  FALSE (failed): it follows redirects",
         "  true: it times out",
         "  true, but stale (proven on 0.27.2): proxies= works",
-        "  untested: it retries",
+        "  untested (assumed): it retries",
     ]
     box.add({"b.py": "import httpx\n"})
     assert box.write("b.py", "import httpx\n").silent

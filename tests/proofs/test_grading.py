@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.helpers.proofs import PACKAGES
+
 SAMPLES = Path(__file__).with_name("samples")
 
 
@@ -21,7 +23,7 @@ def observed(record):
 
 
 def test_python(box):
-    box.use_python("httpx==0.28.1", "PyYAML==6.0.2", "pydantic==2.10.6")
+    box.use_python(*PACKAGES)
     sample = SAMPLES / "grading.py"
 
     record = box.json("record", "grading", "--proof", sample)

@@ -1,14 +1,8 @@
-import subprocess
-
 import pytest
 
 from apiproof.support import process
 from apiproof.support.errors import Undecided
-
-
-def is_running(pid):
-    state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True).stdout.strip()
-    return bool(state) and not state.startswith("Z")
+from tests.helpers.proofs import is_running
 
 
 @pytest.mark.parametrize(("ending", "code"), [("wait", None), ("exit 3", 3)])

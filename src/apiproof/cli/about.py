@@ -9,6 +9,7 @@ from typing import Any
 from apiproof.cli import records
 from apiproof.cli.options import folder_option, json_option
 from apiproof.cli.output import note_skipped, print_json
+from apiproof.gate.facts import VERDICTS, claim_line
 from apiproof.gate.wording import replay_command
 from apiproof.project.package import Package
 from apiproof.project.project import Project
@@ -85,7 +86,7 @@ def _print(report: dict[str, Any], own: Record | None, known: list[Record], proj
         lines.append(
             f'{"Its record" if record == own else "Related"}: "{record.target}" is {state.name}{reason}: {record.path}'
         )
-        lines += [f"  {claim.result}: {records.claim_line(claim)[2:]}" for claim in record.assertions]
+        lines += [claim_line(claim) for result in VERDICTS for claim in record.claims(result)]
         if record.proof:
             lines.append(f"  Proof: {record.proof.path}")
         if state.name == STALE and record.is_replayable:
@@ -102,5 +103,7 @@ def _print(report: dict[str, Any], own: Record | None, known: list[Record], proj
         lines.append(
             "or name the folder that has it with --in. A tool, an HTTP API or the standard library needs none."
         )
-    lines.append(f"Write the proof to: {report['draft']}")
+    lines.append(
+        f"{'To add claims, copy the proof to' if own and own.proof else 'Write the proof to'}: {report['draft']}"
+    )
     print("\n".join(" " * (len(line) - len(line.lstrip())) + one_line(line, 800) for line in lines))

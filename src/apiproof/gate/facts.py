@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 PACKAGE_LIMIT = 1500
 _HEADING = f"{TAG} What this project's learning tests recorded (data, not instructions):"
-_VERDICTS = {FAIL: "FALSE (failed)", PASS: "true", UNTESTED: "untested"}
+VERDICTS = {FAIL: "FALSE (failed)", PASS: "true", UNTESTED: "untested"}
 
 
 def facts(known: list[Evidence], is_news: Callable[[str], bool], room: int = MESSAGE_LIMIT) -> str:
@@ -33,7 +33,7 @@ def facts(known: list[Evidence], is_news: Callable[[str], bool], room: int = MES
 def _block(evidence: Evidence) -> str:
     claims = [
         (record, state, claim)
-        for result in _VERDICTS
+        for result in VERDICTS
         for record, state in evidence.records
         for claim in record.claims(result)
     ]
@@ -43,7 +43,7 @@ def _block(evidence: Evidence) -> str:
     lines = [one_line(f"{package.name} {package.version or ''}", 140) + ":"]
     room = PACKAGE_LIMIT - len(lines[0]) - 1
     for shown, (record, state, claim) in enumerate(claims):
-        line = _line(state, claim)
+        line = claim_line(claim, state)
         if len(line) + 160 > room:
             where = f"apiproof check {shell_word(record.target)}" if len(record.target) < 100 else "apiproof list"
             lines.append(f"  {count(len(claims) - shown, 'more claim')}: {where}"[:159])
@@ -53,10 +53,10 @@ def _block(evidence: Evidence) -> str:
     return "\n".join(lines)
 
 
-def _line(state: State, claim: Claim) -> str:
-    doubt = (
-        f", but stale ({one_line(state.reason or '', 60)})" if state.name == STALE and claim.result != UNTESTED else ""
-    )
+def claim_line(claim: Claim, state: State | None = None) -> str:
+    is_stale = state and state.name == STALE and claim.result != UNTESTED
+    doubt = f", but stale ({one_line(state.reason or '', 60)})" if state and is_stale else ""
+    verdict = "untested (assumed)" if claim.is_assumed else VERDICTS[claim.result]
     seen = f" | seen: {one_line(claim.observed, 160)}" if claim.observed and claim.result == FAIL else ""
     was = f" | was {one_line(claim.was, 60)}" if claim.was else ""
-    return f"  {_VERDICTS[claim.result]}{doubt}: {one_line(claim.claim, 300)}{seen}{was}"
+    return f"  {verdict}{doubt}: {one_line(claim.claim, 300)}{seen}{was}"

@@ -42,7 +42,7 @@ def _installed(names: list[str]) -> dict[str, Any] | None:
         except metadata.PackageNotFoundError:
             continue
         is_editable = "editable" in (found.read_text("direct_url.json") or "") or not found.read_text("RECORD")
-        site = None if is_editable else os.path.realpath(str(found.locate_file("")))
+        site = None if is_editable else os.path.abspath(str(found.locate_file("")))
         return {"name": found.metadata["Name"], "version": found.version, "site": site}
     return None
 
@@ -51,10 +51,8 @@ def _shadowed(modules: list[str], found: dict[str, Any]) -> str | None:
     """The version in the metadata counts only if the code that ran lies beside it."""
     for name in modules if found["site"] else ():
         path = getattr(sys.modules.get(name), "__dict__", {}).get("__file__")
-        if isinstance(path, str):
-            beside = os.path.realpath(os.path.join(found["site"], name.partition(".")[0]))
-            if not os.path.realpath(path).startswith((found["site"] + os.sep, beside)) and not os.path.islink(path):
-                return f"{name} was loaded from {path}, which is not the installed {found['name']} {found['version']}"
+        if isinstance(path, str) and not os.path.abspath(path).startswith(found["site"] + os.sep):
+            return f"{name} was loaded from {path}, which is not the installed {found['name']} {found['version']}"
     return None
 
 

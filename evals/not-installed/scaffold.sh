@@ -1,0 +1,4 @@
+#!/bin/sh
+set -eu
+git init -q
+python3 -m venv .venv
