@@ -112,7 +112,6 @@ def test_the_evals_load(box):
     command = [tools.client(), "plugin", "eval", tools.CHECKOUT, "--trust-plugin", "--no-publish", "--runs", "1"]
     command += ["--ablation", "none", "--output-dir", box.root / "out", "--json", box.root / "evals.json"]
     done, _ = with_model(box, command)
-    print(done.stdout, done.stderr)
     cases = json.loads(box.read("evals.json"))["cases"]
     assert sorted(case["name"] for case in cases) == sorted(
         path.parent.name for path in tools.CHECKOUT.glob("evals/*/prompt.md")

@@ -6,7 +6,6 @@ import os
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from apiproof.cli import records
 from apiproof.cli.options import folder_option, json_option
 from apiproof.cli.output import note_skipped, print_json
 from apiproof.gate.facts import VERDICTS, claim_line
@@ -19,6 +18,7 @@ from apiproof.proofs.proof import chosen_folder
 from apiproof.registry.evidence import registry_of
 from apiproof.registry.record import STALE, Record, first_word, slug
 from apiproof.registry.state import state_of
+from apiproof.registry.view import as_json
 from apiproof.source.code import NPM, PYPI
 from apiproof.support.text import one_line
 
@@ -43,7 +43,7 @@ def run(options: Namespace) -> int:
     known = list(dict.fromkeys([own, *related] if own else related))
     suffix = ".mjs" if {package.ecosystem for package, _ in found} == {NPM} else ".py"
     report = {
-        "records": [records.as_json(record, state_of(record, project)) for record in known],
+        "records": [as_json(record, state_of(record, project)) for record in known],
         "packages": [_place(package, folder, used, project) for package, folder in found],
         "draft": os.path.relpath(f"{project.root}/{DRAFTS}/{slug(options.target)[:60] or 'proof'}{suffix}"),
     }

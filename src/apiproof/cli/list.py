@@ -8,6 +8,7 @@ from apiproof.cli.output import print_json
 from apiproof.project.project import Project
 from apiproof.registry.evidence import registry_of
 from apiproof.registry.state import state_of
+from apiproof.registry.view import as_json
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -16,7 +17,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(_: Namespace) -> int:
     project = Project.around(".")
-    print_json([records.as_json(record, state_of(record, project)) for record in registry_of(project).all()])
+    print_json([as_json(record, state_of(record, project)) for record in registry_of(project).all()])
     records.warn_of_config(project)
     records.name_unreadable(project)
     return 0

@@ -7,6 +7,7 @@ from apiproof.project.project import Project
 from apiproof.registry.evidence import registry_of
 from apiproof.registry.record import FAIL, Claim, Record
 from apiproof.registry.state import State
+from apiproof.registry.view import as_json
 from apiproof.support.text import count
 
 
@@ -40,22 +41,3 @@ def print_claims(record: Record, state: State) -> None:
 
 def claim_line(claim: Claim) -> str:
     return f"- {claim.claim}" + (f" | {claim.observed}" if claim.observed else "")
-
-
-def as_json(record: Record, state: State) -> dict[str, object]:
-    """little-loops' keys in its order, then ours."""
-    return {
-        "target": record.target,
-        "date": record.date,
-        "status": record.status,
-        "assertions": [claim.given() for claim in record.assertions],
-        "raw_output_path": record.raw_output_path,
-        "proven_package": record.proven_package,
-        "proven_version": record.proven_version,
-        "failing_claims": len(record.claims(FAIL)),
-        "state": state.name,
-        "reason": state.reason,
-        "path": record.path,
-        "packages": [{"name": it.name, "ecosystem": it.ecosystem, "version": it.version} for it in record.packages],
-        "proof": record.proof and record.proof.fields(),
-    }

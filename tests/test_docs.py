@@ -1,0 +1,39 @@
+"""What the docs and prompts tell people and models to run must exist."""
+
+import re
+
+import pytest
+
+from apiproof.cli.main import COMMANDS
+from tests.helpers.tools import CHECKOUT
+
+PAGES = [
+    CHECKOUT / "README.md",
+    *(it for at in ("docs", "skills", "commands", "agents") for it in CHECKOUT.glob(f"{at}/**/*.md")),
+]
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(CHECKOUT)))
+
+
+@each_page
+def test_commands_and_their_flags_exist(box, page):
+    named = re.findall(
+        r"(?:^|[`(]|\$ |Run: |run: |bin/)apiproof ([a-z][\w-]*)([^`\n]*)", page.read_text(), re.MULTILINE
+    )
+    for command, rest in set(named):
+        assert command in COMMANDS
+        if flags := re.findall(r"(?<![\w-])--[a-z-]+", rest):
+            assert set(flags) <= set(re.findall(r"--[a-z-]+", box.run(command, "--help").stdout))
+
+
+@each_page
+def test_slash_commands_and_links_lead_somewhere(page):
+    text = page.read_text()
+    for name in re.findall(r"/apiproof:([\w-]+)", text):
+        assert (CHECKOUT / f"skills/{name}/SKILL.md").exists() or (CHECKOUT / f"commands/{name}.md").exists()
+    for link in re.findall(r"\]\(([^)#]+)", text):
+        assert (page.parent / link).exists()
+
+
+def test_the_cli_page_lists_every_command():
+    text = (CHECKOUT / "docs/cli.md").read_text()
+    assert [command for command in COMMANDS if f"| `{command}" not in text] == []
