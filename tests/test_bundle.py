@@ -118,6 +118,6 @@ def test_a_wheel_carries_a_plugin_that_works(box):
     script = box.folder / "venv/bin/apiproof"
     assert box.json("list", launcher=script)[0]["target"] == "httpx"
     plugin = Path(box.run("plugin-dir", launcher=script).stdout.strip())
-    assert set(os.listdir(plugin)) >= {".claude-plugin", "hooks", "commands"}
+    assert set(os.listdir(plugin)) >= {".claude-plugin", "hooks", "commands", "skills", "agents"}
     start = json.dumps({"hook_event_name": "SessionStart", "cwd": str(box.root)})
     assert "Proven: httpx" in Reply(box.run("hook", stdin=start, launcher=plugin / "bin/apiproof")).context

@@ -21,15 +21,18 @@ def test_commands_and_their_flags_exist(box, page):
     )
     for command, rest in set(named):
         assert command in COMMANDS
-        if flags := re.findall(r"(?<![\w-])--[a-z-]+", rest):
-            assert set(flags) <= set(re.findall(r"--[a-z-]+", box.run(command, "--help").stdout))
+        usage = box.run(command, *(re.findall(r"^ ([a-z-]+)", rest) if command == "issue" else ()), "--help")
+        assert usage.returncode == 0
+        assert set(re.findall(r"(?<![\w-])--[a-z-]+", rest)) <= set(re.findall(r"--[a-z-]+", usage.stdout))
 
 
 @each_page
 def test_slash_commands_and_links_lead_somewhere(page):
     text = page.read_text()
-    for name in re.findall(r"/apiproof:([\w-]+)", text):
-        assert (CHECKOUT / f"skills/{name}/SKILL.md").exists() or (CHECKOUT / f"commands/{name}.md").exists()
+    for name in re.findall(r"apiproof:([\w-]+)", text):
+        assert any(
+            (CHECKOUT / it).exists() for it in (f"skills/{name}/SKILL.md", f"commands/{name}.md", f"agents/{name}.md")
+        )
     for link in re.findall(r"\]\(([^)#]+)", text):
         assert (page.parent / link).exists()
 

@@ -86,7 +86,7 @@ def built_environment():
     def build(folder):
         env = {"PATH": "/usr/bin:/bin", "HOME": str(folder), "APIPROOF_HOME": str(folder), "APIPROOF_PYTHON": PYTHON}
         sh(CHECKOUT / "bin/apiproof", "doctor", "--build", cwd=folder, env={**env, **offline()})
-        the_rest = "from apiproof.support.build import build; build('pip'); build('typescript')"
+        the_rest = "from apiproof.support.build import build; build('pip'); build('pip-for-3.8'); build('typescript')"
         sh(sys.executable, "-c", the_rest, cwd=CHECKOUT / "src", env={**OUTSIDE, "APIPROOF_HOME": str(folder)})
 
     pins = sorted((CHECKOUT / "src/apiproof/requirements").iterdir())

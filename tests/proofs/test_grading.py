@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers.proofs import PACKAGES
+from tests.helpers.proofs import PACKAGES, claims
 
 SAMPLES = Path(__file__).with_name("samples")
 
@@ -45,3 +45,11 @@ def test_javascript(box, suffix):
     assert wrongly_graded(record) == []
     assert len(record["assertions"]) == len(re.findall(r"\b(?:test|it|todo)\(['`][\w ]+:", text)) + 1
     assert observed(record)["fail: a false belief"] == "expected 83, got 123"
+    assert observed(record)["fail: a server is left open"] == "it was not 2: expected true, got false"
+
+
+def test_one_name_in_two_suites_is_two_claims(box):
+    suite = "describe('{}', () => {{ it('is 1', () => assert.equal(Number('{}'), 1)) }})\n"
+    head = "import { describe, it } from 'node:test'\nimport assert from 'node:assert'\n"
+    box.add({"p.mjs": head + suite.format("one", 1) + suite.format("two", 2)})
+    assert claims(box.json("record", "Number", "--proof", "p.mjs")) == {"one: is 1": "pass", "two: is 1": "fail"}

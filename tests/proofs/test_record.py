@@ -1,6 +1,8 @@
+import base64
 import contextlib
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -14,6 +16,7 @@ from apiproof.project.project import Project
 from apiproof.proofs import recording
 from apiproof.proofs.proof import Proof
 from apiproof.proofs.runner import Run
+from apiproof.proofs.secrets import Secrets
 from apiproof.registry.index import Registry
 from apiproof.registry.record import Claim
 from apiproof.support import files
@@ -238,6 +241,28 @@ def test_assumptions(box):
     assert claims(json.loads(record(box, TRUE).stdout)) == {"no is False": "pass", "it is fast": "untested"}
     more = box.json("record", "yaml", "--assume", "it is safe", "--assume", "no is false")
     assert (more["state"], list(claims(more))) == ("proven", ["no is False", "it is fast", "it is safe"])
+
+
+def test_a_skipped_test_erases_neither_an_assumption_nor_a_warning(box):
+    record(box, {**TRUE, **FALSE}, "--assume", "it is fast")
+    skipped = record(
+        box, {**TRUE, "no is text": "pytest.skip()", "it is fast": "pytest.skip()"}, imports="yaml, pytest"
+    )
+    assert f"- no is text | skipped: Skipped | was false on {date.today()}" in skipped.stderr
+    assert claims(json.loads(record(box, TRUE).stdout)) == {"no is False": "pass", "it is fast": "untested"}
+
+
+@pytest.mark.parametrize("user", ["", "a", "api", "user"])
+def test_a_secret_in_basic_authentication(monkeypatch, user):
+    monkeypatch.setenv("KEY", "an-api-key-of-ours")
+    header = base64.b64encode(f"{user}:an-api-key-of-ours".encode()).decode()
+    assert re.fullmatch(r"'\[redacted\]\w{0,3}'", Secrets(["KEY"]).redact(f"'Basic {header}'"))
+
+
+def test_git_still_runs_with_settings_in_the_environment(box):
+    tests = {"a": "assert subprocess.run(['git', 'config', '-l']).returncode == 0"}
+    settings = {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "a.b", "GIT_CONFIG_VALUE_0": "c"}
+    assert record(box, tests, target="git", imports="subprocess", **settings).returncode == 0
 
 
 def test_a_rewrite_keeps_what_is_not_ours(box):

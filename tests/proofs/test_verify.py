@@ -160,6 +160,7 @@ def test_a_live_proof_runs_only_on_request(box):
     assert outcome(API_KEY="secret-1") == "live"
     assert outcome("--live", API_KEY="secret-1") == outcome("httpx", API_KEY="secret-1") == "verified"
     assert outcome("--live", code=2) == "could not run"
+    assert box.run("prove", "httpx").stderr == "Error: the proof needs API_KEY, which is not set\n"
 
 
 def test_a_record_cannot_point_at_a_file_outside_the_registry(box):
@@ -197,6 +198,23 @@ def test_a_node_overlay_keeps_other_versions_and_reaches_peers(box):
     assert claims(box.json("record", "x", "--proof", "../p.cjs")) == {"peer": "pass", "other": "pass"}
     with_index(box)
     assert changed(box.json("verify", "--json", "--with", "ajv@8.12.0", code=1)) == [("peer", "pass", "fail")]
+
+
+@pytest.mark.parametrize(
+    ("spec", "flipped"), [("js-yaml@3.14.0", ["through", "program"]), ("js-yaml@4.1.0", ["program"])]
+)
+def test_a_node_overlay_reaches_dependents_whose_range_allows_it_and_subprocesses(box, spec, flipped):
+    use(box, "gray-matter@4.0.3", "js-yaml@3.13.1")
+    proof = """
+        const test = require('node:test'), assert = require('assert'), matter = require('gray-matter')
+        const { execSync } = require('child_process')
+        test('through', () => assert.match(matter.stringify('', { a: '=' }), /a: =/))
+        test('program', () => assert.match(String(execSync(`node -p "require('js-yaml/package').version"`)), /3.13.1/))
+    """
+    box.add({"../p.cjs": proof})
+    assert claims(box.json("record", "x", "--proof", "../p.cjs")) == {"through": "pass", "program": "pass"}
+    with_index(box)
+    assert [it[0] for it in changed(box.json("verify", "--json", "--with", spec, code=1))] == flipped
 
 
 def test_an_overlay_that_is_not_what_was_loaded(box):

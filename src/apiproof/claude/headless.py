@@ -16,6 +16,8 @@ from apiproof.support.text import one_line
 class Ending(Struct):
     failure: str | None = None  # the client or the API failed, or the time ran out
     out_of_turns: bool = False
+    text: str = ""  # the model's last words
+    answer: dict[str, object] | None = None  # what it gave for the schema, if it did
 
 
 def find_client() -> str:
@@ -38,12 +40,24 @@ def quoted(text: str) -> str:
     )
 
 
-def run(prompt: str, *, cwd: str, tools: Sequence[str], allowed: Sequence[str], turns: int, timeout: float) -> Ending:
+def run(
+    prompt: str,
+    *,
+    cwd: str,
+    turns: int,
+    timeout: float,
+    tools: Sequence[str] = (),
+    allowed: Sequence[str] = (),
+    refused: Sequence[str] = (),
+    schema: dict[str, object] | None = None,
+) -> Ending:
     """`dontAsk` refuses whatever is not allowed here or by the user's own settings."""
-    command = [find_client(), "-p", prompt, "--output-format", "json", "--plugin-dir", home.plugin_dir()]
-    command += ["--max-turns", str(turns), "--permission-mode", "dontAsk", "--strict-mcp-config"]
-    command += ["--no-session-persistence", "--tools", ",".join(tools), "--allowedTools", *allowed]
-    done = process.run(command, cwd=cwd, timeout=timeout)
+    command = [find_client(), "-p", prompt, "--output-format", "json", "--max-turns", str(turns)]
+    command += ["--permission-mode", "dontAsk", "--strict-mcp-config", "--no-session-persistence"]
+    command += ["--json-schema", json.dumps(schema)] if schema else []
+    command += ["--plugin-dir", home.plugin_dir(), "--allowedTools", *allowed] if tools else []
+    command += ["--disallowedTools", *refused] if refused else []
+    done = process.run([*command, "--tools", ",".join(tools)], cwd=cwd, timeout=timeout)
     if done.code is None:
         return Ending(f"Claude Code was stopped after {timeout:g} seconds")
     result = _result(done.text)
@@ -52,7 +66,7 @@ def run(prompt: str, *, cwd: str, tools: Sequence[str], allowed: Sequence[str], 
     if done.code or result.get("is_error") or not result:
         cause = string(result.get("result")) or " ".join(strings(result.get("errors"))) or done.cause()
         return Ending(f"Claude Code failed: {one_line(cause)}")
-    return Ending()
+    return Ending(text=string(result.get("result")), answer=table(result.get("structured_output")) or None)
 
 
 def _result(output: str) -> dict[str, object]:

@@ -9,6 +9,7 @@ import sys
 from importlib import import_module
 
 from apiproof import __version__
+from apiproof.cli.options import sentence
 from apiproof.cli.output import error
 from apiproof.support import home, libraries
 from apiproof.support.errors import Undecided
@@ -23,6 +24,7 @@ COMMANDS = {
     "record": "run a proof, grade its claims and write the record",
     "verify": "replay proofs, and show which claims have changed",
     "prove": "replay a target's proof or, failing that, explore it with Claude Code",
+    "issue": "check that an issue rests on nothing unproven",
     "mark-stale": "mark a record as needing a new proof",
     "skip": "waive the proof for a package",
     "imports": "list imports, and where each comes from",
@@ -30,7 +32,7 @@ COMMANDS = {
     "plugin-dir": "print where the plugin's files are",
     "hook": "answer one Claude Code event, read from stdin",
 }
-_NEED_LIBRARIES = ("about", "mark-stale", "record", "verify", "prove")
+_NEED_LIBRARIES = ("about", "issue", "mark-stale", "record", "verify", "prove")
 _EXITS = "Exit status: 0 done, or it holds; 1 it does not hold; 2 it could not be decided."
 
 
@@ -64,7 +66,7 @@ def parser(chosen: list[str]) -> argparse.ArgumentParser:
     top.add_argument("--version", action="version", version=f"apiproof {__version__}")
     commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        command = commands.add_parser(name, help=summary, description=sentence(summary))
         if name in chosen and name != "hook":
             if name in _NEED_LIBRARIES:
                 libraries.load()

@@ -5,6 +5,10 @@ from __future__ import annotations
 from argparse import ArgumentParser, ArgumentTypeError
 
 
+def sentence(summary: str) -> str:
+    return f"{summary[0].upper()}{summary[1:]}."
+
+
 def json_option(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
 

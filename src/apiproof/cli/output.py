@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
 _COLOURS = {"proven": "green", "stale": "yellow", "refuted": "red", "missing": "red"}
+_COLOURS |= {"PASS": "green", "WARN": "yellow", "FAIL": "red"}
 
 
 def print_json(value: object) -> None:
@@ -42,7 +43,7 @@ def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     for heading in headings:
         table.add_column(heading, overflow="fold", min_width=len(heading))
     for row in rows:
-        table.add_row(*(Text(one_line(cell), style=_COLOURS.get(cell, "")) for cell in row))
+        table.add_row(*(Text(one_line(cell, 1000), style=_COLOURS.get(cell, "")) for cell in row))
     console = Console(width=None if sys.stdout.isatty() else 2000)
     with console.capture() as captured:
         console.print(table)

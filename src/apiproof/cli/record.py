@@ -57,7 +57,7 @@ def run(options: Namespace) -> int:
     record, old = recording.save(target, proof, result, project, assumed)
     state = state_of(record, project)
     records.print_claims(record, state)
-    _note_untested([claim for claim in result.claims if claim.result == UNTESTED])
+    _note_untested([claim for claim in record.claims(UNTESTED) if not claim.is_assumed])
     _note_surprises(record, old)
     return 0 if record.status == PROVEN else 1
 

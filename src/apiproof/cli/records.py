@@ -40,4 +40,8 @@ def print_claims(record: Record, state: State) -> None:
 
 
 def claim_line(claim: Claim) -> str:
-    return f"- {claim.claim}" + (f" | {claim.observed}" if claim.observed else "")
+    return (
+        f"- {claim.claim}"
+        + (f" | {claim.observed}" if claim.observed else "")
+        + (f" | was {claim.was}" if claim.was else "")
+    )

@@ -6,10 +6,12 @@ from collections import Counter
 from xml.etree import ElementTree
 
 from apiproof.cli.output import note_skipped
+from apiproof.project.package import canonical
 from apiproof.project.project import Project
 from apiproof.project.usage import usages
 from apiproof.proofs.replay import CHANGED, COULD_NOT_RUN, NO_PROOF, VERIFIED, Comparison, Replay
 from apiproof.registry.record import FAIL, PASS, UNTESTED, Claim
+from apiproof.registry.state import present_versions
 from apiproof.support.text import count, one_line, shell_word
 
 _WORDS = {PASS: "true", FAIL: "false", UNTESTED: "untested"}
@@ -18,15 +20,20 @@ Importers = dict[str, list[str]]  # by the record's file
 
 
 def importers(results: list[Replay], project: Project) -> Importers:
-    """The project's files that import the packages of each record that changed."""
-    changed = [result.record for result in results if result.outcome == CHANGED]
-    used = usages(project, note_skipped) if changed else []
-    return {
-        record.file: sorted(
-            {file for use in used if any(it.is_about(use.package) for it in record.packages) for file in use.files}
+    """For each record that changed or broke, the files that import the same copy of its packages."""
+    broken = [result.record for result in results if result.outcome in (CHANGED, COULD_NOT_RUN) and result.packages]
+    used = usages(project, note_skipped) if broken else []
+    found: Importers = {}
+    for record in broken:
+        present = present_versions(record, project)
+        uses = (
+            use
+            for use in used
+            for covered, versions in present.items()
+            if covered.is_about(use.package) and (not versions or use.package.version in (None, *versions))
         )
-        for record in changed
-    }
+        found[record.file] = sorted({file for use in uses for file in use.files})
+    return found
 
 
 def print_report(results: list[Replay], files: Importers, tried: dict[str, str] | None) -> None:
@@ -41,6 +48,8 @@ def print_report(results: list[Replay], files: Importers, tried: dict[str, str] 
     updated = sum(result.updated for result in results)
     summary = ", ".join(f"{number} {outcome}" for outcome, number in totals.most_common())
     print(f"\n{count(len(results), 'record')}: {summary}." + (f" {updated} updated." if updated else ""))
+    if tried and not any(canonical(it.name, it.ecosystem) in tried for result in results for it in result.packages):
+        print("No proof is about these packages themselves, so this shows only what others feel of the change.")
     if tried is None and any(result.outcome == CHANGED and not result.updated for result in results):
         print("Mend the code that relies on what changed, then record it with: apiproof verify --update")
 

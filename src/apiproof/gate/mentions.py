@@ -36,7 +36,7 @@ _AFTER = rf"`|\.(?!{_EXTENSION})\w|'s\b|[=@]=?\d| v?\d+\.\d| (?:package|library|
 def mentioned(prompt: str, project: Project, folder: str) -> list[Evidence]:
     registry = registry_of(project)
     found: dict[tuple[str, ...], Evidence] = {}
-    for name in _names(prompt[:_READ_UP_TO].lower(), lambda name: any(map(registry.knows, _spellings(name)))):
+    for name in names_in(prompt, lambda name: any(map(registry.knows, _spellings(name)))):
         records = registry.named(_spellings(name))
         package = next(iter(project.packages_anywhere(name, None, folder)), Package(PYPI, name, name))
         if records and not is_skipped(package, project.config):
@@ -49,7 +49,9 @@ def _spellings(name: str) -> list[str]:
     return [name, *well_known.other_names(name)]
 
 
-def _names(prompt: str, is_known: Callable[[str], bool]) -> list[str]:
+def names_in(prompt: str, is_known: Callable[[str], bool]) -> list[str]:
+    """The known names that the text uses as names, in lower case."""
+    prompt = prompt[:_READ_UP_TO].lower()
     everyday, never = set(_EVERYDAY.split()), set(_NEVER.split())
     names: list[str] = []
     known: dict[str, str | None] = {}

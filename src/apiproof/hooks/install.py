@@ -8,7 +8,7 @@ from apiproof.hooks.event import SILENCE, Answer, Event
 from apiproof.project.package import THIRD_PARTY, Package
 from apiproof.source.code import PYPI
 from apiproof.source.imports import Import
-from apiproof.source.installs import Install, installs_in
+from apiproof.source.installs import Install, has_no_api, installs_in
 from apiproof.support.documents import at, string
 
 TYPE_CHECKING = False
@@ -16,15 +16,10 @@ if TYPE_CHECKING:
     from apiproof.project.project import Project
 
 _FAILURES = ("no matching distribution", "npm error", "err_pnpm", "no solution found", "could not find a")
-_TOOLS = """
-@biomejs/biome bandit black build concurrently coverage eslint flake8 husky ipython isort lint-staged mypy nodemon pip
-pip-tools poetry pre-commit prettier pylint pyright pytest-cov pytest-xdist rimraf ruff setuptools tox ts-node tsx turbo
-twine typescript uv wheel
-"""
 
 
 def answer(event: Event) -> Answer:
-    installs = [each for each in installs_in(string(event.arguments.get("command"))) if not _has_no_api(each)]
+    installs = [each for each in installs_in(string(event.arguments.get("command"))) if not has_no_api(each.name)]
     project = event.project_at(event.cwd) if installs else None
     if not project or project.config.problem:
         return SILENCE
@@ -61,13 +56,3 @@ def _was_added(install: Install, package: Package, event: Event, project: Projec
     module = package.name.replace("-", "_") if install.ecosystem == PYPI else package.name
     [origin] = project.resolver(install.ecosystem, folder).origins(Import(module, 1), f"{folder}/-")
     return origin.kind == THIRD_PARTY
-
-
-def _has_no_api(install: Install) -> bool:
-    """Type stubs, and tools that code does not import."""
-    name = install.name.lower()
-    return (
-        name in _TOOLS.split()
-        or name.startswith(("@types/", "types-", "eslint-", "@typescript-eslint/"))
-        or "-stubs" in name
-    )

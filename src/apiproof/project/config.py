@@ -28,6 +28,7 @@ class Config(Struct):
     version_aware_staleness: bool = True
     version_match_backstop_multiplier: float = 12
     scan_dirs: tuple[str, ...] = ()
+    auto_prove: bool = True
     environment: str = ""
     baseline: tuple[str, ...] = ()
     problem: str | None = None  # why the file cannot be read; the rest are then defaults, and the mode a guess
@@ -87,10 +88,11 @@ KEYS: dict[str, Callable[[object], object]] = {
     "learning_tests.version_aware_staleness": _flag,
     "learning_tests.version_match_backstop_multiplier": _amount,
     "learning_tests.scan_dirs": _paths,
+    "learning_tests.auto_prove": _flag,
     "apiproof.environment": _path,
     "apiproof.baseline": _names,
 }
-_NOT_FOR_THE_GATE = ("learning_tests.release_gate", "learning_tests.auto_prove", "apiproof.skip_reasons")
+_NOT_FOR_THE_GATE = ("learning_tests.release_gate", "apiproof.skip_reasons")
 
 
 def load(root: str) -> Config:

@@ -114,11 +114,15 @@ class Project:
 
 
 def _with_environments(root: str) -> list[str]:
-    """The folders, one or two below the root, that have packages or a lock file of their own."""
+    return folders_holding(root, _ENVIRONMENTS)
+
+
+def folders_holding(root: str, marks: set[str]) -> list[str]:
+    """The folders, one or two below the root, that hold one of these names."""
     found, level = [], [root]
     for _ in range(2):
         names = ((folder, name) for folder in level for name in files.names_in(folder)[:_MOST_FOLDERS])
         paths = (f"{folder}/{name}" for folder, name in names if "." not in name and name not in _ENVIRONMENTS)
         level = list(filter(os.path.isdir, paths))[:_MOST_FOLDERS]
-        found += [folder for folder in level if _ENVIRONMENTS.intersection(files.names_in(folder))]
+        found += [folder for folder in level if marks.intersection(files.names_in(folder))]
     return found

@@ -5,15 +5,15 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from apiproof.project.git import git
 from apiproof.project.package import Origin
 from apiproof.project.project import Project
 from apiproof.project.python.environment import is_environment
 from apiproof.project.root import main_checkout
 from apiproof.source.code import language_by_name, may_be_code, read_code
-from apiproof.support import files, process
+from apiproof.support import files
 from apiproof.support.errors import Undecided
 
-_GIT_TIMEOUT = 120
 _NEVER_SOURCE = {"node_modules", "site-packages", "__pycache__", ".git", ".tox", ".nox", ".ipynb_checkpoints"}
 
 
@@ -36,7 +36,7 @@ def source_files(project: Project, paths: Sequence[str]) -> list[str]:
     for given in paths or configured or [project.root]:
         path = os.path.realpath(given)
         if os.path.isdir(path):
-            found.update(each for each in _listed(path) if may_be_code(each) and _is_source(project, each, path))
+            found.update(each for each in files_in(path) if may_be_code(each) and _is_source(project, each, path))
         elif os.path.exists(path):
             found.add(path)
         elif paths:
@@ -57,24 +57,18 @@ def _is_installed(folder: str) -> bool:
     return os.path.basename(folder) in _NEVER_SOURCE or is_environment(folder)
 
 
-def _listed(folder: str) -> Iterable[str]:
+def files_in(folder: str) -> Iterable[str]:
     tracked = _from_git(folder)
     if not tracked:  # no git, or a folder that was asked for though git ignores it
         return _walk(folder)
     folders = (path for path in tracked if not language_by_name(path) and not os.path.islink(path))
     nested = [path for path in folders if os.path.exists(f"{path}/.git")]
     others = (path for path in nested if main_checkout(path) == path)  # a worktree is the same code again
-    return [*(path for path in tracked if path not in nested), *(path for each in others for path in _listed(each))]
+    return [*(path for path in tracked if path not in nested), *(path for each in others for path in files_in(each))]
 
 
 def _from_git(folder: str) -> list[str]:
-    git = process.find("git")
-    if git is None:
-        return []
-    # core.fsmonitor names a program, and a repository's own config can set it.
-    command = [git, "-c", "core.fsmonitor=", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
-    done = process.run(command, cwd=folder, timeout=_GIT_TIMEOUT, errors=False, limit=1024 * files.MB)
-    names = os.fsdecode(done.output).split("\0") if done.code == 0 else []
+    names = (git(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard") or "").split("\0")
     return [f"{folder}/{name}".rstrip("/") for name in names if name.strip("./")]
 
 

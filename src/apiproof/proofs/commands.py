@@ -65,6 +65,7 @@ def for_python(
         env["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     job = {
         "proof": f"{scratch}/test_proof.py",
+        "cwd": proof.folder,
         "pytest": None if is_about_pytest else build.build(libraries.PYTEST),
         "packages": [_python_package(package, project, proof.folder) for package in proof.packages],
     }
@@ -91,10 +92,16 @@ def for_node(
         os.mkdir(folder)
         os.symlink(modules, f"{folder}/node_modules")
         env["PATH"] = os.pathsep.join([f"{modules}/.bin", env.get("PATH", os.defpath)])
+    if overlay:  # so that `node -e` and npx, which resolve from the working folder, see it too
+        os.mkdir(f"{folder}/project")
+        for name in set(files.names_in(proof.folder)) - {"node_modules"}:
+            os.symlink(f"{proof.folder}/{name}", f"{folder}/project/{name}")
+        os.symlink(f"{overlay}/node_modules", f"{folder}/project/node_modules")
     env["APIPROOF_TYPESCRIPT"] = f"{build.build(libraries.TYPESCRIPT)}/typescript.cjs"
     env["NODE_OPTIONS"] = ""
     driver = f"{_DRIVERS}/node/main.mjs"
     job = {"proof": f"{folder}/proof{proof.suffix}", "packages": [{"modules": [it.name]} for it in proof.packages]}
+    job["cwd"] = f"{folder}/project" if overlay else proof.folder
     return [node, f"--test-reporter={Path(driver).as_uri()}", "--test-reporter-destination=stdout", driver], job
 
 

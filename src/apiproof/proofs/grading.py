@@ -26,7 +26,13 @@ _WORST_FIRST = (FAIL, UNTESTED, PASS)
 def grade(tests: list[dict[str, Any]], needs_use: bool) -> list[Claim]:
     """Tests that state one claim, as parametrized ones do, are as good as the worst of them."""
     claims: dict[str, Claim] = {}
-    for claim in (Claim(test["claim"], *_result(test, needs_use)) for test in tests):
+    groups: dict[str, set[str]] = {}
+    for test in tests:
+        groups.setdefault(test["claim"], set()).add(test["group"])
+    for test in tests:
+        # "returns [] for null" in two suites is two claims.
+        is_ambiguous = test["group"] and len(groups[test["claim"]]) > 1
+        claim = Claim(f"{test['group']}: {test['claim']}" if is_ambiguous else test["claim"], *_result(test, needs_use))
         claims[claim.key] = min(claims.get(claim.key, claim), claim, key=lambda it: _WORST_FIRST.index(it.result))
     return list(claims.values())
 

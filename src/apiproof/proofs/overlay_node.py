@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 from collections.abc import Sequence
 from typing import Any
@@ -35,7 +36,7 @@ def make(overlay: str, specs: Sequence[str], project: Project, folder: str) -> d
     if done.code != 0:
         raise Undecided(f"{' '.join(specs)} could not be installed: {done.cause()}")
     versions = {name: string(_manifest(f"{modules}/{name}").get("version")) for name in _names_in(modules)}
-    _keep_theirs(overlay, names, project, folder)
+    _keep_theirs(overlay, {name: versions.get(name, "") for name in names}, project, folder)
     return {name: version for name, version in versions.items() if name in names or seeded.get(name) != version}
 
 
@@ -52,22 +53,58 @@ def _seed(modules: str, names: list[str], project: Project, folder: str) -> dict
     return seeded
 
 
-def _keep_theirs(overlay: str, names: list[str], project: Project, folder: str) -> None:
-    """Node resolves from a package's real place. So peers are linked in, and packages that need ours are copied."""
+def _keep_theirs(overlay: str, new: dict[str, str], project: Project, folder: str) -> None:
+    """Link the project's other packages in. Node resolves from a package's real place, so any that would get a new
+    release in a real upgrade is copied, with links to what it depends on."""
     modules = f"{overlay}/node_modules"
-    theirs = {name for each in commands.module_folders(project, folder) for name in _names_in(each)} - set(names)
-    for name in sorted(theirs):
-        source = _installed(name, folder, project)
-        if source is None or os.path.exists(f"{modules}/{name}"):
+    names = {name for each in commands.module_folders(project, folder) for name in _names_in(each)} - set(new)
+    tops = {name: source for name in sorted(names) if (source := _installed(name, folder, project))}
+    graph = _dependencies(list(tops.values()), {f"{modules}/{name}": it for name, it in new.items()}, modules, project)
+    places = {f"{modules}/{name}": f"{modules}/{name}" for name in new}
+    while reached := [it for it in graph if it not in places and not places.keys().isdisjoint(graph[it].values())]:
+        places.update((source, f"{overlay}/copies/{len(places)}-{number}") for number, source in enumerate(reached))
+    for source in places.keys() & graph.keys():
+        shutil.copytree(source, places[source], symlinks=True, ignore=shutil.ignore_patterns("node_modules"))
+        for name, found in graph[source].items():
+            _link(places.get(found, found), f"{places[source]}/node_modules/{name}")
+    for name, source in tops.items():
+        if not os.path.exists(f"{modules}/{name}"):
+            _link(places.get(source, source), f"{modules}/{name}")
+
+
+def _dependencies(pending: list[str], new: dict[str, str], modules: str, project: Project) -> dict[str, dict[str, str]]:
+    """For each package's folder, the folders that it would get its dependencies from after the upgrade."""
+    graph: dict[str, dict[str, str]] = {}
+    for source in pending:
+        if source in graph:
             continue
-        manifest = _manifest(source)
-        if table(manifest.get("peerDependencies")).keys().isdisjoint(names):
-            _link(source, f"{modules}/{name}")
-            continue
-        shutil.copytree(source, f"{modules}/{name}", symlinks=True, ignore=shutil.ignore_patterns("node_modules"))
-        for dependency in {**table(manifest.get("dependencies")), **table(manifest.get("optionalDependencies"))}:
-            if dependency not in names and (found := _installed(dependency, source, project)):
-                _link(found, f"{modules}/{name}/node_modules/{dependency}")
+        manifest, graph[source] = _manifest(source), {}
+        peers = table(manifest.get("peerDependencies"))
+        for section in ("dependencies", "optionalDependencies", "peerDependencies"):
+            for name, wanted in table(manifest.get(section)).items():
+                ours = f"{modules}/{name}"
+                if ours in new and (name in peers or _admits(string(wanted), new[ours])):
+                    graph[source][name] = ours
+                elif found := _installed(name, source, project):
+                    graph[source][name] = found
+                    pending.append(found)
+    return graph
+
+
+def _admits(wanted: str, version: str) -> bool:
+    """npm's usual ranges: `^1.2`, `~1.2.3`, `1.x`, `>=1 <3`, and alternatives of them."""
+    have = [int(number) for number in re.findall(r"\d+", version)[:3]]
+
+    def holds(sign: str, text: str) -> bool:
+        bound = [int(number) for number in re.findall(r"\d+", text)[:3]]
+        start = have[: len(bound)]
+        fixed = {"^": next((n + 1 for n, it in enumerate(bound) if it), len(bound)), "~": 2, "": 3, "=": 3}.get(sign)
+        if fixed is not None:
+            return start[:fixed] == bound[:fixed] and start >= bound
+        return {">": start > bound, ">=": start >= bound, "<": start < bound, "<=": start <= bound}[sign]
+
+    ranges = (re.findall(r"(\^|~|[<>]?=|[<>]|)\s*v?(\d[\d.]*)\S*", part) for part in wanted.split("||"))
+    return any(all(holds(sign, text) for sign, text in limits) for limits in ranges)
 
 
 def _link(source: str, target: str) -> None:

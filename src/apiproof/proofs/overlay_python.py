@@ -22,8 +22,6 @@ _SITES = "import json, sys; print(json.dumps([p for p in sys.path if p.endswith(
 def make(overlay: str, specs: Sequence[str], project: Project, folder: str) -> dict[str, str]:
     """Returns the versions that differ. pip plans against the project's packages, so it changes only what it must."""
     python = commands.interpreter(project, folder)
-    pip = ["-B", f"{build.build(libraries.PIP)}/pip/__pip-runner__.py", "install", "--no-user", "--no-input", "--quiet"]
-    pip += ["--disable-pip-version-check"]
 
     def run(*command: str, cwd: str = overlay) -> str:
         env = commands.steady({**os.environ, "PIP_REQUIRE_VIRTUALENV": "0"})
@@ -33,6 +31,9 @@ def make(overlay: str, specs: Sequence[str], project: Project, folder: str) -> d
         return done.text.strip().rpartition("\n")[2]
 
     python = run(python, "-B", "-c", "import sys; print(sys.executable)", cwd=folder)  # behind a shim, it depends
+    is_old = run(python, "-B", "-c", "import sys; print(sys.version_info < (3, 10))") == "True"
+    pip = ["-B", f"{build.build(libraries.OLD_PIP if is_old else libraries.PIP)}/pip/__pip-runner__.py", "install"]
+    pip += ["--no-user", "--no-input", "--quiet", "--disable-pip-version-check"]
     run(python, *pip, "--dry-run", "--upgrade", "--report", "plan.json", *specs)
     plan = json.loads(files.peek(f"{overlay}/plan.json"))["install"]
     versions = {canonical(item["metadata"]["name"]): item["metadata"]["version"] for item in plan}

@@ -34,7 +34,9 @@ class Proof(Struct):
 
     def imported(self, project: Project) -> list[Package]:
         """The third-party packages that it imports."""
-        text = re.sub(r"\bimportorskip\(", "import_module(", self.text)
+        resolver = project.resolver(self.ecosystem, self.folder)
+        optional = re.findall(r"""\bimportorskip\(\s*['"]([\w.]+)""", self.text)
+        text = "".join([self.text, *(f"\nimport {name}" for name in optional if resolver.package(name).installed)])
         code = Code(language_by_name(f"proof{self.suffix}") or "", (text,))
         origins = project.origins(os.path.join(self.folder, f"<proof>{self.suffix}"), code)
         return list(

@@ -6,6 +6,7 @@ from apiproof.claude import headless
 from apiproof.project.project import Project
 from apiproof.project.root import DRAFTS
 from apiproof.proofs.replay import Replay, replay
+from apiproof.proofs.secrets import Secrets
 from apiproof.registry.index import Registry
 from apiproof.registry.record import MISSING, PROVEN, STALE, Record
 from apiproof.registry.state import State, state_of
@@ -28,13 +29,32 @@ class Attempt(Struct):
 def prove(target: str, project: Project, *, turns: int = TURNS, timeout: float = TIMEOUT) -> Attempt:
     """The verdict is the registry's. What the model says is never read."""
     before = Registry(project.root).find(target)
+    if before and before.proof:
+        Secrets(before.proof.env).environment()  # exploring again cannot make up for a secret that is not set
     replayed = replay(before, project, update=True) if before and before.proof else None
     if replayed and replayed.updated:
         before, state = _verdict(target, project)
         if state.name == PROVEN:
             return Attempt(before, state, replayed)
     target = before.target if before else target
-    ending = headless.run(
+    broken = f". The replay before that: {replayed.detail}" if replayed and replayed.detail else ""
+    try:
+        ending = _explore(target, project, turns, timeout)
+    except Undecided as error:
+        raise Undecided(f"{error}{broken}") from None
+    record, state = _verdict(target, project)
+    was_run = record is not None and record != before and record.has_valid_receipt
+    if ending.failure and not (was_run and state.name == PROVEN):
+        raise Undecided(ending.failure + broken)
+    if state.name == PROVEN and record != before and not was_run:
+        state = State(STALE, "the record was typed, not run")
+    elif state.name == PROVEN and replayed and not was_run:
+        state = State(STALE, f"its proof could not be replayed: {replayed.detail or 'a claim could not run'}")
+    return Attempt(record, state, replayed, ending.out_of_turns)
+
+
+def _explore(target: str, project: Project, turns: int, timeout: float) -> headless.Ending:
+    return headless.run(
         f"/apiproof:explore-api {headless.quoted(target)} --auto",
         cwd=project.root,
         tools=_TOOLS,
@@ -42,15 +62,6 @@ def prove(target: str, project: Project, *, turns: int = TURNS, timeout: float =
         turns=turns,
         timeout=timeout,
     )
-    record, state = _verdict(target, project)
-    was_run = record is not None and record != before and record.has_valid_receipt
-    if ending.failure and not (was_run and state.name == PROVEN):
-        raise Undecided(ending.failure)
-    if state.name == PROVEN and record != before and not was_run:
-        state = State(STALE, "the record was typed, not run")
-    elif state.name == PROVEN and replayed and not was_run:
-        state = State(STALE, f"its proof could not be replayed: {replayed.detail or 'a claim could not run'}")
-    return Attempt(record, state, replayed, ending.out_of_turns)
 
 
 def _verdict(target: str, project: Project) -> tuple[Record | None, State]:

@@ -18,6 +18,7 @@ from apiproof.support.text import one_line
 
 TARGET_LIMIT = 200
 ASSUMPTION_LIMIT = 1000
+_STILL_ASSUMED = " (so it is still assumed)"
 
 
 def checked(text: str, what: str, limit: int, env: Sequence[str] = ()) -> str:
@@ -53,7 +54,11 @@ def save(
         if replayed and (old is None or old.proof != replayed.proof):
             raise Undecided("it was recorded again while it was being replayed")
         record = _record(store.file_for(target, registry), old.target if old else target, run)
-        kept = [claim.claim for claim in old.assertions if claim.is_assumed] if old else []
+        kept = (
+            [claim.claim for claim in old.assertions if claim.is_assumed or _STILL_ASSUMED in (claim.observed or "")]
+            if old
+            else []
+        )
         claims = [_remembering(claim, old, record, bool(replayed)) for claim in run.claims]
         record = record.replace(assertions=_with(claims, [*kept, *assumptions]))
         kept_proof = KeptProof(
@@ -86,15 +91,17 @@ def _with(claims: Sequence[Claim], assumptions: Sequence[str]) -> tuple[Claim, .
 def _remembering(claim: Claim, old: Record | None, new: Record, is_replay: bool) -> Claim:
     """A result that flips keeps what it was, unless the flip came from mending the proof."""
     before = next((each for each in old.assertions if each.key == claim.key), None) if old else None
-    if old is None or before is None or UNTESTED in (before.result, claim.result):
+    if old is None or before is None or (before.result == UNTESTED and claim.result != UNTESTED):
         return claim
+    if claim.result == UNTESTED and (before.is_assumed or _STILL_ASSUMED in (before.observed or "")):
+        return claim.replace(observed=f"{claim.observed}{_STILL_ASSUMED}")
     if before.result == claim.result:
         return claim.replace(was=before.was)
     now = {package.version for package in new.packages}
     moved = [package for package in old.covers if package.version and package.version not in now]
     if moved:
         when = f"{moved[0].name} {moved[0].version}" if old.covers[1:] else moved[0].version
-    elif is_replay and not old.tampering:
+    elif claim.result == UNTESTED or (is_replay and not old.tampering):
         when = old.date
     else:
         return claim

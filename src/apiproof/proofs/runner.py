@@ -49,7 +49,7 @@ def run_proof(proof: Proof, project: Project, timeout: float = TIMEOUT, overlay:
         files.write(job["proof"], proof.text.encode("utf-8", "replace"), durable=False)
         files.write(f"{scratch}/job.json", json.dumps(job).encode(), durable=False)
         done = process.run(
-            [*command, f"{scratch}/job.json"], cwd=proof.folder, timeout=timeout, env=env, limit=OUTPUT_LIMIT
+            [*command, f"{scratch}/job.json"], cwd=job["cwd"], timeout=timeout, env=env, limit=OUTPUT_LIMIT
         )
         report = _report(job["report"])
         was_changed = any(files.peek(path, PROOF_LIMIT) != proof.text for path in (job["proof"], proof.source) if path)

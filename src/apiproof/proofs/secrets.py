@@ -30,7 +30,7 @@ _SHAPES = {
     "a private key": r"-----BEGIN [A-Z ]*PRIVATE KEY-----(?:\s|\\n)+[A-Za-z0-9+/]{32}[A-Za-z0-9+/=\s\\]*",
 }
 # Proofs about URLs and headers hold made-up ones of these, so they are hidden in output but refuse no proof.
-_LIKELY = r"(?<=://)[^\s/:@]{0,100}:[^\s/@]{8,200}(?=@)|(?<=Bearer )[\w.~+/=-]{20,}"
+_LIKELY = r"(?<=://)[^\s/:@]{0,100}:[^\s/@]{8,200}(?=@)|(?<=Bearer )[\w.~+/=-]{20,}|(?<=Basic )[\w+/=]{24,}"
 _SHORTEST_GIVEN = 6
 _SHORTEST_WITHHELD = 12  # POSTGRES_PASSWORD=postgres must not censor the word
 
@@ -50,7 +50,9 @@ class Secrets:
     def environment(self) -> dict[str, str]:
         if unset := [name for name in self._given if not os.environ.get(name)]:
             raise Undecided(f"the proof needs {', '.join(unset)}, which is not set")
-        return {name: value for name, value in os.environ.items() if name not in self._withheld}
+        # git refuses to run if it is told to count a setting that is not there.
+        count = {"GIT_CONFIG_COUNT"} if any(name.startswith("GIT_CONFIG_") for name in self._withheld) else set()
+        return {name: value for name, value in os.environ.items() if name not in self._withheld | count}
 
     def refuse_in(self, text: str, what: str) -> None:
         found = [(text.find(value), f"the value of {name}") for value, name in self._values.items() if value in text]
@@ -65,13 +67,14 @@ class Secrets:
 
     def redact(self, text: str) -> str:
         for value in sorted(self._values, key=len, reverse=True):
-            text = text.replace(value, REDACTED)
+            if value in text:
+                text = re.sub(rf"(?:Basic [\w+/]*?)?{re.escape(value)}(?:[\w+/]{{0,3}}=+)?", REDACTED, text)
         return re.sub("|".join([*_SHAPES.values(), _LIKELY]), REDACTED, text)
 
 
 def _is_secret(name: str, value: str) -> bool:
     holds_one = len(value) > 15 and re.search("|".join([*_SHAPES.values(), r"://[^\s/:@]*:[^\s/@]+@"]), value)
-    return bool(_SECRET_NAME.search(name) or holds_one)
+    return bool(holds_one or (_SECRET_NAME.search(name) and not name.startswith("GIT_CONFIG_KEY_")))
 
 
 def _is_random(value: str) -> bool:
@@ -82,5 +85,7 @@ def _is_random(value: str) -> bool:
 def _forms(value: str) -> set[str]:
     """As it is, line by line, and as URLs, `repr` and basic authentication would show it."""
     raw = os.fsencode(value)
-    encoded = {base64.b64encode(each).decode().rstrip("=") for each in (raw, raw + b":")} if len(raw) > 8 else set()
+    # Inside longer base64 it may start at any of three offsets; whole groups of three bytes encode the same anywhere.
+    middles = (raw[skip:][: (len(raw) - skip) // 3 * 3] for skip in range(3))
+    encoded = {base64.b64encode(middle).decode() for middle in middles if len(middle) >= 6}
     return {value, *value.splitlines(), quote(raw, safe=""), repr(value)[1:-1], *encoded}

@@ -37,6 +37,11 @@ _NAME = {
     NPM: r"((?:@[\w.-]+/)?[A-Za-z0-9][\w.-]*)(?:@(?!workspace:|file:|link:).*)?",
 }
 _FILES = (".whl", ".zip", ".gz", ".tgz", ".txt", ".toml")
+_TOOLS = """
+@biomejs/biome bandit black build concurrently coverage eslint flake8 husky ipython isort lint-staged mypy nodemon pip
+pip-tools poetry pre-commit prettier pylint pyright pytest-cov pytest-xdist rimraf ruff setuptools tox ts-node tsx turbo
+twine typescript uv wheel
+"""
 _LONGEST_COMMAND = 20_000
 
 
@@ -58,6 +63,16 @@ def installs_in(command: str) -> list[Install]:
         else:
             found += [install.replace(folder=folder) for install in _installs(words)]
     return found
+
+
+def has_no_api(name: str) -> bool:
+    """Type stubs, and tools that code does not import."""
+    name = name.lower()
+    return (
+        name in _TOOLS.split()
+        or name.startswith(("@types/", "types-", "eslint-", "@typescript-eslint/"))
+        or "-stubs" in name
+    )
 
 
 def _simple_commands(command: str) -> list[list[str]]:

@@ -11,6 +11,7 @@ from apiproof.support.text import digest
 
 # What apiproof runs on; what runs Python proofs; what makes their overlays; what reads JavaScript proofs.
 LIBRARY, PYTEST, PIP, TYPESCRIPT = "library", "pytest", "pip", "typescript"
+OLD_PIP = "pip-for-3.8"  # no one pip runs on both 3.8 and 3.15
 
 # A command waits for the build. A hook turns this off, and starts the build in the background instead.
 wait_for_build = True

@@ -14,6 +14,13 @@ MOST_ALIASES = 32
 DEEPEST = 32
 _NULL_OR_MERGE = ("tag:yaml.org,2002:null", "tag:yaml.org,2002:merge")
 _Safe: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_HANDLER = YAMLHandler()
+
+
+class BadYaml(Undecided):
+    def __init__(self, message: str, line: int) -> None:
+        super().__init__(message)
+        self.line = line
 
 
 class _AsTyped(_Safe):  # type: ignore[misc]
@@ -32,32 +39,43 @@ class _AsTyped(_Safe):  # type: ignore[misc]
         return super().construct_mapping(node, deep)
 
 
+def has_frontmatter(text: str) -> bool:
+    return bool(_HANDLER.detect(text.lstrip()))
+
+
 def split(text: str) -> tuple[str, str, str]:
     """What comes before the frontmatter's YAML, the YAML, and the rest."""
-    handler, stripped = YAMLHandler(), text.lstrip()
-    if not handler.detect(stripped):
+    stripped = text.lstrip()
+    if not has_frontmatter(text):
         raise Undecided("has no frontmatter: its first line must be ---")
     try:
-        source = handler.split(stripped)[0]
+        source = _HANDLER.split(stripped)[0]
     except ValueError:
-        raise Undecided("has no --- line to end its frontmatter") from None
+        raise BadYaml("has no --- line to end its frontmatter", text.count("\n", 0, text.index("-")) + 1) from None
     start = text.index(source, len(text) - len(stripped) + 3)
     return text[:start], source, text[start + len(source) :]
 
 
 def read(text: str) -> dict[str, Any]:
     before, source, _ = split(text)
+    return read_yaml(source, before.count("\n") + 1)
+
+
+def read_yaml(source: str, first_line: int = 1) -> dict[str, Any]:
     try:
         _check_limits(source)
         fields = yaml.load(source, _AsTyped)
     except yaml.MarkedYAMLError as error:
-        line = before.count("\n") + 1 + (error.problem_mark.line if error.problem_mark else 0)
-        raise Undecided(f"has broken YAML at line {line}: {one_line(str(error.problem), 120)}") from None
+        mark = error.problem_mark
+        if error.context_mark and (not mark or mark.index >= len(source.rstrip())):
+            mark = error.context_mark  # where the bracket or quote that is never closed was opened
+        line = first_line + (mark.line if mark else 0)
+        raise BadYaml(f"has broken YAML at line {line}: {one_line(str(error.problem), 120)}", line) from None
     except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise Undecided(f"has broken YAML: {one_line(str(error), 120)}") from None
-    if not isinstance(fields, dict):
-        raise Undecided("has no `key: value` lines in its frontmatter")
-    return fields
+        raise BadYaml(f"has broken YAML: {one_line(str(error), 120)}", first_line) from None
+    if not isinstance(fields, dict | None):
+        raise BadYaml("has no `key: value` lines where they should be", first_line + source.startswith("\n"))
+    return fields or {}
 
 
 def _check_limits(source: str) -> None:

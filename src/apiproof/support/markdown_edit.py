@@ -41,10 +41,11 @@ def with_keys(text: str, changes: Mapping[str, object], ours: Collection[str] = 
 
 def _with_key(source: str, key: str, new: yaml.Node, ours: Collection[str]) -> str:
     mapping: Any = yaml.compose(source, yaml.SafeLoader)
-    name, old = next(((name, old) for name, old in mapping.value if str(name.value).lower() == key), (None, None))
-    indent = " " * mapping.value[0][0].start_mark.column
+    pairs = mapping.value if mapping else []
+    name, old = next(((name, old) for name, old in pairs if str(name.value).lower() == key), (None, None))
+    indent = " " * pairs[0][0].start_mark.column if pairs else ""
     if name is None or old is None:
-        if mapping.flow_style:
+        if pairs and mapping.flow_style:
             start = mapping.value[0][0].start_mark.index
             return f"{source[:start]}{key}: {_inline(new)}, {source[start:]}"
         return f"{source.rstrip(' ').removesuffix(chr(10))}\n{indent}{key}:{_block(new, indent, {})}\n"

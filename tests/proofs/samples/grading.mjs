@@ -160,3 +160,8 @@ test('missing: another package', async () => {
 })
 test('not today: skipped', { skip: 'not today' }, () => {})
 test.todo('skipped: to do')
+test('broke: an assertion that does not exist', () => assert.equals(yaml.load('1'), 1))
+test('fail: a server is left open', () => {
+  createServer().listen(0, '127.0.0.1')
+  assert.ok(yaml.load('1') === 2, 'it was not 2')
+})

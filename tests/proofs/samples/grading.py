@@ -564,3 +564,53 @@ def test_program():
 @pytest.mark.skip(reason="not today")
 def test_skipped():
     """not today: skipped"""
+
+
+def test_absent_file():
+    """broke: a file that is not there"""
+    assert yaml.safe_load(open("sample.yaml")) == 1
+
+
+def test_wrong_call():
+    """broke: a wrong call of a helper"""
+    check_loads(yaml.safe_dump(1))
+
+
+def test_which_error():
+    """fail: another network error than the one expected"""
+    with pytest.raises(ConnectionError):
+        httpx.get(f"http://127.0.0.1:{closed_port()}", trust_env=False)
+
+
+def test_optional():
+    """respx: an optional package"""
+    pytest.importorskip("respx")
+
+
+def test_any_error_is_an_error():
+    """any exception: the caught error is not None"""
+    try:
+        yaml.safe_load("1")
+        assert False
+    except Exception as error:
+        assert error is not None
+
+
+class FakeStream:
+    text = ""
+
+    def write(self, text):
+        self.text += text
+
+
+def test_handmade():
+    """mock: made by hand"""
+    URL("http://test")
+    assert FakeStream().text == ""
+
+
+def test_handmade_and_handed_over():
+    """pass: a fake that the package writes to"""
+    stream = FakeStream()
+    yaml.safe_dump([1], stream)
+    assert stream.text == "- 1\n"

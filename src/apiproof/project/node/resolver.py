@@ -37,9 +37,9 @@ class NodeResolver:
 
     def origins(self, statement: Import, path: str) -> list[Origin]:
         kind, package = self._resolve(statement.module, path)
-        if package and not package.installed and package.name not in self._layout().declared:
+        if package and not package.installed and package.name not in self.layout().declared:
             types = "@types/" + package.name.removeprefix("@").replace("/", "__")
-            if types in self._layout().declared or self.installed_at(types):  # there is nothing else to import
+            if types in self.layout().declared or self.installed_at(types):  # there is nothing else to import
                 statement = statement.replace(type_only=True)
         return [Origin(statement, kind, package)]
 
@@ -74,7 +74,7 @@ class NodeResolver:
             return THIRD_PARTY, package.replace(version=specifiers.version_in(specifier) or package.version)
         if package.installed:
             return THIRD_PARTY, package
-        layout = self._layout()
+        layout = self.layout()
         if name in layout.own and not self._is_namesake(name):
             return FIRST_PARTY, None
         if name not in layout.declared:
@@ -85,13 +85,13 @@ class NodeResolver:
         return THIRD_PARTY, package
 
     def _mapped(self, specifier: str) -> str:
-        import_map = self._layout().import_map
+        import_map = self.layout().import_map
         keys = [key for key in import_map if _starts_with(specifier, key.rstrip("/"))]
         key = max(keys, key=len, default=None)
         return specifier if key is None else import_map[key] + specifier[len(key) :]
 
     def _is_local(self, name: str) -> bool:
-        spec = self._layout().declared.get(name, "")
+        spec = self.layout().declared.get(name, "")
         if spec.startswith(_LOCAL) and not spec.endswith((".tgz", ".tar.gz")):
             return True
         folder = self._project.remember(self.installed_at, name)
@@ -100,11 +100,11 @@ class NodeResolver:
     def _is_namesake(self, name: str) -> bool:
         """An example or a wrapper that is named after the package that it depends on."""
         manifests = (_manifest(folder) for folder in self._project.folders_above(self._folder))
-        return name in self._layout().declared and next(filter(None, manifests), {}).get("name") == name
+        return name in self.layout().declared and next(filter(None, manifests), {}).get("name") == name
 
     def _is_own_file(self, specifier: str, path: str) -> bool:
         """Whether a TypeScript pattern leads to a file of the project's. If none does, node_modules is next."""
-        for pattern, targets in self._layout().paths:
+        for pattern, targets in self.layout().paths:
             wildcard = _matched(pattern, specifier)
             for target in targets if wildcard is not None else ():
                 found = _file_for(os.path.normpath(target.replace("*", wildcard or "")))
@@ -114,7 +114,7 @@ class NodeResolver:
 
     def _is_aliased(self, specifier: str, path: str) -> bool:
         """For a name that is neither installed nor declared. Its file may not be written yet."""
-        layout = self._layout()
+        layout = self.layout()
         for pattern, targets in layout.paths:
             is_ours = not all("/node_modules/" in target for target in targets)
             if is_ours and pattern not in ("*", "@*") and _matched(pattern, specifier) is not None:
@@ -134,7 +134,7 @@ class NodeResolver:
             return Package(
                 NPM, name, string(manifest.get("name")) or name, string(manifest.get("version")) or None, True
             )
-        spec = self._layout().declared.get(name, "")
+        spec = self.layout().declared.get(name, "")
         distribution = specifiers.package_name(spec) if spec.startswith("npm:") else None
         return Package(NPM, name, distribution or name, self._locked(name, spec))
 
@@ -148,7 +148,7 @@ class NodeResolver:
                 return next((locked[key, name] for key in keys if (key, name) in locked), None)
         return None
 
-    def _layout(self) -> Layout:
+    def layout(self) -> Layout:
         return self._project.remember(_layout, self._project, self._folder)
 
 

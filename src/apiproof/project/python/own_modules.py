@@ -63,13 +63,13 @@ class OwnModules:
     def is_in_workspace(self, module: str, path: str) -> bool:
         """Whether a project in this checkout gives it, or is about to."""
         words = module.split(".")
-        if any(self._holds(root, words, path) for root in self._workspace().roots.get(words[0], ())):
+        if any(self._holds(root, words, path) for root in self.workspace().roots.get(words[0], ())):
             return True
-        return canonical(words[0]) in self._workspace().names and self._is_inside(words[0])
+        return canonical(words[0]) in self.workspace().names and self._is_inside(words[0])
 
     def is_nearby(self, name: str, path: str) -> bool:
         """Whether anything of the project's has this name. Only a name that is no known package is asked about."""
-        workspace = self._workspace()
+        workspace = self.workspace()
         if canonical(name) in workspace.declared:
             return False
         if name in _USUAL.split() or name.endswith(_GENERATED):
@@ -83,7 +83,7 @@ class OwnModules:
         places = workspace.loose.get(name, ())
         return canonical(name) in workspace.names or any(f"{place}/{name}.py" != path for place in places)
 
-    def _workspace(self) -> Workspace:
+    def workspace(self) -> Workspace:
         return self._project.remember(_survey, self._project.top, self._project.root)
 
     def _is_inside(self, name: str) -> bool:

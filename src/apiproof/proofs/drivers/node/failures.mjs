@@ -13,9 +13,15 @@ export function accident(error, step, packages) {
   if (causes.some((cause) => isAbsent(cause, packages))) return 'absent'
   const frames = String(thrown.stack).split('\n').filter((line) => /^\s+at /.test(line))
   if (thrown.name === 'ReferenceError' && !frames[0]?.includes('node_modules')) return 'slip'
+  if (isOwnMistake(thrown) && !frames.some((frame) => frame.includes('node_modules'))) return 'slip'
   const isEngines = ['TypeError', 'SyntaxError', 'RangeError'].includes(thrown.name) || thrown.syscall
   const involvesPackage = !packages.length || step?.uses || frames.some((frame) => frame.includes('node_modules'))
   return thrown === error && isEngines && !involvesPackage ? 'slip' : undefined
+}
+
+function isOwnMistake(error) {
+  if (error.code === 'ENOENT') return !String(error.path).startsWith(process.env.TMPDIR)
+  return /^(Assignment to constant|(\w+\.)?(assert|JSON|Object|Array|fs|path)\.\w+ is not a function)/.test(error.message)
 }
 
 function causesOf(error) {
@@ -40,7 +46,8 @@ export function seen(error, inspect) {
   const show = (value) => inspect(value, { breakLength: Infinity, depth: 4 })
   if (/equal|match|^==$/i.test(error.operator)) {
     const negation = /^(not|doesNot)/.test(error.operator) ? 'not ' : ''
-    return `expected ${negation}${show(error.expected)}, got ${show(error.actual)}`
+    const own = error.generatedMessage ? '' : `${error.message.split('\n')[0]}: `
+    return `${own}expected ${negation}${show(error.expected)}, got ${show(error.actual)}`
   }
   if (!(error.actual instanceof Error)) return error.message
   return `threw ${error.actual.name}: ${error.actual.message}`

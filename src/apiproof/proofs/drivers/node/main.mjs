@@ -16,6 +16,7 @@ const running = new AsyncLocalStorage()
 const runs = []
 let marks = []
 let latest
+let unfinished = 0
 
 const say = (text) => writeSync(1, `${text}\n`)
 
@@ -66,12 +67,18 @@ function outcomeOf({ name, skip, todo, details }) {
 
 export default async function* reporter(events) {
   let depth = 0
+  const suites = []
   for await (const { type, data } of events) {
+    if (type === 'test:enqueue') unfinished += 1
+    if (type === 'test:start') suites[data.nesting] = data.name
     if (type !== 'test:pass' && type !== 'test:fail') continue
+    unfinished -= 1
     // A parent's result comes straight after its subtests', and only they are claims.
     const isParent = data.nesting < depth || data.details.type === 'suite'
     const failedItself = data.details.error && data.details.error.failureType !== 'subtestsFailed'
-    if (!isParent || (failedItself && data.details.type !== 'suite')) report.tests.push(outcomeOf(data))
+    if (!isParent || (failedItself && data.details.type !== 'suite')) {
+      report.tests.push({ ...outcomeOf(data), group: suites.slice(0, data.nesting).join(' ') })
+    }
     depth = data.nesting
   }
   report.finished = true
@@ -82,6 +89,18 @@ function stop(problem) {
   process.exit()
 }
 
+// A server that a failed test left open would keep Node running after the last result.
+function endWhenIdle() {
+  let idle = 0
+  const look = () => {
+    idle = unfinished === 0 ? idle + 1 : 0
+    if (idle < 4) return
+    report.finished = true
+    process.exit()
+  }
+  setInterval(look, 250).unref()
+}
+
 async function start() {
   const prepared = prepare(job.proof, readFileSync(job.proof, 'utf8'), names)
   if (prepared.problem) stop(prepared.problem)
@@ -90,6 +109,7 @@ async function start() {
   writeFileSync(path, prepared.code)
   try {
     await import(pathToFileURL(path))
+    endWhenIdle()
   } catch (error) {
     say(`${error?.name}: ${error?.message}`)
     stop(`the proof could not be loaded: ${seen(error, inspect)}`)

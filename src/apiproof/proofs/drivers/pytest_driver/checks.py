@@ -28,7 +28,8 @@ class _Finder:
         self._source = source
         self._literals = Literals(source)
         imports = (statement for statement in source.statements if isinstance(statement, ast.Import))
-        self._modules = {each.asname or each.name.partition(".")[0] for it in imports for each in it.names}
+        self._never_none = {each.asname or each.name.partition(".")[0] for it in imports for each in it.names}
+        self._never_none |= {each.name or "" for each in ast.walk(source.tree) if isinstance(each, ast.ExceptHandler)}
         self._helpers = {statement.name for statement in source.statements if isinstance(statement, FUNCTIONS)}
 
     def checks(self) -> Iterator[Check]:
@@ -45,7 +46,7 @@ class _Finder:
     def _flaw(self, statement: ast.stmt, test: ast.expr | None, inputs: list[ast.expr]) -> str | None:
         if self._is_swallowed(statement):
             return SWALLOWED
-        if test is not None and is_constant(test, self._modules):
+        if test is not None and is_constant(test, self._never_none):
             return CONSTANT
         return LITERAL if inputs and all(map(self._literals.is_literal, inputs)) else None
 

@@ -14,18 +14,18 @@ math max min operator range re repr reversed round set sorted str string sum tup
 _OPPOSITES = [{ast.Eq, ast.NotEq}, {ast.Is, ast.IsNot}, {ast.In, ast.NotIn}]
 
 
-def is_constant(test: ast.expr, modules: set[str]) -> bool:
-    """Whether the test comes out the same whatever the package does. `modules` are names bound by `import`."""
+def is_constant(test: ast.expr, never_none: set[str]) -> bool:
+    """Whether the test comes out the same whatever happens. `never_none` names modules and caught errors."""
     if isinstance(test, (ast.Tuple, ast.List, ast.Set)) and any(not isinstance(it, ast.Starred) for it in test.elts):
         return True
     if isinstance(test, (ast.Lambda, ast.GeneratorExp, ast.JoinedStr)):
         return True
     if isinstance(test, ast.UnaryOp):
-        return is_constant(test.operand, modules)
+        return is_constant(test.operand, never_none)
     if isinstance(test, ast.BoolOp):
         if isinstance(test.op, ast.Or) and (any(map(_is_true, test.values)) or _has_opposites(test.values)):
             return True
-        return all(is_constant(value, modules) for value in test.values)
+        return all(is_constant(value, never_none) for value in test.values)
     if isinstance(test, ast.Compare) and len(test.ops) == 1:
         left, operator, right = test.left, test.ops[0], test.comparators[0]
         if isinstance(operator, (ast.Eq, ast.Is, ast.LtE, ast.GtE)) and _same(left, right) and not _calls(left):
@@ -33,10 +33,10 @@ def is_constant(test: ast.expr, modules: set[str]) -> bool:
         if isinstance(operator, ast.GtE) and last_name(left) == "len" and getattr(right, "value", None) == 0:
             return True
         if isinstance(right, ast.Constant) and right.value is None and isinstance(left, ast.Name):
-            return left.id in modules
+            return left.id in never_none
     if isinstance(test, ast.Call) and last_name(test) == "isinstance":
         return last_name(test.args[-1] if test.args else None) == "object"
-    return test.id in modules if isinstance(test, ast.Name) else not names_in(test)
+    return test.id in never_none if isinstance(test, ast.Name) else not names_in(test)
 
 
 def _is_true(node: ast.expr) -> bool:

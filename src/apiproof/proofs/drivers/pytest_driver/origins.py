@@ -68,6 +68,8 @@ class Origins:
             return FAKE, callee if _is_mock(callee) else _UNKNOWN
         if origin or self._reaches_package(node, callee):
             return REAL, callee if issubclass(type(callee), type) else _UNKNOWN
+        if is_handmade(callee):
+            return FAKE, _UNKNOWN
         arguments = (self.of(each, frame) for each in [*node.args, *node.keywords])
         return max(arguments, default=NEITHER), _UNKNOWN
 
@@ -106,6 +108,11 @@ def _module_of(value: object) -> object:
     if kind is FunctionType:
         return value.__globals__.get("__name__")  # type: ignore[attr-defined]
     return getattr(value, "__module__", None) if issubclass(kind, (type, BuiltinFunctionType, MethodType)) else None
+
+
+def is_handmade(kind: object) -> bool:
+    """A class that calls itself a stand-in."""
+    return issubclass(type(kind), type) and getattr(kind, "__name__", "").startswith(("Fake", "Mock", "Stub", "Dummy"))
 
 
 def _is_mock(value: object) -> bool:

@@ -72,7 +72,8 @@ class Reporter:
         report = (yield).get_result()
         if call.when == "call" or (call.when == "setup" and not report.passed):
             used = self._watch.used_through([item.originalname, *item.fixturenames])
-            self.tests.append({"claim": _claim(item), "used": used, **self._outcome(report, call)})
+            group = item.cls.__name__ if item.cls else ""
+            self.tests.append({"claim": _claim(item), "group": group, "used": used, **self._outcome(report, call)})
 
     def _outcome(self, report: Any, call: Any) -> dict[str, Any]:
         if report.skipped:

@@ -9,7 +9,7 @@ from types import FrameType
 from typing import Any
 
 from . import checks
-from .origins import FAKE, NAMED, NEITHER, REAL, Origins
+from .origins import FAKE, NAMED, NEITHER, REAL, Origins, is_handmade
 from .source import FUNCTIONS, Source, header, names_in
 
 _MOST_LOOKS = 20  # at one statement in one test, so that a hot loop stays fast
@@ -88,7 +88,8 @@ class Watch:
         origin = max((origins.of(value, frame) for value in values), default=NEITHER)
         if origin == REAL:  # the package may write into what it is handed
             for name in {name for value in values for name in names_in(value)} & set(frame.f_code.co_varnames):
-                origins.variables[name] = origins.variables.get(name) or NAMED
+                if not origins.variables.get(name) or is_handmade(type(frame.f_locals.get(name))):
+                    origins.variables[name] = NAMED
         for target in targets:
             if isinstance(target, ast.Attribute) and origins.is_packages_own(target.value, frame):
                 origins.replaced.add(target.attr)

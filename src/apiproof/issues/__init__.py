@@ -1,0 +1,1 @@
+"""Whether an issue is ready to work on: its targets, blockers and citations."""
