@@ -60,9 +60,8 @@ def main() -> int:
             every = Subject("all", [*check, "--sprint", "all"], root, expect="FEAT-100")
             in_turn([one, every], 15)
             worst = max(worst, ratio := every.median / one.median)
-            print(
-                f"{'JSON' if flags else 'text'}: {ISSUES} in {every.median:.2f} s, one in {one.median:.2f} s: {ratio:.2f}"
-            )
+            form = "JSON" if flags else "text"
+            print(f"{form}: {ISSUES} in {every.median:.2f} s, one in {one.median:.2f} s: {ratio:.2f}")
     return int(worst > MOST_TIMES_ONE)
 
 

@@ -34,6 +34,11 @@ def note_skipped(complaint: str) -> None:
 
 def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     """Fitted to a terminal. Into a pipe, each row is one line however long."""
+    cells = [[one_line(cell, 1000) for cell in row] for row in rows]
+    if not sys.stdout.isatty():
+        widths = [max(map(len, column)) for column in zip(headings, *cells, strict=True)]
+        print("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in [headings, *cells]))
+        return
     libraries.load()
     from rich.console import Console
     from rich.table import Table
@@ -42,9 +47,9 @@ def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     table = Table(box=None, pad_edge=False)
     for heading in headings:
         table.add_column(heading, overflow="fold", min_width=len(heading))
-    for row in rows:
-        table.add_row(*(Text(one_line(cell, 1000), style=_COLOURS.get(cell, "")) for cell in row))
-    console = Console(width=None if sys.stdout.isatty() else 2000)
+    for row in cells:
+        table.add_row(*(Text(cell, style=_COLOURS.get(cell, "")) for cell in row))
+    console = Console()
     with console.capture() as captured:
         console.print(table)
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))
