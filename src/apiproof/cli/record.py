@@ -12,6 +12,7 @@ from apiproof.project.root import DRAFTS
 from apiproof.proofs import recording
 from apiproof.proofs.proof import Proof, about_target, chosen_folder, read_proof, with_packages
 from apiproof.proofs.runner import TIMEOUT, Run, run_proof
+from apiproof.registry import store
 from apiproof.registry.record import FAIL, PROVEN, UNTESTED, Claim, Record
 from apiproof.registry.state import state_of
 from apiproof.support import files
@@ -50,6 +51,7 @@ def run(options: Namespace) -> int:
     proof = read_proof(options.proof, chosen_folder(project, options.folder), options.env)
     proof = with_packages(proof, options.package, project) if options.package else about_target(proof, target, project)
     _ignore_drafts(project)
+    store.warm_up()
     result = run_proof(proof, project, options.timeout)
     if result.problem:
         _explain(target, proof, result, project)

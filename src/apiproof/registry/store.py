@@ -4,18 +4,28 @@ from __future__ import annotations
 
 import os
 import re
+import threading
+from importlib import import_module
+from types import ModuleType
 
 from apiproof.project.root import PROOFS, RAW, RECORDS
-from apiproof.registry import schema
 from apiproof.registry.index import SIZE_LIMIT, Registry
 from apiproof.registry.record import STALE, Record, slug
 from apiproof.support import files
 from apiproof.support.errors import Undecided
-from apiproof.support.markdown_edit import with_keys
 from apiproof.support.text import digest
 
 _NEW = "---\ntarget:\n---\n"
 _LONGEST_SLUG = 200  # bytes; a file name has 255
+
+
+def warm_up() -> None:
+    """Load what writing needs in the background. It takes as long as a small proof, and can overlap with one."""
+    threading.Thread(target=_schema).start()
+
+
+def _schema() -> ModuleType:
+    return import_module("apiproof.registry.schema")
 
 
 def lock(root: str) -> files.Lock:
@@ -38,7 +48,7 @@ def mark_stale(root: str, record: Record) -> None:
     with lock(root):
         saved = _saved(root, record)
         text = _edited(saved.text, record, {"status": STALE})
-        if schema.parse(saved.text)["status"] != STALE:
+        if _schema().parse(saved.text)["status"] != STALE:
             files.write(files.own_path(root, record.path), saved.encode(text))
 
 
@@ -92,6 +102,9 @@ def _saved(root: str, record: Record) -> files.Saved:
 
 def _edited(text: str, record: Record, changes: dict[str, object]) -> str:
     """Refuses a result that could not be read back."""
+    schema = _schema()  # first, since it waits for `warm_up` to be done with the libraries
+    from apiproof.support.markdown_edit import with_keys
+
     try:
         edited = with_keys(text, changes, schema.keys()).lstrip()
         if len(edited.encode("utf-8", "replace")) > SIZE_LIMIT:
