@@ -11,11 +11,10 @@ import json
 import os
 import subprocess
 import sys
-import tarfile
 from collections import Counter
 from pathlib import Path
 
-from measure import CACHE, CHECKOUT, ENV, LAUNCHER, PYTHON, virtualenv
+from measure import CHECKOUT, ENV, LAUNCHER, sdist, virtualenv
 
 sys.path.insert(0, str(CHECKOUT / "src"))
 
@@ -38,17 +37,6 @@ ROW = "{:22}{:>7}{:>9}{:>19}{:>19}{:>9}{:>19}{:>10}"
 ORACLE = str(Path(__file__).with_name("oracle.py"))
 
 
-def fetch(spec: str) -> Path:
-    folder = CACHE / "sdists" / spec
-    if not folder.exists():
-        name = spec.partition("=")[0]
-        download = [PYTHON, "-m", "pip", "download", "--no-deps", "--no-binary", name, "-d", folder, spec]
-        subprocess.run(download, check=True, capture_output=True)
-        with tarfile.open(next(folder.glob("*.tar.gz"))) as archive:
-            archive.extractall(folder, filter="data")
-    return next(path for path in folder.iterdir() if path.is_dir())
-
-
 def ask(venv: Path, question: str, subject: object) -> dict:
     command = [venv / "bin/python", "-I", ORACLE, question]
     return json.loads(subprocess.run(command, input=json.dumps(subject), text=True, stdout=subprocess.PIPE).stdout)
@@ -62,7 +50,7 @@ def tally(counts: Counter[str], name: str, ours: Counter[tuple], theirs: Counter
 
 
 def measure(spec: str) -> Counter[str]:
-    root = fetch(spec)
+    root = sdist(spec)
     parser = virtualenv("tree-sitter", "tree-sitter==0.24.0", "tree-sitter-python==0.23.6")
     paths = [str(path) for path in root.rglob("*") if path.suffix in (".py", ".pyi") and path.is_file()]
     parsed = ask(parser, "statements", paths)

@@ -6,6 +6,7 @@ import os
 import statistics
 import subprocess
 import sys
+import tarfile
 import tempfile
 import time
 from collections.abc import Callable
@@ -64,6 +65,17 @@ def in_turn(subjects: list[Subject], rounds: int, warm_up: int = 2) -> None:
             seconds, _ = subject.run()
             if number >= warm_up:
                 subject.seconds.append(seconds)
+
+
+def sdist(spec: str) -> Path:
+    folder = CACHE / "sdists" / spec
+    if not folder.exists():
+        name = spec.partition("=")[0]
+        download = [PYTHON, "-m", "pip", "download", "--no-deps", "--no-binary", name, "-d", folder, spec]
+        subprocess.run(download, check=True, capture_output=True)
+        with tarfile.open(next(folder.glob("*.tar.gz"))) as archive:
+            archive.extractall(folder, filter="data")
+    return next(path for path in folder.iterdir() if path.is_dir())
 
 
 def virtualenv(name: str, *specs: str) -> Path:

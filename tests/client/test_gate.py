@@ -15,12 +15,7 @@ def write(box, name="pay.py", content=PAY):
 
 
 def install_plugin(box):
-    """From a copy of the files that a release has, with a space in its path."""
-    copy = box.folder / "the plugin"
-    listed = tools.sh("git", "ls-files", "-co", "--exclude-standard", cwd=tools.CHECKOUT).splitlines()
-    for name in (name for name in listed if (tools.CHECKOUT / name).exists()):
-        (copy / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy2(tools.CHECKOUT / name, copy / name)
+    copy = tools.copy_of_release(box.folder / "the plugin")
     claude(box, "plugin", "install", "apiproof", "--marketplace", copy)
 
 

@@ -11,9 +11,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from tests.helpers import tools
+from tests.helpers import approver, tools
 
 CLONE_NEWNET = 0x40000000
+_APPROVER = {"mcpServers": {"user": {"command": tools.PYTHON, "args": [approver.__file__]}}}
+USER_SAYS_YES = ("--mcp-config", json.dumps(_APPROVER), "--permission-prompt-tool", "mcp__user__approve")
 
 
 def call(tool, **arguments):

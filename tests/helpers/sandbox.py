@@ -33,6 +33,8 @@ class Reply:
 
 
 class Sandbox:
+    launcher = LAUNCHER
+
     def __init__(self, folder):
         self.folder = folder.resolve()
         self.root = self.folder / "my project"
@@ -55,6 +57,10 @@ class Sandbox:
     def git(self, *arguments):
         identity = ("-c", "user.name=test", "-c", "user.email=test@example.invalid")
         return tools.sh("git", *identity, *arguments, cwd=self.root, env=self.env)
+
+    def commit(self):
+        self.git("add", "-A")
+        self.git("commit", "-qm", "work")
 
     def add(self, files):
         for name, content in files.items():

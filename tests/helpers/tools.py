@@ -23,6 +23,14 @@ def sh(*command, cwd=None, env=None):
     return done.stdout
 
 
+def copy_of_release(folder):
+    listed = sh("git", "ls-files", "-co", "--exclude-standard", cwd=CHECKOUT).splitlines()
+    for name in (name for name in listed if (CHECKOUT / name).exists()):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy2(CHECKOUT / name, folder / name)
+    return folder
+
+
 def once(name, make, *inputs):
     """A folder that `make` has filled, shared by all workers and later runs."""
     folder = CACHE / f"{name}-{hashlib.sha256(repr((PYTHON, inputs)).encode()).hexdigest()[:10]}"

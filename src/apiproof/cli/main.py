@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -25,6 +26,9 @@ COMMANDS = {
     "verify": "replay proofs, and show which claims have changed",
     "prove": "replay a target's proof or, failing that, explore it with Claude Code",
     "issue": "check that an issue rests on nothing unproven",
+    "gate": "judge files or a diff as the hook would",
+    "release-gate": "list stale and refuted records of packages that the project imports",
+    "orphans": "list records of packages that nothing imports",
     "mark-stale": "mark a record as needing a new proof",
     "skip": "waive the proof for a package",
     "imports": "list imports, and where each comes from",
@@ -41,6 +45,7 @@ def run(arguments: list[str]) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
+        gc.set_threshold(100_000)  # scans make millions of objects and few cycles
         options = parser(arguments[:1]).parse_args(arguments)
         code: int = options.run(options)
         sys.stdout.flush()

@@ -28,8 +28,8 @@ def note(message: str) -> None:
     print(one_line(message, 1000), file=sys.stderr)
 
 
-def note_skipped(complaint: str) -> None:
-    note(f"Warning: {complaint}, so it was left out.")
+def note_skipped(file: str, cause: Exception) -> None:
+    note(f"Warning: {file} {cause}, so it was left out.")
 
 
 def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 
+from apiproof.gate.finding import Finding
 from apiproof.gate.waivers import is_skipped, needs_proof
+from apiproof.gate.wording import lack_of_proof
 from apiproof.project.package import Origin, Package
 from apiproof.project.project import Project
 from apiproof.registry.evidence import Evidence, evidence_for
@@ -20,27 +22,18 @@ if TYPE_CHECKING:
 MOST_IMPORTS = 2000
 
 
-class Finding(Struct):
-    file: str
-    line: int
-    evidence: Evidence
-
-    @property
-    def code(self) -> str:
-        return self.evidence.state.name
-
-
 class Judgement(Struct):
     findings: list[Finding]
     known: list[Evidence]  # the packages with records that the change imports or uses
 
 
-def judge(change: Change, project: Project) -> Judgement:
+def judge(change: Change, project: Project, most: int | None = MOST_IMPORTS) -> Judgement:
     findings, known = [], []
-    for package, origins in packages_in(change.path, change.after, project).items():
-        evidence = evidence_for(package, project, os.path.dirname(change.path))
-        if needs_proof(evidence, project.config) and (added := _added(origins, change, project)):
-            findings.append(Finding(project.relative(change.path), added.statement.line, evidence))
+    for package, origins in packages_in(change.path, change.after, project, most).items():
+        evidence = project.remember(evidence_for, package, project, os.path.dirname(change.path))
+        if needs_proof(evidence, project.config) and (added := _added(origins, change, project, most)):
+            line, state = added.statement.line, evidence.state.name
+            findings.append(Finding(change.path, line, state, package, lack_of_proof(evidence), evidence))
         if evidence.records and touched(change, [origin.statement for origin in origins]):
             known.append(evidence)
     return Judgement(findings, known)
@@ -49,7 +42,7 @@ def judge(change: Change, project: Project) -> Judgement:
 def adds_a_package(change: Change, project: Project) -> bool:
     """Whether there is anything to judge. This needs no records."""
     found = packages_in(change.path, change.after, project)
-    return any(_added(origins, change, project) for origins in found.values())
+    return any(_added(origins, change, project, MOST_IMPORTS) for origins in found.values())
 
 
 def known_in(path: str, code: Code, project: Project) -> list[Evidence]:
@@ -57,26 +50,28 @@ def known_in(path: str, code: Code, project: Project) -> list[Evidence]:
     return [evidence for evidence in found if evidence.records]
 
 
-def packages_in(path: str, code: Code, project: Project) -> dict[Package, list[Origin]]:
+def packages_in(
+    path: str, code: Code, project: Project, most: int | None = MOST_IMPORTS
+) -> dict[Package, list[Origin]]:
     """The third-party packages that are not skipped, each with its imports."""
     first: dict[str, Package] = {}
     found: dict[Package, list[Origin]] = {}
-    for origin in project.origins(path, code, MOST_IMPORTS):
+    for origin in project.origins(path, code, most):
         if origin.package and not is_skipped(origin.package, project.config):
             found.setdefault(first.setdefault(origin.package.key, origin.package), []).append(origin)
     return found
 
 
-def _added(origins: list[Origin], change: Change, project: Project) -> Origin | None:
+def _added(origins: list[Origin], change: Change, project: Project, most: int | None) -> Origin | None:
     """The first import of the package's code, unless the file already had one."""
     first = next(_running(origins), None)
     if first is None or first.package is None:
         return None
-    return None if first.package.key in project.remember(_had, change, project) else first
+    return None if first.package.key in project.remember(_had, change.path, change.before, project, most) else first
 
 
-def _had(change: Change, project: Project) -> set[str]:
-    before = project.origins(change.path, change.before, MOST_IMPORTS)
+def _had(path: str, code: Code, project: Project, most: int | None) -> set[str]:
+    before = project.origins(path, code, most)
     return {origin.package.key for origin in _running(before) if origin.package}
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from apiproof.gate.judge import Finding
 from apiproof.project.root import DRAFTS
 from apiproof.registry.evidence import Evidence
 from apiproof.registry.record import REFUTED, STALE, Record
@@ -28,25 +27,34 @@ def label(evidence: Evidence) -> str:
 
 
 def finding_line(evidence: Evidence) -> str:
+    return f"- {lack_of_proof(evidence)}"
+
+
+def lack_of_proof(evidence: Evidence) -> str:
     reason = evidence.state.reason
     if evidence.state.name == REFUTED:
         reason = f"refuted, {reason}"
-    return f"- {label(evidence)}: {reason}. {remedy(evidence)}"
+    return f"{label(evidence)}: {reason}. {remedy(evidence)}"
 
 
 def remedy(evidence: Evidence) -> str:
     if stale := _replayable(evidence):
         return f"Run: {replay_command(stale[0])}"
     target = evidence.records[0][0].target if evidence.records else evidence.package.name
-    return f"Run /apiproof:explore-api {shell_word(target)}."
+    return f"Run {explore_command(target)}."
+
+
+def explore_command(target: str) -> str:
+    return f"/apiproof:explore-api {shell_word(target)}"
 
 
 def _replayable(evidence: Evidence) -> list[Record]:
     return [record for record, state in evidence.records if state.name == STALE and record.is_replayable]
 
 
-def replay_command(record: Record) -> str:
-    return f"apiproof verify --update {'-- ' * record.target.startswith('-')}{shell_word(record.target)}"
+def replay_command(*records: Record) -> str:
+    end_of_options = ["--"] * any(record.target.startswith("-") for record in records)
+    return " ".join(["apiproof verify --update", *end_of_options, *(shell_word(record.target) for record in records)])
 
 
 def fitting(found: list[Evidence], is_news: Callable[[Evidence], bool] = lambda _: True) -> list[Evidence]:
@@ -70,8 +78,7 @@ def install_notice(found: list[Evidence], blocks: bool) -> str:
     return "\n".join([*_findings("The command added packages", found), advice])
 
 
-def denial(findings: list[Finding]) -> str:
-    found = [finding.evidence for finding in findings]
+def denial(file: str, found: list[Evidence]) -> str:
     name = shell_word(one_line(found[0].package.name, 60)) if len(found) == 1 else "NAME"
     draft, shape = _HOW_TO_PROVE[found[0].package.ecosystem == PYPI]
     by_hand = (
@@ -80,7 +87,7 @@ def denial(findings: list[Finding]) -> str:
     )
     return "\n".join(
         [
-            *_findings(f"{one_line(findings[0].file, 200)} adds imports", found),
+            *_findings(f"{one_line(file, 200)} adds imports", found),
             *_not_installed(found),
             "Nothing was written. Prove what this code relies on, then make the same change again.",
             *([] if all(map(_replayable, found)) else [by_hand]),

@@ -14,6 +14,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+SEND_BACK = "block"  # at Stop
+
 
 class Event:
     """A field of the wrong type reads as absent."""
@@ -28,12 +30,20 @@ class Event:
 
     def file(self) -> str | None:
         """The real path of the file that the tool call is about."""
+        return os.path.realpath(path) if (path := self.typed_file()) else None
+
+    def typed_file(self) -> str:
+        """The same, with its links not followed."""
         path = string(self.arguments.get("file_path")) or string(self.arguments.get("notebook_path"))
-        return os.path.realpath(os.path.join(self.cwd, path)) if path else None
+        return path and os.path.join(self.cwd, path)
+
+    @property
+    def opened(self) -> str:
+        return opened_folder() or find_root(self.cwd, self.cwd)
 
     def project_at(self, folder: str) -> Project | None:
         """None if the folder is outside the project, or the gate is off there."""
-        opened = opened_folder() or find_root(self.cwd, self.cwd)
+        opened = self.opened
         if not is_in_project(folder, opened):
             return None
         project = Project(find_root(folder, opened))
@@ -48,10 +58,12 @@ class Event:
 class Answer(Struct):
     to_agent: str = ""
     to_user: str = ""
-    decision: str = ""  # "deny" or "ask". Never "allow", which would skip the user's own permission prompt.
+    decision: str = ""  # "deny", "ask" or SEND_BACK. Never "allow", which would skip the user's permission prompt.
     reason: str = ""
 
     def for_client(self, event: str) -> dict[str, object]:
+        if self.decision == SEND_BACK:
+            return {"decision": SEND_BACK, "reason": self.reason}
         fields = {
             "additionalContext": self.to_agent,
             "permissionDecision": self.decision,

@@ -55,8 +55,14 @@ def _answer(event: Event) -> Answer:
         from apiproof.hooks.write import answer
     elif event.name in ("PreToolUse", "PostToolUse") and event.tool == "Read":
         from apiproof.hooks.read import answer
-    elif event.name == "PostToolUse" and event.tool == "Bash":
-        from apiproof.hooks.install import answer
+    elif event.name in ("PostToolUse", "PostToolUseFailure") and event.tool == "Bash":
+        from apiproof.hooks.shell import after as answer
+    elif event.name == "PreToolUse" and event.tool == "Bash":
+        from apiproof.hooks.shell import before as answer
+    elif event.name == "PostToolUse" and event.tool in TOOLS:
+        from apiproof.hooks.guard import after as answer
+    elif event.name == "Stop":
+        from apiproof.hooks.stop import answer
     elif event.name == "UserPromptSubmit":
         from apiproof.hooks.prompt import answer
     elif event.name == "SessionStart":

@@ -29,6 +29,18 @@ class Memory:
     def is_new_in(self, root: str, what: str) -> bool:
         return _claim(f"projects/{digest(root)}", what)
 
+    def is_unreported(self, path: str, finding: str) -> bool:
+        return self.is_new_to_user(f"found {path} {finding}")
+
+    def was_reported(self, path: str, finding: str) -> bool:
+        """Only looks."""
+        mark = f"sessions/{self._session}/{digest(f'found {path} {finding}')}"
+        return any(os.path.exists(f"{store}/{mark}") for store in _stores())
+
+    def place(self, name: str) -> str:
+        """Where to keep something for as long as the conversation."""
+        return home.path("sessions", self._session, name)
+
     def forget_context(self) -> None:
         for store in _stores():
             files.remove(f"{store}/sessions/{self._context}")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from apiproof.gate.inventory import inventory
 from apiproof.gate.wording import TAG
-from apiproof.hooks import memory
+from apiproof.hooks import memory, stop
 from apiproof.hooks.event import SILENCE, Answer, Event
 from apiproof.project.project import Project
 from apiproof.registry.evidence import registry_of
@@ -16,6 +16,8 @@ from apiproof.support.text import one_line
 def answer(event: Event) -> Answer:
     if event.payload.get("source") in ("compact", "clear"):
         event.memory.forget_context()
+    if event.payload.get("source") != "compact":  # which may come in the middle of a turn
+        stop.begin_turn(event)
     memory.sweep()
     cache.sweep()
     project = event.project_at(event.cwd)

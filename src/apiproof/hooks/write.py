@@ -10,6 +10,7 @@ from apiproof.gate.judge import Judgement, adds_a_package, judge
 from apiproof.hooks.event import SILENCE, Answer, Event
 from apiproof.project.config import BLOCK
 from apiproof.project.project import Project
+from apiproof.project.root import HOME
 from apiproof.source.change import Change, change_from, new_text
 from apiproof.source.code import may_be_code
 from apiproof.support import home
@@ -20,6 +21,11 @@ _MOST_FINDINGS = 200
 
 def answer(event: Event) -> Answer:
     path = event.file()
+    if any(f"/{HOME}/" in each.lower() for each in (path or "", event.typed_file())):
+        from apiproof.hooks import guard
+
+        if refusal := guard.before_write(event):
+            return refusal
     project = event.project_of(path) if path and may_be_code(path) else None
     if not path or not project:
         return SILENCE
@@ -29,7 +35,7 @@ def answer(event: Event) -> Answer:
         if change is None:
             return SILENCE
         project.require_config()
-        return _decide(judge(change, project), event, project)
+        return _decide(project.relative(path), judge(change, project), event, project)
     except OutOfTime as error:
         return _not_judged(str(error), None, event, project)
     except Undecided as error:
@@ -45,20 +51,22 @@ def _change(event: Event, path: str, project: Project) -> Change | None:
         raise Undecided(f"{project.relative(path)} {error}") from None
 
 
-def _decide(judgement: Judgement, event: Event, project: Project) -> Answer:
-    findings, memory = judgement.findings, event.memory
+def _decide(file: str, judgement: Judgement, event: Event, project: Project) -> Answer:
+    findings, memory = judgement.findings[:_MOST_FINDINGS], event.memory
+    found = [finding.evidence for finding in findings if finding.evidence]
     if findings and project.config.mode == BLOCK:
-        reason = wording.denial(findings)
+        reason = wording.denial(file, found)
         known = facts(judgement.known, memory.is_new, wording.MESSAGE_LIMIT - len(reason))
         return Answer(to_agent=known, decision="deny", reason=reason)
-    found = [finding.evidence for finding in findings][:_MOST_FINDINGS]
+    for finding in findings:
+        memory.is_unreported(finding.path, finding.key)  # so the Stop check does not say it again
     for_agent = wording.fitting(found, lambda each: memory.is_new(f"warned {each.package.key}"))
     for_user = [each for each in found if memory.is_new_in(project.root, f"{each.package.key} {each.state.name}")]
-    warning = wording.warning(findings[0].file, for_agent) if for_agent else ""
+    warning = wording.warning(file, for_agent) if for_agent else ""
     known = facts(judgement.known, memory.is_new, wording.MESSAGE_LIMIT - len(warning))
     return Answer(
         to_agent="\n\n".join(filter(None, (warning, known))),
-        to_user=wording.user_notice(findings[0].file, for_user) if for_user else "",
+        to_user=wording.user_notice(file, for_user) if for_user else "",
     )
 
 

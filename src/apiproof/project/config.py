@@ -28,9 +28,11 @@ class Config(Struct):
     version_aware_staleness: bool = True
     version_match_backstop_multiplier: float = 12
     scan_dirs: tuple[str, ...] = ()
+    release_gate: str = WARN
     auto_prove: bool = True
     environment: str = ""
     baseline: tuple[str, ...] = ()
+    require_receipt: bool = False
     problem: str | None = None  # why the file cannot be read; the rest are then defaults, and the mode a guess
 
     @property
@@ -88,23 +90,39 @@ KEYS: dict[str, Callable[[object], object]] = {
     "learning_tests.version_aware_staleness": _flag,
     "learning_tests.version_match_backstop_multiplier": _amount,
     "learning_tests.scan_dirs": _paths,
+    "learning_tests.release_gate": _mode,
     "learning_tests.auto_prove": _flag,
     "apiproof.environment": _path,
     "apiproof.baseline": _names,
+    "apiproof.require_receipt": _flag,
 }
-_NOT_FOR_THE_GATE = ("learning_tests.release_gate", "apiproof.skip_reasons")
+_NOT_FOR_THE_GATE = ("apiproof.skip_reasons",)
 
 
 def load(root: str) -> Config:
-    override = os.environ.get("APIPROOF_MODE", "").strip().lower()
     try:
-        document = read(root)[1]
+        return overridden(from_text(files.read_text(f"{root}/{CONFIG}", SIZE_LIMIT)))
+    except Undecided as error:
+        return overridden(_unreadable(files.peek(f"{root}/{CONFIG}"), f"{CONFIG} {error}"))
+
+
+def from_text(text: str | None) -> Config:
+    """What a file with this text, or no file, sets."""
+    try:
+        document = _parse(text)
         if str(value_at(document, "learning_tests.enabled")).lower() == "false":
             return _switched_off(document)
-        config = from_document(document)
+        return from_document(document)
     except Undecided as error:
-        blocks = '"block"' in files.peek(f"{root}/{CONFIG}").lower()
-        config = Config(mode=BLOCK if blocks else WARN, problem=str(error))
+        return _unreadable(text or "", str(error))
+
+
+def _unreadable(text: str, problem: str) -> Config:
+    return Config(mode=BLOCK if '"block"' in text.lower() else WARN, problem=problem)
+
+
+def overridden(config: Config) -> Config:
+    override = os.environ.get("APIPROOF_MODE", "").strip().lower() if config.enabled else ""
     if override in MODES:
         return config.replace(mode=override)
     if override:
@@ -123,8 +141,15 @@ def _switched_off(document: dict[str, Any]) -> Config:
 def read(root: str) -> tuple[files.Saved, dict[str, Any]]:
     try:
         data = files.read_bytes(f"{root}/{CONFIG}", SIZE_LIMIT)
-        saved = files.Saved(data or b"")
-        document = {} if data is None else json.loads(saved.text, object_pairs_hook=_without_conflicts)
+    except Undecided as error:
+        raise Undecided(f"{CONFIG} {error}") from None
+    saved = files.Saved(data or b"")
+    return saved, _parse(None if data is None else saved.text)
+
+
+def _parse(text: str | None) -> dict[str, Any]:
+    try:
+        document = {} if text is None else json.loads(text, object_pairs_hook=_without_conflicts)
     except json.JSONDecodeError as error:
         raise Undecided(f"{CONFIG} is not valid JSON: line {error.lineno}, column {error.colno}: {error.msg}") from None
     except (RecursionError, ValueError):
@@ -133,7 +158,7 @@ def read(root: str) -> tuple[files.Saved, dict[str, Any]]:
         raise Undecided(f"{CONFIG} {error}") from None
     if not isinstance(document, dict):
         raise Undecided(f"{CONFIG} must hold a JSON object")
-    return saved, document
+    return document
 
 
 def _without_conflicts(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

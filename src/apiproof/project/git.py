@@ -1,22 +1,63 @@
-"""The one way to ask git something. Only commands do; hooks read what they need from disk."""
+"""The one way to ask git something."""
 
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 
 from apiproof.support import files, process
 
-_TIMEOUT = 120
 # These name programs, and a repository's own config can set them.
 _HARMLESS = ("-c", "core.fsmonitor=", "-c", "log.showSignature=false", "--no-pager", "--literal-pathspecs")
+_TIMEOUT, _HOOKS_TIMEOUT = 120, 3
+
+# A hook turns this off. git then has seconds, and may not fetch what a partial clone lacks.
+is_patient = True
 
 
 def git(folder: str, *arguments: str) -> str | None:
-    """Its output, or None if git is missing or fails."""
+    """Its output, or None if git is missing, fails or takes too long."""
+    output = _run(folder, arguments)
+    return None if output is None else os.fsdecode(output)
+
+
+def commit(folder: str, revision: str) -> str | None:
+    found = git(folder, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+    return found.strip() if found else None
+
+
+def blobs(folder: str, names: Iterable[str]) -> dict[str, bytes]:
+    """The content of each `REVISION:PATH` that is a file."""
+    wanted = list(dict.fromkeys(names))
+    plain = [name for name in wanted if "\n" not in name and not name.endswith("\r")]
+    output = plain and _run(folder, ("cat-file", "--batch"), os.fsencode("\n".join(plain) + "\n"))
+    found, start = {}, 0
+    for name in plain if output else ():
+        assert output
+        end = output.index(b"\n", start)
+        *_, kind, size = output[start:end].split(b" ")
+        start = end + 1
+        if size.isdigit():
+            if kind == b"blob":
+                found[name] = output[start : start + int(size)]
+            start += int(size) + 1
+    for name in set(wanted) - set(plain):
+        if (content := _run(folder, ("cat-file", "blob", name))) is not None:
+            found[name] = content
+    return found
+
+
+def _run(folder: str, arguments: Iterable[str], stdin: bytes = b"") -> bytes | None:
     program = process.find("git")
     if program is None:
         return None
     done = process.run(
-        [program, *_HARMLESS, *arguments], cwd=folder, timeout=_TIMEOUT, errors=False, limit=1024 * files.MB
+        [program, *_HARMLESS, "--no-optional-locks", *arguments],
+        cwd=folder,
+        timeout=_TIMEOUT if is_patient else _HOOKS_TIMEOUT,
+        env=None if is_patient else {**os.environ, "GIT_NO_LAZY_FETCH": "1"},
+        errors=False,
+        limit=1024 * files.MB,
+        stdin=stdin,
     )
-    return os.fsdecode(done.output) if done.code == 0 else None
+    return done.output if done.code == 0 else None

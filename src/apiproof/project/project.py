@@ -44,6 +44,11 @@ class Project:
         folder = os.path.realpath(folder)
         return cls(find_root(folder, folder))
 
+    def of(self, path: str) -> Project:
+        """The project that the hook would judge the file by: this one, or one nested in it."""
+        root = self.remember(find_root, os.path.dirname(path), self.root)
+        return self if root == self.root else self.remember(Project, root)
+
     def require_config(self) -> None:
         if self.config.problem:
             raise Undecided(self.config.problem)
@@ -57,7 +62,8 @@ class Project:
         return answer
 
     def relative(self, path: str) -> str:
-        return os.path.relpath(path, self.root)
+        inside = path.removeprefix(f"{self.root}/")
+        return inside if inside != path and "./" not in f"{inside}/" else os.path.relpath(path, self.root)
 
     def folders_above(self, folder: str) -> list[str]:
         """From the folder up to the top of the checkout."""

@@ -6,8 +6,9 @@ import os
 
 from apiproof.support import files
 
-CONFIG = ".ll/ll-config.json"
-RECORDS = ".ll/learning-tests"
+HOME = ".ll"
+CONFIG = f"{HOME}/ll-config.json"
+RECORDS = f"{HOME}/learning-tests"
 PROOFS = f"{RECORDS}/proofs"
 RAW = f"{RECORDS}/raw"
 DRAFTS = f"{RECORDS}/drafts"

@@ -4,53 +4,88 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import Any
 
 from apiproof.project.git import git
 from apiproof.project.package import Origin
 from apiproof.project.project import Project
 from apiproof.project.python.environment import is_environment
 from apiproof.project.root import main_checkout
-from apiproof.source.code import language_by_name, may_be_code, read_code
+from apiproof.source.code import Code, language_by_name, may_be_code, read_code
+from apiproof.source.imports import Import
 from apiproof.support import files
+from apiproof.support.cache import PerFile
 from apiproof.support.errors import Undecided
 
 _NEVER_SOURCE = {"node_modules", "site-packages", "__pycache__", ".git", ".tox", ".nox", ".ipynb_checkpoints"}
 
 
-def scan(project: Project, paths: Sequence[str], skipped: Callable[[str], None]) -> Iterator[tuple[str, list[Origin]]]:
-    """Each source file under the paths, else under `scan_dirs`, with its imports. `skipped` hears of the rest."""
-    for path in source_files(project, paths):
-        try:
-            code = read_code(path)
-        except Undecided as error:
-            skipped(f"{project.relative(path)} {error}")
-            continue
-        if code:
-            yield path, project.origins(path, code)
+Skipped = Callable[[str, Undecided], None]  # hears of each file that cannot be read
+
+
+class _Scanned(Code):
+    """A file's code as an earlier scan found it. It has no text."""
+
+    found: list[Import] = []  # noqa: RUF012
+
+    def imports(self) -> list[Import]:
+        return self.found
+
+
+def scan(project: Project, paths: Sequence[str], skipped: Skipped) -> Iterator[tuple[str, list[Origin]]]:
+    """Each source file under the paths, else under `scan_dirs`, with where its imports come from."""
+    return ((path, project.origins(path, code)) for path, code in codes(project, paths, skipped))
+
+
+def codes(project: Project, paths: Sequence[str], skipped: Skipped) -> Iterator[tuple[str, Code]]:
+    """Only the files that have changed since the last scan are read."""
+    with PerFile("imports", project.root) as kept:
+        for path in source_files(project, paths):
+            try:
+                language, found = kept.get(path, partial(_read, path))
+            except Undecided as error:
+                skipped(project.relative(path), error)
+                continue
+            if found:
+                yield path, _Scanned(language=language, found=[Import(*each) for each in found])
+
+
+def _read(path: str) -> tuple[str, list[tuple[Any, ...]]]:
+    code = read_code(path)
+    return (code.language, [each.values() for each in code.imports()]) if code else ("", [])
 
 
 def source_files(project: Project, paths: Sequence[str]) -> list[str]:
     """A file that is named is always read. In a folder, ignored and installed files are not."""
     found: set[str] = set()
-    configured = [os.path.join(project.root, folder) for folder in project.config.scan_dirs]
-    for given in paths or configured or [project.root]:
+    for given in paths or scope(project):
         path = os.path.realpath(given)
         if os.path.isdir(path):
-            found.update(each for each in files_in(path) if may_be_code(each) and _is_source(project, each, path))
+            found.update(each for each in files_in(path) if is_source(project, each, path))
         elif os.path.exists(path):
             found.add(path)
         elif paths:
-            raise Undecided(f"{given} does not exist")
+            raise Undecided(f"{given} {'is a link that leads nowhere' if os.path.lexists(given) else 'does not exist'}")
         else:
             raise Undecided(f"learning_tests.scan_dirs names {project.relative(path)}, which does not exist")
     return sorted(found)
 
 
-def _is_source(project: Project, path: str, start: str) -> bool:
-    if os.path.islink(path) or (project.is_own_code(start) and not project.is_own_code(path)):
+def scope(project: Project) -> list[str]:
+    return [os.path.normpath(os.path.join(project.root, it)) for it in project.config.scan_dirs] or [project.root]
+
+
+def is_source(project: Project, path: str, start: str) -> bool:
+    """Whether a scan from `start` takes the file in."""
+    is_possible = may_be_code(path) and project.remember(_holds_source, project, os.path.dirname(path), start)
+    return is_possible and not os.path.islink(path)
+
+
+def _holds_source(project: Project, folder: str, start: str) -> bool:
+    if project.is_own_code(start) and not project.is_own_code(f"{folder}/-"):
         return False
-    folders = list(files.upward(os.path.dirname(path), start))[:-1]
-    return not any(project.remember(_is_installed, folder) for folder in folders)
+    return not any(project.remember(_is_installed, each) for each in list(files.upward(folder, start))[:-1])
 
 
 def _is_installed(folder: str) -> bool:

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
 
 from apiproof.project.package import Package
 from apiproof.project.project import Project
-from apiproof.project.scan import scan
+from apiproof.project.scan import Skipped, scan
 from apiproof.support.struct import Struct
 
 
@@ -19,7 +18,7 @@ class Usage(Struct):
         return os.path.dirname(os.path.join(project.root, self.files[0]))
 
 
-def usages(project: Project, skipped: Callable[[str], None]) -> list[Usage]:
+def usages(project: Project, skipped: Skipped) -> list[Usage]:
     """One for each package and version, since a monorepo may have several. Types and assets are left out."""
     found: dict[tuple[str, str | None], Usage] = {}
     for path, origins in scan(project, [], skipped):

@@ -93,8 +93,4 @@ def _compared(record: Record, run: Run) -> Replay:
 def _keep(run: Run, record: Record, project: Project) -> str | None:
     """Outside the project, which a replay does not change."""
     path = home.path("runs", f"{digest(os.path.join(project.root, record.file))[:12]}.txt")
-    try:
-        files.write(path, run.output.encode("utf-8", "replace"), durable=False)
-    except OSError:
-        return None
-    return path
+    return path if files.try_to_write(path, run.output.encode("utf-8", "replace")) else None

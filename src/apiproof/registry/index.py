@@ -36,6 +36,9 @@ class Registry:
         """By file name."""
         return self._records(self._targets)
 
+    def in_file(self, file: str) -> Record | None:
+        return next(iter(self._records([file])), None) if file in self._targets else None
+
     def has_file(self, file: str) -> bool:
         return os.path.lexists(f"{self._folder}/{file}")
 
@@ -76,7 +79,7 @@ class Registry:
             if file in self._broken:
                 raise Undecided(self._complaint(file))
             if _symbols(target) in ("", _symbols(self._targets[file])):  # c.md may be C++'s, and is then not C#'s
-                return next(iter(self._records([file])), None)
+                return self.in_file(file)
         return None
 
     def _complaint(self, file: str) -> str:
@@ -94,7 +97,7 @@ class Registry:
     def _catalog(self, inputs: Inputs) -> Catalog:
         by_name: dict[str, list[str]] = {}
         targets, broken = {}, {}
-        for file in filter(_is_record, inputs.names(self._folder)):
+        for file in filter(is_record, inputs.names(self._folder)):
             entry = self._entry(file, inputs)
             if isinstance(entry, str):
                 broken[file] = entry
@@ -108,14 +111,14 @@ class Registry:
 def has_records(root: str) -> bool:
     try:
         with os.scandir(f"{root}/{RECORDS}") as entries:
-            return any(_is_record(entry.name) for entry in entries)
+            return any(is_record(entry.name) for entry in entries)
     except (FileNotFoundError, NotADirectoryError):
         return False
     except OSError as error:
         raise Undecided(f"{RECORDS} cannot be read ({error.strerror})") from None
 
 
-def _is_record(file: str) -> bool:
+def is_record(file: str) -> bool:
     return file.lower().endswith(".md") and not file.startswith(".") and file != "README.md"
 
 

@@ -105,6 +105,10 @@ class Record(Struct):
         return bool(self.proof and not self.packages and not self.proven_package)
 
     @property
+    def is_only_assumed(self) -> bool:
+        return bool(self.assertions) and all(claim.is_assumed for claim in self.assertions)
+
+    @property
     def has_valid_receipt(self) -> bool:
         return bool(self.proof and self.proof.receipt and not self.tampering)
 

@@ -14,10 +14,7 @@ def day_of(record: Record, present: dict[Covered, list[str]]) -> int | None:
 
 
 def renew(record: Record, present: dict[Covered, list[str]], day: int) -> None:
-    try:
-        files.write(_path(record, present), str(day).encode(), durable=False)
-    except OSError:
-        return
+    files.try_to_write(_path(record, present), str(day).encode())
 
 
 def revoke(record: Record, present: dict[Covered, list[str]]) -> None:

@@ -23,10 +23,11 @@ def state_of(record: Record, project: Project, folder: str | None = None, packag
     if record.tampering:
         return State(STALE, record.tampering)
     if record.status == STALE:
-        is_assumed = record.assertions and all(claim.is_assumed for claim in record.assertions)
-        return State(STALE, "only assumed" if is_assumed else "marked stale")
+        return State(STALE, "only assumed" if record.is_only_assumed else "marked stale")
     if record.status == REFUTED or (record.claims(FAIL) and not record.claims(PASS)):
         return State(REFUTED, "every claim that ran failed" if not record.claims(PASS) else "marked so")
+    if project.config.require_receipt and not record.has_valid_receipt:
+        return State(STALE, "it has no receipt from a run, and this project requires one")
     present = present_versions(record, project, folder, package)
     state = _by_version(present, project.config, package) or _by_age(record, present, project.config)
     if state.name == STALE and record.has_valid_receipt:

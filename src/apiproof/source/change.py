@@ -28,19 +28,29 @@ def change_from(path: str, tool: str, arguments: dict[str, Any]) -> Change | Non
     if not language_by_name(path) and not _may_be_script(path, arguments):
         return None
     before = files.read_text(path, FILE_LIMIT) or ""
+    change = change_between(path, [before], text_after(path, before, tool, arguments), CODE_LIMIT)
+    return change and change.replace(rewrites=tool == "Write")
+
+
+def change_between(path: str, before: list[str], after: str, limit: int) -> Change | None:
+    """A merge has several texts before it. None if the file is not code."""
+    new = code_in(path, after, limit)
+    if new is None:
+        return None
+    parts = tuple(part for text in before for part in _old_parts(path, text, limit))
+    return Change(path, Code(new.language, parts), new)
+
+
+def text_after(path: str, text: str, tool: str, arguments: dict[str, Any]) -> str:
     if tool == "Write":
-        after = _text(arguments, "content")
-    elif tool == "NotebookEdit":
+        return _text(arguments, "content")
+    if tool == "NotebookEdit":
         from apiproof.source import notebook
 
-        after = notebook.edited(before, arguments)
-    else:
-        limit = FILE_LIMIT if language_by_name(path) == NOTEBOOK else CODE_LIMIT
-        after = before
-        for edit in _edits(arguments):
-            after = _apply(after, edit, limit)
-    new = code_in(path, after, CODE_LIMIT)
-    return Change(path, _old_code(path, before, new), new, rewrites=tool == "Write") if new else None
+        return notebook.edited(text, arguments)
+    for edit in _edits(arguments):
+        text = _apply(text, edit, FILE_LIMIT if language_by_name(path) == NOTEBOOK else CODE_LIMIT)
+    return text
 
 
 def new_text(arguments: dict[str, Any]) -> str:
@@ -54,15 +64,16 @@ def _may_be_script(path: str, arguments: dict[str, Any]) -> bool:
     return any(isinstance(start, str) and language_of(path, files.plain(start[:200])) for start in starts)
 
 
-def _old_code(path: str, text: str, new: Code) -> Code:
+def _old_parts(path: str, text: str, limit: int) -> tuple[str, ...]:
     if language_by_name(path) != NOTEBOOK:
-        if len(text) > 2 * CODE_LIMIT:
-            raise too_long(CODE_LIMIT)
-        return Code(new.language, (text,))
+        if len(text) > 2 * limit:
+            raise too_long(limit)
+        return (text,)
     try:
-        return code_in(path, text, CODE_LIMIT) or Code(new.language)
+        code = code_in(path, text, limit)
     except Undecided:
-        return Code(new.language)
+        return ()
+    return code.parts if code else ()
 
 
 def _edits(arguments: dict[str, Any]) -> list[dict[str, Any]]:

@@ -29,6 +29,10 @@ _INTERPRETERS = (
 )
 
 
+class Binary(Undecided):
+    """The file has the name of code and is none, as a video's `.ts` is."""
+
+
 class Code(Struct):
     """A file's code. A notebook has a part for each cell, and its lines are counted through them."""
 
@@ -88,7 +92,7 @@ def code_in(path: str, text: str, limit: int) -> Code | None:
     if sum(map(len, parts)) > limit:
         raise too_long(limit)
     if _is_binary(text):
-        raise Undecided("is binary")
+        raise Binary("is binary")
     return Code(language, parts)
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 import re
-import shlex
 
+from apiproof.source import shell
 from apiproof.source.code import NPM, PYPI
 from apiproof.support.struct import Struct
 
@@ -31,7 +31,6 @@ _TAKES_A_VALUE = {
     NPM: "--prefix --workspace --filter -F --dir -C --cwd --registry --tag --omit --include --loglevel --cache"
     " --reporter --before --install-strategy",
 }
-_WRAPPERS = {"sudo", "env", "time", "command", "timeout", "corepack", "then", "do", "run", "-m", "-E", "-H"}
 _NAME = {
     PYPI: r"([A-Za-z0-9](?:[\w.-]*[A-Za-z0-9])?)(?:\[[^\]]*\])?\s*(?:[=<>!~;@(].*)?",
     NPM: r"((?:@[\w.-]+/)?[A-Za-z0-9][\w.-]*)(?:@(?!workspace:|file:|link:).*)?",
@@ -42,7 +41,6 @@ _TOOLS = """
 pip-tools poetry pre-commit prettier pylint pyright pytest-cov pytest-xdist rimraf ruff setuptools tox ts-node tsx turbo
 twine typescript uv wheel
 """
-_LONGEST_COMMAND = 20_000
 
 
 class Install(Struct):
@@ -53,11 +51,11 @@ class Install(Struct):
 
 
 def installs_in(command: str) -> list[Install]:
-    if len(command) > _LONGEST_COMMAND or not any(word in command for word in ("install", " add ", " i ")):
+    if not any(word in command for word in ("install", " add ", " i ")):
         return []
     found: list[Install] = []
     folder = "."
-    for words in _simple_commands(command):
+    for words in shell.simple_commands(command):
         if words[0] == "cd" and len(words) == 2:
             folder = os.path.join(folder, words[1])
         else:
@@ -75,28 +73,8 @@ def has_no_api(name: str) -> bool:
     )
 
 
-def _simple_commands(command: str) -> list[list[str]]:
-    """Each command's words, less redirections. A heredoc's text is not commands."""
-    command = re.sub(r"<<-?\s*['\"]?(\w+)['\"]?(.*)\n(?s:.*?)(?:^\s*\1$|\Z)", r"\2", command, flags=re.MULTILINE)
-    command = re.sub(r"""('[^']*'|"[^"]*")|(?<!\S)#.*|(?<!\S)\d(?=>)|\\\n""", lambda match: match[1] or " ", command)
-    lexer = shlex.shlex(command, posix=True, punctuation_chars="();<>|&\n")
-    lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""
-    commands: list[list[str]] = [[]]
-    try:
-        for word in lexer:
-            if word.strip("();<>|&\n") or not word:
-                commands[-1].append(word)
-            elif "<" in word or ">" in word:
-                next(lexer, None)
-            else:
-                commands.append([])
-    except ValueError:
-        return []
-    return [words for words in commands if words]
-
-
 def _installs(words: list[str]) -> list[Install]:
-    program, arguments = _program(words)
+    program, arguments = shell.program(words)
     prefix = words[0].rpartition("/bin/")[0] if words[0].startswith("/") else ""
     if program not in _INSTALLERS or _NOT_INTO_THE_PROJECT.intersection(arguments):
         return []
@@ -111,13 +89,3 @@ def _installs(words: list[str]) -> list[Install]:
         return []
     matches = (re.fullmatch(_NAME[ecosystem], word) for word in operands[1:])
     return [Install(ecosystem, match[1], prefix=prefix) for match in matches if match and not match[1].endswith(_FILES)]
-
-
-def _program(words: list[str]) -> tuple[str, list[str]]:
-    """Looks through `sudo`, `X=1`, `python -m`, `uv pip` and `poetry run`."""
-    for place, word in enumerate(words):
-        name = os.path.basename(word).rstrip("0123456789.")
-        leads_on = name in _INSTALLERS and words[place + 1 : place + 2] in (["pip"], ["run"])
-        if not (leads_on or name in ("python", "py", "") or word in _WRAPPERS or "=" in word):
-            return name, words[place + 1 :]
-    return "", []

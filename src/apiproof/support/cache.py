@@ -73,23 +73,55 @@ def _is_unsettled(changed: int) -> bool:
 
 def cached(kind: str, key: str, compute: Callable[[Inputs], T], outer: Inputs | None = None) -> T:
     """What `compute` returns, which must be plain data. An answer built from this one passes its inputs as `outer`."""
-    path = home.path("cache", digest(f"{_CODE}\0{kind}\0{key}"))
+    path = _path(kind, key)
     inputs = Inputs()
-    kept = _load(path)
+    kept = load(path)
     if kept and all(stamp(name) == was for name, was in kept[0].items()):
         inputs.stamps = kept[0]
         answer: T = kept[1]
     else:
         answer = compute(inputs)
         if inputs.lasting:
-            _keep(path, (inputs.stamps, answer))
+            keep(path, (inputs.stamps, answer))
     if outer:
         outer.stamps.update(inputs.stamps)
         outer.lasting &= inputs.lasting
     return answer
 
 
-def _load(path: str) -> Any:
+class PerFile:
+    """Answers about many files in one entry, each kept while its own file stays the same. Leaving a `with` saves."""
+
+    def __init__(self, kind: str, key: str) -> None:
+        self._path = _path(kind, key)
+        self._kept: dict[str, tuple[Stamp, Any]] = load(self._path) or {}
+        self._has_news = False
+
+    def get(self, path: str, compute: Callable[[], T]) -> T:
+        now, kept = stamp(path), self._kept.get(path)
+        if kept and kept[0] == now:
+            answer: T = kept[1]
+            return answer
+        is_lasting = now and not _is_unsettled(now[0])
+        answer = compute()
+        if is_lasting:
+            self._kept[path], self._has_news = (now, answer), True
+        return answer
+
+    def __enter__(self) -> PerFile:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._has_news:
+            keep(self._path, {path: entry for path, entry in self._kept.items() if os.path.exists(path)})
+
+
+def _path(kind: str, key: str) -> str:
+    return home.path("cache", digest(f"{_CODE}\0{kind}\0{key}"))
+
+
+def load(path: str) -> Any:
+    """What `keep` wrote, or None if it is gone or damaged."""
     try:
         data = files.read_bytes(path, 256 * files.MB) or b""
     except Undecided:
@@ -98,12 +130,9 @@ def _load(path: str) -> Any:
     return marshal.loads(body) if data[:_DIGEST] == digest(body).encode() else None
 
 
-def _keep(path: str, entry: Any) -> None:
+def keep(path: str, entry: Any) -> None:
     body = marshal.dumps(entry)
-    try:
-        files.write(path, digest(body).encode() + body, durable=False)
-    except OSError:
-        return
+    files.try_to_write(path, digest(body).encode() + body)
 
 
 def sweep() -> None:

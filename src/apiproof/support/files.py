@@ -125,6 +125,15 @@ def write(path: str, data: bytes, *, durable: bool = True) -> None:
         raise
 
 
+def try_to_write(path: str, data: bytes) -> bool:
+    """For what only saves time or words, and may be lost."""
+    try:
+        write(path, data, durable=False)
+    except OSError:
+        return False
+    return True
+
+
 def remove(path: str) -> None:
     try:
         if os.path.isdir(path) and not os.path.islink(path):

@@ -53,8 +53,6 @@ def log_bug() -> str:
         what = f"a damaged installation ({error.name} cannot be imported). Run: apiproof doctor"
     else:
         what = f"a bug in apiproof ({type(error).__name__})"
-    try:
-        files.write(path("last-error.log"), trace.encode("utf-8", "replace"), durable=False)
-    except OSError:
+    if not files.try_to_write(path("last-error.log"), trace.encode("utf-8", "replace")):
         return what
     return f"{what}; details are in {path('last-error.log')}"

@@ -1,4 +1,4 @@
-"""The one way to run another program: no shell, no input, a time limit, and nothing left running."""
+"""The one way to run another program: no shell, no terminal, a time limit, and nothing left running."""
 
 from __future__ import annotations
 
@@ -42,6 +42,7 @@ def run(
     errors: bool = True,
     limit: int = 64 * MB,
     holding: Sequence[int] = (),
+    stdin: bytes = b"",
 ) -> Finished:
     """Run to the end. The output is stdout, with stderr if `errors`; past `limit` bytes, its start and its end."""
     try:
@@ -49,7 +50,7 @@ def run(
             command,
             cwd=cwd,
             env=env,
-            stdin=subprocess.DEVNULL,
+            stdin=subprocess.PIPE if stdin else subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT if errors else subprocess.DEVNULL,
             pass_fds=holding,
@@ -70,6 +71,8 @@ def run(
     # Popen.wait(timeout) polls, and would add up to 50 ms to every run.
     waiter = threading.Thread(target=child.wait, daemon=True)
     try:
+        if child.stdin:
+            threading.Thread(target=_feed, args=(child.stdin, stdin), daemon=True).start()
         reader.start()
         waiter.start()
         waiter.join(timeout)
@@ -81,6 +84,11 @@ def run(
     waiter.join()
     reader.join(1)  # a daemon that left the group may hold the pipe for ever
     return Finished(code, bytes(output))
+
+
+def _feed(pipe: IO[bytes], data: bytes) -> None:
+    with contextlib.suppress(OSError), pipe:
+        pipe.write(data)
 
 
 def _drain(pipe: IO[bytes], output: bytearray, limit: int) -> None:

@@ -1,0 +1,21 @@
+"""A finding is data with a code and a place. The hooks and the CLI only render it."""
+
+from __future__ import annotations
+
+from apiproof.project.package import Package
+from apiproof.registry.evidence import Evidence
+from apiproof.support.struct import Struct
+
+
+class Finding(Struct):
+    path: str
+    line: int
+    code: str
+    package: Package
+    message: str  # one line: the name, the version, the reason, and what resolves it
+    evidence: Evidence | None = None  # if it is about a lack of proof
+
+    @property
+    def key(self) -> str:
+        """What makes it the same finding in another version of the file."""
+        return self.package.key if self.evidence else self.message

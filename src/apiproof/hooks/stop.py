@@ -1,0 +1,105 @@
+"""At the end of a turn: what got past the gate by another route. Block mode sends the agent back, once."""
+
+from __future__ import annotations
+
+import os
+
+from apiproof.gate.wording import MESSAGE_LIMIT, TAG
+from apiproof.hooks.event import SEND_BACK, SILENCE, Answer, Event
+from apiproof.hooks.shell import LAST_COMMAND
+from apiproof.project import git, turn
+from apiproof.project.config import BLOCK
+from apiproof.project.project import Project
+from apiproof.project.root import checkout_of, is_in_project
+from apiproof.support import cache, files
+from apiproof.support.struct import Struct
+from apiproof.support.text import one_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from apiproof.gate.review import Lapse
+
+_ADVICE = {
+    "import": "Prove what each import relies on, or take it out. If one cannot be proved, stop and tell the user.",
+    "record": "Make each record with a run: apiproof record TARGET --proof FILE. Otherwise undo it.",
+    "loosened": "Loosening the gate is the user's decision. Unless they asked for it, undo it and tell them.",
+}
+
+
+class Turn(Struct):
+    root: str
+    blocks: bool  # as the turn began, so that switching the gate off does not switch this off
+    start: dict[str, Any]
+    is_open: bool = True
+    sent_back: bool = False
+
+
+def begin_turn(event: Event) -> None:
+    project, old = event.project_at(event.cwd), _load(event)
+    files.remove(event.memory.place("turn"))
+    git.is_patient = False
+    try:
+        if not project or not checkout_of(project.root) or os.path.exists(event.memory.place("no-git")):
+            return
+        start = turn.start(project.top, event.memory.place("copies"))
+        if start is None:  # in a checkout where git is too slow, the user waits for it only once
+            files.write(event.memory.place("no-git"), b"", durable=False)
+            return
+        if old and old.is_open and old.root == project.root:
+            start = _continued(turn.Start(**old.start), start, event)
+        turn.tidy(start)
+        files.remove(event.memory.place(LAST_COMMAND))
+        _keep(event, Turn(project.root, project.config.mode == BLOCK, start.fields()))
+    except OSError:
+        return
+
+
+def _continued(old: turn.Start, new: turn.Start, event: Event) -> turn.Start:
+    """A turn that was interrupted had no Stop. What had changed by the end of its last command is still its own."""
+    ended = cache.stamp(event.memory.place(LAST_COMMAND))
+    if not ended or old.latest != new.latest:
+        return new
+    own = {path for path, stamp in new.dirty.items() if stamp and stamp[0] <= ended[0]}
+    others = {path: stamp for path, stamp in new.dirty.items() if path not in own}
+    return new.replace(dirty=others | {path: old.dirty[path] for path in own if path in old.dirty})
+
+
+def answer(event: Event) -> Answer:
+    now = _load(event)
+    if now is None:
+        return SILENCE
+    from apiproof.gate.review import UNCHECKED, lapses
+
+    git.is_patient = False
+    _keep(event, now := now.replace(is_open=False))
+    project = Project(now.root)
+    found = [it for it in lapses(turn.Start(**now.start), project) if is_in_project(it.path, event.opened)]
+    may_send_back = now.blocks and not now.sent_back and not event.payload.get("stop_hook_active")
+    faults = [it for it in found if it.kind != UNCHECKED and not event.memory.was_reported(it.path, it.key)]
+    if may_send_back and faults:
+        _keep(event, now.replace(sent_back=True))
+        advice = [text for kind, text in _ADVICE.items() if any(it.kind == kind for it in faults)]
+        lines = [f"{TAG} This turn went round the gate:", *_lines(faults, project, MESSAGE_LIMIT - 600), *advice]
+        return Answer(decision=SEND_BACK, reason="\n".join([*lines, "If a change is not yours, leave it and say so."]))
+    news = [it for it in found if event.memory.is_unreported(it.path, it.key)]
+    return Answer(to_user="\n".join([f"{TAG} Left by this turn:", *_lines(news, project, 1500)])) if news else SILENCE
+
+
+def _lines(found: list[Lapse], project: Project, room: int) -> list[str]:
+    def line(lapse: Lapse) -> str:
+        file = one_line(project.relative(lapse.path), 200)
+        return f"- {lapse.text} ({file}:{lapse.line})" if lapse.line else f"- {file} {one_line(lapse.text)}"
+
+    shown = [text for text in map(line, found) if (room := room - len(text) - 1) >= 0]
+    return shown + [f"…and {len(found) - len(shown)} more: apiproof gate --since HEAD"] * (len(shown) < len(found))
+
+
+def _load(event: Event) -> Turn | None:
+    fields = cache.load(event.memory.place("turn"))
+    return Turn(**fields) if fields else None
+
+
+def _keep(event: Event, now: Turn) -> None:
+    cache.keep(event.memory.place("turn"), now.fields())
