@@ -13,10 +13,8 @@ def json_option(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
-def timeout_option(parser: ArgumentParser, default: int, what: str) -> None:
-    parser.add_argument(
-        "--timeout", type=_seconds, default=default, metavar="SECONDS", help=f"{what} (default: {default})"
-    )
+def timeout_option(parser: ArgumentParser, default: int, what: str, flag: str = "--timeout") -> None:
+    parser.add_argument(flag, type=_seconds, default=default, metavar="SECONDS", help=f"{what} (default: {default})")
 
 
 def folder_option(parser: ArgumentParser) -> None:

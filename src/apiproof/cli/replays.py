@@ -9,12 +9,11 @@ from apiproof.cli.output import note_skipped
 from apiproof.project.package import canonical
 from apiproof.project.project import Project
 from apiproof.project.usage import usages
-from apiproof.proofs.replay import CHANGED, COULD_NOT_RUN, NO_PROOF, VERIFIED, Comparison, Replay
-from apiproof.registry.record import FAIL, PASS, UNTESTED, Claim
+from apiproof.proofs.replay import CHANGED, COULD_NOT_RUN, NO_PROOF, VERIFIED, Comparison, Replay, said
+from apiproof.registry.record import UNTESTED
 from apiproof.registry.state import present_versions
 from apiproof.support.text import count, one_line, shell_word
 
-_WORDS = {PASS: "true", FAIL: "false", UNTESTED: "untested"}
 _MOST_FILES = 10
 Importers = dict[str, list[str]]  # by the record's file
 
@@ -70,8 +69,8 @@ def lines(result: Replay, files: list[str]) -> list[str]:
     for each in (each for each in result.claims if each.outcome != VERIFIED):
         found += [
             f"  - {one_line(each.after.claim)}",
-            f"    before: {_said(each.before)}",
-            f"    after:  {_said(each.after)}",
+            f"    before: {said(each.before)}",
+            f"    after:  {said(each.after)}",
         ]
     if files:
         more = f" and {len(files) - _MOST_FILES} more" if len(files) > _MOST_FILES else ""
@@ -79,10 +78,6 @@ def lines(result: Replay, files: list[str]) -> list[str]:
     if result.outcome == VERIFIED and record.tampering and not result.updated:
         found.append(f"  still stale, since {record.tampering}: pass --update")
     return found + ([f"  output: {result.output}"] if result.output and result.outcome == COULD_NOT_RUN else [])
-
-
-def _said(claim: Claim) -> str:
-    return _WORDS[claim.result] + (f" ({one_line(claim.observed, 400)})" if claim.observed else "")
 
 
 def as_json(result: Replay, files: Importers) -> dict[str, object]:
@@ -139,4 +134,4 @@ def _case(each: Comparison) -> tuple[str, str | None, str]:
     tag = {CHANGED: "failure", COULD_NOT_RUN: "error"}.get(
         each.outcome, "skipped" if each.after.result == UNTESTED else None
     )
-    return each.after.claim, tag, f"before: {_said(each.before)}; after: {_said(each.after)}"
+    return each.after.claim, tag, f"before: {said(each.before)}; after: {said(each.after)}"

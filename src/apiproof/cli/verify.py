@@ -1,11 +1,8 @@
 from __future__ import annotations
 
 import os
-import sys
 import tempfile
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
-from multiprocessing.pool import ThreadPool
 
 from apiproof.cli import records, replays
 from apiproof.cli.options import json_option, timeout_option
@@ -19,6 +16,7 @@ from apiproof.registry.evidence import registry_of
 from apiproof.registry.record import Record
 from apiproof.support import files
 from apiproof.support.errors import Undecided
+from apiproof.support.parallel import in_parallel
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -53,7 +51,8 @@ def run(options: Namespace) -> int:
                 return Replay(record, LIVE, f"needs {', '.join(record.proof.env)}; name it, or pass --live")
             return replay(record, project, update=options.update, timeout=options.timeout, overlays=overlays)
 
-        results = _in_parallel(verify, _affected(chosen, overlays, project) if overlays else chosen)
+        chosen = _affected(chosen, overlays, project) if overlays else chosen
+        results = in_parallel(verify, sorted(chosen, key=lambda record: record.file), "Replaying")
     importers = replays.importers(results, project)
     if options.json:
         print_json([replays.as_json(result, importers) for result in results])
@@ -97,17 +96,3 @@ def _affected(chosen: list[Record], overlays: Overlays, project: Project) -> lis
     if not any(record.proof for record in affected):
         raise Undecided("no proof runs where --with would change anything")
     return affected
-
-
-def _in_parallel(verify: Callable[[Record], Replay], chosen: list[Record]) -> list[Replay]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    with ThreadPool(cores) as pool:
-        results = pool.imap_unordered(verify, chosen)
-        if sys.stderr.isatty():
-            from rich.console import Console
-            from rich.progress import track
-
-            done = list(track(results, "Replaying", len(chosen), console=Console(stderr=True), transient=True))
-        else:
-            done = list(results)
-    return sorted(done, key=lambda result: result.record.file)

@@ -104,10 +104,14 @@ class Project:
 
     def packages_anywhere(self, name: str, ecosystem: str | None, folder: str) -> list[Package]:
         """The same, or else what the project's other environments have: its backend's, say."""
+        return [package for package, _ in self.locate(name, ecosystem, folder)]
+
+    def locate(self, name: str, ecosystem: str | None, folder: str) -> list[tuple[Package, str]]:
+        """Those packages, each with the folder that gets it."""
         if found := self.packages(name, ecosystem, folder):
-            return found
+            return [(package, folder) for package in found]
         places = self.remember(_with_environments, self.root)
-        return [package for place in places for package in self.packages(name, ecosystem, place)]
+        return [(package, place) for place in places for package in self.packages(name, ecosystem, place)]
 
     def resolver(self, ecosystem: str, folder: str) -> PythonResolver | NodeResolver:
         if ecosystem == PYPI:

@@ -31,8 +31,7 @@ def make(overlay: str, specs: Sequence[str], project: Project, folder: str) -> d
         return done.text.strip().rpartition("\n")[2]
 
     python = run(python, "-B", "-c", "import sys; print(sys.executable)", cwd=folder)  # behind a shim, it depends
-    is_old = run(python, "-B", "-c", "import sys; print(sys.version_info < (3, 10))") == "True"
-    pip = ["-B", f"{build.build(libraries.OLD_PIP if is_old else libraries.PIP)}/pip/__pip-runner__.py", "install"]
+    pip = ["-B", f"{pip_for(python, folder)}/pip/__pip-runner__.py", "install"]
     pip += ["--no-user", "--no-input", "--quiet", "--disable-pip-version-check"]
     run(python, *pip, "--dry-run", "--upgrade", "--report", "plan.json", *specs)
     plan = json.loads(files.peek(f"{overlay}/plan.json"))["install"]
@@ -44,6 +43,13 @@ def make(overlay: str, specs: Sequence[str], project: Project, folder: str) -> d
     for theirs in json.loads(run(python, "-B", "-c", _SITES)):
         _link(theirs, site, _files_of(set(versions), theirs))
     return versions
+
+
+def pip_for(python: str, folder: str) -> str:
+    """The folder of the bundled pip that runs on this Python."""
+    ask = [python, "-B", "-c", "import sys; print(sys.version_info < (3, 10))"]
+    is_old = process.run(ask, cwd=folder, timeout=INSTALL_TIMEOUT, errors=False).text.split()[-1:] == ["True"]
+    return build.build(libraries.OLD_PIP if is_old else libraries.PIP)
 
 
 def _pinned(item: dict[str, Any]) -> str:

@@ -10,14 +10,15 @@ from apiproof.proofs.overlay import Overlays
 from apiproof.proofs.proof import proof_of
 from apiproof.proofs.runner import TIMEOUT, Run, run_proof
 from apiproof.registry import renewals
-from apiproof.registry.record import FAIL, UNTESTED, Claim, Covered, Record
+from apiproof.registry.record import FAIL, PASS, UNTESTED, Claim, Covered, Record
 from apiproof.registry.state import present_versions, today
 from apiproof.support import files, home
 from apiproof.support.errors import Undecided
 from apiproof.support.struct import Struct
-from apiproof.support.text import digest
+from apiproof.support.text import digest, one_line
 
 VERIFIED, CHANGED, COULD_NOT_RUN, NO_PROOF, LIVE = "verified", "changed", "could not run", "no proof", "live"
+_WORDS = {PASS: "true", FAIL: "false", UNTESTED: "untested"}
 
 
 class Comparison(Struct):
@@ -41,6 +42,10 @@ class Replay(Struct):
     packages: tuple[Covered, ...] = ()
     updated: bool = False
     output: str | None = None  # the file that holds it, if the run was not clean
+
+
+def said(claim: Claim) -> str:
+    return _WORDS[claim.result] + (f" ({one_line(claim.observed, 400)})" if claim.observed else "")
 
 
 def replay(

@@ -43,7 +43,7 @@ def present_versions(
     record: Record, project: Project, folder: str | None = None, package: Package | None = None
 ) -> dict[Covered, list[str]]:
     """For each package that was proven at a version, those that it is known to have now."""
-    folder = folder or os.path.normpath(os.path.join(project.root, record.proof.folder if record.proof else ""))
+    folder = folder or folder_of(record, project)
     present = {}
     for covered in (each for each in record.covers if each.version):
         if package and covered.is_about(package):
@@ -54,6 +54,11 @@ def present_versions(
             found = project.packages_anywhere(covered.name, covered.ecosystem, folder)
         present[covered] = [each.version for each in found if each.version]
     return present
+
+
+def folder_of(record: Record, project: Project) -> str:
+    """The folder whose packages the record is about."""
+    return os.path.normpath(os.path.join(project.root, record.proof.folder if record.proof else ""))
 
 
 def _by_version(present: dict[Covered, list[str]], config: Config, asked: Package | None) -> State | None:
