@@ -37,6 +37,8 @@ def make(overlay: str, specs: Sequence[str], project: Project, folder: str) -> d
     plan = json.loads(files.peek(f"{overlay}/plan.json"))["install"]
     versions = {canonical(item["metadata"]["name"]): item["metadata"]["version"] for item in plan}
     run(python, "-B", "-m", "venv", "--without-pip", overlay)
+    prefix = run(python, "-B", "-c", "import sys; print(sys.prefix)")
+    os.symlink(f"{prefix}/pip.conf", f"{overlay}/pip.conf")  # pip reads the one of the virtualenv that it runs in
     if plan:
         run(f"{overlay}/bin/python", *pip, "--no-deps", *map(_pinned, plan))
     [site, *_] = json.loads(run(f"{overlay}/bin/python", "-B", "-c", _SITES))
