@@ -25,6 +25,7 @@ COMMANDS = {
     "record": "run a proof, grade its claims and write the record",
     "verify": "replay proofs, and show which claims have changed",
     "prove": "replay a target's proof or, failing that, explore it with Claude Code",
+    "audit": "ask the package indexes for newer releases, and report what is stale",
     "issue": "check that an issue rests on nothing unproven",
     "gate": "judge files or a diff as the hook would",
     "release-gate": "list stale and refuted records of packages that the project imports",

@@ -89,16 +89,7 @@ def as_json(result: Replay, files: Importers) -> dict[str, object]:
         "detail": result.detail,
         "updated": result.updated,
         "packages": [{**package.given(), "recorded": recorded.get(package.name)} for package in result.packages],
-        "claims": [
-            {
-                "claim": each.after.claim,
-                "outcome": each.outcome,
-                "before": each.before.result,
-                "after": each.after.result,
-                "observed": each.after.observed,
-            }
-            for each in result.claims
-        ],
+        "claims": [each.as_json() for each in result.claims],
         "files": files.get(result.record.file, []),
     }
 

@@ -33,6 +33,15 @@ class Comparison(Struct):
         is_same = self.after.result == self.before.result or FAIL not in (self.before.result, self.after.result)
         return VERIFIED if is_same else CHANGED
 
+    def as_json(self) -> dict[str, object]:
+        return {
+            "claim": self.after.claim,
+            "outcome": self.outcome,
+            "before": self.before.result,
+            "after": self.after.result,
+            "observed": self.after.observed,
+        }
+
 
 class Replay(Struct):
     record: Record

@@ -1,0 +1,1 @@
+"""Which records newer releases have overtaken, and what an upgrade would break."""

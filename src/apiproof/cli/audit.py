@@ -1,0 +1,51 @@
+from __future__ import annotations
+
+import json
+import os
+from argparse import ArgumentParser, Namespace
+
+from apiproof.cli.options import json_option, timeout_option
+from apiproof.project.project import Project
+from apiproof.proofs.runner import TIMEOUT
+from apiproof.support import files, libraries
+from apiproof.support.errors import Undecided
+
+_INDEX_TIMEOUT = 45
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.epilog = "Exit status: 0 the report is written, 1 --replay found a claim that breaks, 2 bad usage or config."
+    parser.add_argument("--mark-stale", action="store_true", help="mark the records that are newly stale")
+    parser.add_argument("--replay", action="store_true", help="run proofs that need no secret on the newest releases")
+    parser.add_argument("--offline", action="store_true", help="use no network: every newest release is unknown")
+    parser.add_argument("--output", metavar="FILE", help="also write the report to this file")
+    timeout_option(parser, _INDEX_TIMEOUT, "for the indexes to answer about one package", "--index-timeout")
+    timeout_option(parser, TIMEOUT, "for each proof")
+    json_option(parser)
+
+
+def run(options: Namespace) -> int:
+    if options.offline and options.replay:
+        raise Undecided("--replay cannot go with --offline: it installs the newest releases. Run: apiproof verify")
+    if options.offline and not libraries.are_ready():
+        raise Undecided("apiproof's own environment is not built, and that needs the network. Run: apiproof doctor")
+    if options.output and os.path.exists(options.output) and not os.path.isfile(options.output):
+        raise Undecided(f"--output {options.output} is not a regular file")
+    project = Project.around(".")
+    project.require_config()
+    libraries.load()
+    from apiproof.audit import findings, report, view
+
+    found = findings.audit(
+        project,
+        offline=options.offline,
+        replay=options.replay,
+        mark_stale=options.mark_stale,
+        index_timeout=options.index_timeout,
+        proof_timeout=options.timeout,
+    )
+    text = json.dumps(view.as_json(found), indent=2) + "\n" if options.json else report.as_markdown(found)
+    print(text, end="")
+    if options.output:
+        files.write(os.path.realpath(options.output), text.encode("utf-8", "replace"))
+    return int(found.breaks)
