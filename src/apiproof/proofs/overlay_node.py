@@ -31,7 +31,8 @@ def make(overlay: str, specs: Sequence[str], project: Project, folder: str) -> d
     files.write(f"{overlay}/.npmrc", settings.encode(), durable=False)
     files.write(f"{overlay}/package.json", b"{}", durable=False)
     # Peers are left out, so that they come from the project.
-    command = [npm, "install", "--prefix", overlay, "--legacy-peer-deps", "--no-audit", "--no-fund", *specs]
+    command = [npm, "install", "--prefix", overlay, "--legacy-peer-deps", "--no-audit", "--no-fund"]
+    command += ["--prefer-online", *specs]  # a cached list may lack the wanted release
     done = process.run(command, cwd=overlay, timeout=INSTALL_TIMEOUT)
     if done.code != 0:
         raise Undecided(f"{' '.join(specs)} could not be installed: {done.cause()}")

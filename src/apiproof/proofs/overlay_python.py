@@ -24,7 +24,8 @@ def make(overlay: str, specs: Sequence[str], project: Project, folder: str) -> d
     python = commands.interpreter(project, folder)
 
     def run(*command: str, cwd: str = overlay) -> str:
-        env = commands.steady({**os.environ, "PIP_REQUIRE_VIRTUALENV": "0"})
+        # A cached page may lack the wanted release. The older pip always refreshes, and would refuse the flag.
+        env = commands.steady({**os.environ, "PIP_REQUIRE_VIRTUALENV": "0", "PIP_REFRESH_PACKAGE": ":all:"})
         done = process.run(command, cwd=cwd, timeout=INSTALL_TIMEOUT, env=env)
         if done.code != 0:
             raise Undecided(f"{' '.join(specs)} could not be installed: {done.cause()}")
