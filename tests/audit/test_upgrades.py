@@ -1,0 +1,89 @@
+"""--replay, on real upgrades."""
+
+import zipfile
+
+import pytest
+
+from tests.helpers import tools
+from tests.helpers.index import SECRET
+from tests.helpers.proofs import python_proof, snapshot
+
+NODE_PROOF = """
+const test = require('node:test'), assert = require('assert'), acme = require('acme')
+test('the answer is 1', () => assert.equal(acme.answer(), 1))
+"""
+
+
+def release(index, ecosystem, version, answer):
+    if ecosystem == "npm":
+        return index.tarball("acme", version, f"exports.answer = () => {answer}")
+    return index.wheel("acme", version, f"def answer(): return {answer}\ndef name(): return 'acme'\n")
+
+
+def install(box, index, ecosystem):
+    wheel = release(index, ecosystem, "1.0.0", 1)
+    if ecosystem == "npm":
+        tools.sh("npm", "install", "acme", "--no-audit", "--no-update-notifier", cwd=box.root, env=box.env)
+        box.add({"../proof.cjs": NODE_PROOF})
+        box.json("record", "acme answer", "--proof", "../proof.cjs")
+    else:
+        zipfile.ZipFile(wheel).extractall(next(box.root.glob(".venv/lib/*/site-packages")))
+        record(box, "acme answer", {"the answer is 1": "assert acme.answer() == 1"})
+
+
+def record(box, target, tests, *flags, **env):
+    box.add({"../proof.py": python_proof("acme", tests)})
+    box.json("record", target, "--proof", "../proof.py", *flags, **env)
+
+
+def upgrades(box, code):
+    done = box.run("audit", "--replay")
+    assert (done.returncode, done.stderr) == (code, "")
+    return done.stdout.partition("## Upgrades\n\n")[2].partition("\n\n")[0].replace(".ll/learning-tests/", "")
+
+
+@pytest.mark.parametrize("ecosystem", ["pypi", "npm"])
+def test_an_upgrade_is_safe_or_names_the_claim_that_breaks(box, index, ecosystem):
+    install(box, index, ecosystem)
+    before = snapshot(box.root)
+    assert upgrades(box, 0).startswith("- **acme 1.0.0**: nothing to upgrade, and the claims hold\n")
+
+    release(index, ecosystem, "1.1.0", 1)
+    assert upgrades(box, 0).startswith("- **acme 1.0.0 to 1.1.0**: safe to upgrade, as far as these claims go\n")
+
+    release(index, ecosystem, "2.0.0", 2)
+    assert upgrades(box, 1).startswith(
+        "- **acme 1.0.0 to 2.0.0**: a claim breaks\n"
+        "  - **acme answer** (acme-answer.md): changed\n"
+        "    - the answer is 1: was true, now false ("
+    )
+    assert snapshot(box.root) == before
+
+
+def test_one_broken_record_decides_and_a_live_one_is_not_run(box, index, other):
+    install(box, index, "pypi")
+    record(box, "acme name", {"it is named": "assert acme.name() == 'acme'"})
+    record(box, "acme live", {"it is named": "assert acme.name() == 'acme'"}, "--env", "KEY", KEY="a-long-value")
+    box.record("acme typed")
+    other.private = True
+    release(other, "pypi", "2.0.0", 2)
+    box.add({".venv/pip.conf": f"[global]\nindex-url = http://me:{SECRET}@{other.address}/simple\n"})
+
+    [upgrade] = box.json("audit", "--replay", "--json", code=1, KEY="a-long-value")["upgrades"]
+
+    assert (upgrade["newest"], upgrade["verdict"]) == ("2.0.0", "breaks")
+    assert [it["outcome"] for it in upgrade["replays"]] == ["changed", "live", "verified", "no proof"]
+
+
+@pytest.mark.parametrize("ecosystem", ["pypi", "npm"])
+def test_what_cannot_be_tried_is_not_safe(box, index, ecosystem):
+    install(box, index, ecosystem)
+    release(index, ecosystem, "2.0.0", 1)
+    index.files = {path: file for path, file in index.files.items() if "2.0.0" not in path}
+    text = upgrades(box, 0)
+    assert text.startswith("- **acme 1.0.0 to 2.0.0**: unknown\n")
+    assert "could not be installed" in text
+    assert "/files/" not in text
+
+    index.stop()
+    assert upgrades(box, 0).startswith("- **acme 1.0.0**: unknown\n")
