@@ -81,7 +81,8 @@ def sdist(spec: str) -> Path:
 def virtualenv(name: str, *specs: str) -> Path:
     folder = CACHE / name
     if not (folder / "ready").exists():
-        subprocess.run([PYTHON, "-m", "venv", "--clear", folder], check=True)
-        subprocess.run([folder / "bin/pip", "install", "--quiet", *specs], check=True, capture_output=True)
+        subprocess.run([PYTHON, "-m", "venv", "--clear", "--without-pip", folder], check=True)
+        pip = [sys.executable, "-m", "pip", "--python", folder / "bin/python", "install", "--quiet"]
+        subprocess.run([*pip, *specs], check=True, capture_output=True)
         (folder / "ready").touch()
     return folder

@@ -33,7 +33,7 @@ def test_slash_commands_and_links_lead_somewhere(page):
         assert any(
             (CHECKOUT / it).exists() for it in (f"skills/{name}/SKILL.md", f"commands/{name}.md", f"agents/{name}.md")
         )
-    for link in re.findall(r"\]\(([^)#]+)", text):
+    for link in re.findall(r"\]\((?!https:)([^)#]+)", text):
         assert (page.parent / link).exists()
 
 

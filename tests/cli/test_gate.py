@@ -7,6 +7,7 @@ from tests.helpers import tools
 
 PAY = "import os\nimport stripe\n\nstripe.Charge\n"
 MISSING = '"stripe": no record. Run /apiproof:explore-api "stripe".'
+MISSING += " Neither installed nor declared. Confirm the name before adding it."
 
 
 def found(box, *arguments, **options):
@@ -149,3 +150,14 @@ def test_with_the_real_pre_commit(box):
     box.record("stripe")
     box.commit()
     assert not box.git("status", "--short")
+
+
+def test_a_scope_that_is_not_there_or_a_clone_that_is_too_shallow_is_no_pass(box):
+    for name in ("a.py", "b.py"):
+        box.add({name: PAY})
+        box.commit()
+    box.git("branch", "old", "HEAD~")
+    box.git("clone", "-q", "--depth", "1", "--no-single-branch", box.root.as_uri(), "shallow")
+    assert "too shallow" in box.run("gate", "--since", "origin/old", cwd="shallow").stderr
+    box.configure(scan_dirs=["scr"])
+    assert box.run("gate", "--staged").returncode == 2

@@ -91,3 +91,12 @@ def test_a_scope_that_does_not_exist_marks_nothing(box, scope):
     box.record("stripe")
     assert box.run("orphans", "--mark-stale", "--scope", scope).returncode == 2
     assert box.json("check", "stripe")["status"] == "proven"
+
+
+def test_an_incomplete_scan_marks_nothing_and_passes_no_release(box):
+    box.add({"broken.ipynb": "{"})
+    box.record("stripe")
+    for arguments in (["orphans", "--mark-stale"], ["release-gate", "--mode", "block"]):
+        done = box.run(*arguments)
+        assert (done.returncode, "broken.ipynb" in done.stderr) == (2, True)
+    assert box.json("check", "stripe")["status"] == "proven"

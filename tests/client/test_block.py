@@ -1,5 +1,7 @@
 """The ways round block mode, in the real client."""
 
+import re
+
 import pytest
 
 from tests.helpers.client import USER_SAYS_YES, call, converse
@@ -20,7 +22,7 @@ def test_a_heredoc_is_caught_at_stop(box):
     seen = converse(box, [HEREDOC, DONE, DONE], "--allowedTools", "Bash")
 
     assert len(seen.requests) == 3
-    assert '- "stripe": no record. Run /apiproof:explore-api "stripe". (pay.py:1)' in seen.told()
+    assert re.search(r'- "stripe": no record.*\(pay.py:1\)', seen.told())
     assert seen.shown.count("Left by this turn") == 1
 
 

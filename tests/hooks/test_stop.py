@@ -1,5 +1,6 @@
 """The Stop check, with real git."""
 
+import re
 import shutil
 import time
 
@@ -37,7 +38,7 @@ def test_block_sends_back_once_then_tells_the_user_once(box):
     first, second = stop(box), stop(box, again=True)
 
     assert first.raw["decision"] == "block"
-    assert '- "stripe": no record. Run /apiproof:explore-api "stripe". (pay.py:1)' in first.raw["reason"]
+    assert re.search(r'- "stripe": no record.*\(pay.py:1\)', first.raw["reason"])
     assert list(second.raw) == ["systemMessage"]
     assert "(pay.py:1)" in second.notice
     assert stop(box).silent
@@ -89,13 +90,26 @@ def on_a_branch_then_merged(box):
     box.git("merge", "-q", "--no-ff", "--no-edit", "work")
 
 
+def committed_then_rebased(box):
+    committed(box)
+    box.git("rebase", "-q", "--force-rebase", "--committer-date-is-author-date", "--signoff", "HEAD~")
+
+
 def staged_with_an_odd_name(box):
     box.add({'sub dir/p"é\ny.py': PAY})
     box.git("add", "-A")
 
 
 @pytest.mark.parametrize(
-    "act", [committed, committed_then_moved, amended, on_a_branch_then_merged, staged_with_an_odd_name]
+    "act",
+    [
+        committed,
+        committed_then_rebased,
+        committed_then_moved,
+        amended,
+        on_a_branch_then_merged,
+        staged_with_an_odd_name,
+    ],
 )
 def test_its_own_work_is_found_by_any_route(box, act):
     prompt(box)
@@ -133,6 +147,8 @@ def test_a_repository_with_no_commit_and_a_worktree(box):
         ["cherry-pick theirs"],
         ["checkout -q theirs -- ."],
         ["reset -q --hard theirs"],
+        ["checkout -q theirs", "commit -q --amend -m reworded"],
+        ["checkout -q theirs", "reset -q --soft HEAD~", "commit -qm again"],
         ["stash pop -q"],
         ["mv old.py new.py", "commit -qm moved"],
     ],
@@ -168,6 +184,36 @@ def test_only_its_own_import_in_a_file_that_a_merge_also_changed(box):
     assert ("(app.py:2)" in reason, "redis" in reason) == (True, False)
 
 
+def test_nor_are_old_files_that_it_fetches_or_uncovers(box):
+    box.git("checkout", "-qb", "theirs")
+    committed(box)
+    box.git("checkout", "-q", "main")
+    box.git("rm", "-q", "old.py")
+    box.add({".gitignore": "dist\n", "dist/a.js": "import 'react'\n"})
+    box.commit()
+    time.sleep(0.05)
+    prompt(box)
+    box.git("checkout", "-q", "HEAD~", "--", "old.py")
+    box.add({".gitignore": "", "pay.py": PAY + "# as on their branch, and a note\n"})
+    assert stop(box).silent
+
+
+def test_each_file_goes_by_its_own_projects_mode(box):
+    box.add({"lab/.ll/ll-config.json": "{}"})
+    box.hook("UserPromptSubmit", prompt="Go on.", cwd=str(box.root / "lab"))
+    box.add({"lab/a.py": "import redis\n", "pay.py": PAY})
+    reason = sent_back(box)
+    assert ("stripe" in reason, "redis" in reason) == (True, False)
+    assert "redis" in stop(box, again=True).notice
+
+
+def test_no_filter_of_the_repository_is_run(box):
+    box.git("config", "filter.mark.clean", "touch ran; cat")
+    box.add({".gitattributes": "*.py filter=mark\n", "app.py": box.read("app.py")})
+    prompt(box)
+    assert (stop(box).silent, (box.root / "ran").exists()) == (True, False)
+
+
 def test_the_users_work_before_and_between_turns_is_not_its_fault(box):
     box.add({"pay.py": PAY})
     prompt(box)
@@ -181,12 +227,14 @@ def test_the_users_work_before_and_between_turns_is_not_its_fault(box):
     assert stop(box).silent
 
 
-def test_an_interrupted_turn_keeps_what_it_had_done(box):
+@pytest.mark.parametrize("act", [committed, staged_with_an_odd_name])
+def test_an_interrupted_turn_keeps_what_it_had_done(box, act):
     prompt(box)
-    box.add({"pay.py": PAY})
+    act(box)
     box.after_shell("cat > pay.py")
     time.sleep(0.05)
     box.add({"app.py": "import redis\n"})
+    prompt(box)
     prompt(box)
     reason = sent_back(box)
     assert ("stripe" in reason, "redis" in reason) == (True, False)

@@ -26,7 +26,8 @@ def test_a_denial_is_no_dead_end(box):
     reason = box.write("pay.py", STRIPE).reason
     assert 'Run /apiproof:explore-api "stripe".' in reason
     assert 'apiproof record "stripe" --proof .ll/learning-tests/drafts/' in reason
-    assert "Not installed in this project: stripe. Confirm the name and add the dependency first" in reason
+    assert "stripe: neither installed nor declared. Confirm the name before adding it." in reason
+    assert "add the dependency first" in reason
     assert 'stop and tell the user, who can waive it: apiproof skip "stripe" --reason' in reason
     assert box.write(".ll/learning-tests/drafts/proof.py", STRIPE).silent
     assert box.write("pay.py", STRIPE).decision == "deny"
@@ -99,7 +100,7 @@ def test_types_and_assets_need_no_proof(box):
 def test_a_locked_dependency_needs_installing_and_not_adding(box):
     box.add({"requirements.txt": "stripe==11.4.1"})
     context = box.write("a.py", STRIPE).context
-    assert "A dependency, but not installed here: stripe." in context
+    assert "stripe: declared, but not installed: run `pip install -r requirements.txt` first." in context
     assert "Confirm" not in context
 
 

@@ -236,3 +236,11 @@ def test_history(box):
     assert outcome() == ("unchanged", [])
     commit("Tidy", {"a.py": "2"})
     assert outcome() == ("changed", ["a.py"])
+
+
+@pytest.mark.parametrize("typed", ["blocked_by: FEAT-1 BUG-2", "blocked_by: #2", "status: blocked\nblocked_by: X-9"])
+def test_blockers_as_people_type_them(box, typed):
+    box.add(
+        {".issues/FEAT-1.md": "---\nstatus: done\n---\nA", ".issues/BUG-2.md": "B", "c.md": f"---\n{typed}\n---\nC"}
+    )
+    assert box.json("issue", "check", "c.md", "--json", code=1)[0]["verdict"] == "BLOCKED"

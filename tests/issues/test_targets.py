@@ -61,3 +61,11 @@ def test_finding_nothing_without_a_model_declares_nothing(box):
     box.add({"a.md": "Call the billing service."})
     assert "Nothing was written" in box.run("issue", "targets", "a.md", "--write").stderr
     assert box.read("a.md") == "Call the billing service."
+
+
+def test_installs_in_prose_and_code_in_lists(box):
+    text = (
+        "Run npm install from the root, pip install again, then pip install stripe httpx today.\n\n    import redis\n"
+    )
+    done = box.run("issue", "targets", stdin=f"{text}\n1. ```py\n   import celery\n   ```\n")
+    assert sorted(done.stdout.split()) == ["celery", "httpx", "redis", "stripe"]

@@ -3,12 +3,10 @@ from __future__ import annotations
 import os
 from argparse import ArgumentParser, Namespace
 
-from apiproof.cli.output import note, note_skipped, print_json
+from apiproof.cli.output import Unread, note, print_json
 from apiproof.gate import survey
 from apiproof.gate.finding import Finding
 from apiproof.project.project import Project
-from apiproof.source.code import Binary
-from apiproof.support.errors import Undecided
 from apiproof.support.text import count, one_line
 
 
@@ -24,17 +22,11 @@ def arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     project = Project.around(".")
     project.require_config()
-    unread = []
-
-    def skipped(file: str, cause: Undecided) -> None:
-        note_skipped(file, cause)
-        if not isinstance(cause, Binary | survey.Submodule):
-            unread.append(file)
-
+    unread = Unread()
     if options.staged or options.since is not None:
-        found = survey.in_diff(project, options.paths, options.since, options.staged, skipped)
+        found = survey.in_diff(project, options.paths, options.since, options.staged, unread)
     else:
-        found = survey.in_files(project, options.paths, skipped)
+        found = survey.in_files(project, options.paths, unread)
     found.sort(key=lambda finding: (finding.path, finding.line))
     if options.format == "json":
         print_json([_as_json(finding, project) for finding in found])
@@ -52,19 +44,19 @@ def _as_json(finding: Finding, project: Project) -> dict[str, object]:
         "line": finding.line,
         "code": finding.code,
         "package": finding.package.distribution,
-        "message": finding.message,
+        "message": finding.text,
     }
 
 
 def _line(finding: Finding, project: Project) -> str:
     file = one_line(project.relative(finding.path), 1000)
-    return f"{'./' * file.startswith(':')}{file}:{finding.line}: {finding.code} {finding.message}"
+    return f"{'./' * file.startswith(':')}{file}:{finding.line}: {finding.code} {finding.text}"
 
 
 def _annotation(finding: Finding, project: Project) -> str:
     """GitHub wants the path from the top of the checkout, and its own escapes."""
     file = _escaped(os.path.relpath(finding.path, project.top), ":,")
-    return f"::error file={file},line={finding.line},title=apiproof {finding.code}::{_escaped(finding.message)}"
+    return f"::error file={file},line={finding.line},title=apiproof {finding.code}::{_escaped(finding.text)}"
 
 
 def _escaped(text: str, also: str = "") -> str:

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from apiproof.cli import records
 from apiproof.cli.options import json_option
-from apiproof.cli.output import note_skipped, print_json
+from apiproof.cli.output import Unread, print_json
 from apiproof.project.project import Project
 from apiproof.registry.orphans import orphans
 from apiproof.registry.state import state_of
@@ -25,9 +25,11 @@ def arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     project = Project.around(".")
     project.require_config()
-    found = orphans(project, _scope(options.scope, project), note_skipped)
+    found = orphans(project, _scope(options.scope, project), unread := Unread())
     records.name_unreadable(project)
     if options.mark_stale and found:
+        if unread:
+            raise Undecided(f"nothing was marked, since {unread[0]} may import them. Mend it, or narrow --scope")
         libraries.load()
         from apiproof.registry.store import mark_stale
 

@@ -6,6 +6,7 @@ import json
 import sys
 
 from apiproof.support import libraries
+from apiproof.support.errors import NotOurs
 from apiproof.support.text import one_line
 
 TYPE_CHECKING = False
@@ -30,6 +31,15 @@ def note(message: str) -> None:
 
 def note_skipped(file: str, cause: Exception) -> None:
     note(f"Warning: {file} {cause}, so it was left out.")
+
+
+class Unread(list[str]):
+    """Names each file that a scan leaves out, and keeps those that leave its verdict in doubt."""
+
+    def __call__(self, file: str, cause: Exception) -> None:
+        note_skipped(file, cause)
+        if not isinstance(cause, NotOurs):
+            self.append(file)
 
 
 def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from apiproof.cli import records
 from apiproof.cli.options import json_option
-from apiproof.cli.output import note_skipped, print_json, print_table
+from apiproof.cli.output import Unread, print_json, print_table
 from apiproof.gate.release import Doubt, doubts
 from apiproof.gate.wording import explore_command, replay_command
 from apiproof.project.config import BLOCK, WARN
@@ -16,7 +16,7 @@ from apiproof.support.text import count, one_line
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.epilog = "Exit status: 0 in warn mode. In block mode, 1 if any is listed, and 2 if a record cannot be read."
+    parser.epilog = "Exit status: 0 in warn mode. In block mode, 1 if any is listed, and 2 if a file cannot be read."
     parser.add_argument("--mode", choices=(WARN, BLOCK), type=str.lower, help="default: learning_tests.release_gate")
     json_option(parser)
 
@@ -25,14 +25,14 @@ def run(options: Namespace) -> int:
     project = Project.around(".")
     project.require_config()
     blocks = (options.mode or project.config.release_gate) == BLOCK
-    found = doubts(project, note_skipped)
+    found = doubts(project, unread := Unread())
     faults = [doubt for doubt in found if not doubt.is_note]
     records.name_unreadable(project)
     if options.json:
         print_json(list(map(_as_json, found)))
     else:
         _print(faults, [doubt for doubt in found if doubt.is_note], blocks)
-    return (1 if faults else 2 * bool(registry_of(project).unreadable())) if blocks else 0
+    return (1 if faults else 2 * bool(unread or registry_of(project).unreadable())) if blocks else 0
 
 
 def _as_json(doubt: Doubt) -> dict[str, object]:

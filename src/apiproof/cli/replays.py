@@ -88,7 +88,10 @@ def as_json(result: Replay, files: Importers) -> dict[str, object]:
         "outcome": result.outcome,
         "detail": result.detail,
         "updated": result.updated,
-        "packages": [{**package.given(), "recorded": recorded.get(package.name)} for package in result.packages],
+        "packages": [
+            {**package.replace(missing=()).given(), "recorded": recorded.get(package.name)}
+            for package in result.packages
+        ],
         "claims": [each.as_json() for each in result.claims],
         "files": files.get(result.record.file, []),
     }

@@ -28,15 +28,28 @@ class Judgement(Struct):
 
 
 def judge(change: Change, project: Project, most: int | None = MOST_IMPORTS) -> Judgement:
-    findings, known = [], []
-    for package, origins in packages_in(change.path, change.after, project, most).items():
-        evidence = project.remember(evidence_for, package, project, os.path.dirname(change.path))
+    """A command, which has time, passes no limit on the number of imports."""
+    findings, known, folder = [], [], os.path.dirname(change.path)
+    packages = packages_in(change.path, change.after, project, most)
+    for package, origins in packages.items():
+        evidence = project.remember(evidence_for, package, project, folder)
         if needs_proof(evidence, project.config) and (added := _added(origins, change, project, most)):
-            line, state = added.statement.line, evidence.state.name
-            findings.append(Finding(change.path, line, state, package, lack_of_proof(evidence), evidence))
+            absence = "" if package.installed else project.remember(_absence, package, project, folder)
+            line, code = added.statement.line, evidence.state.name
+            findings.append(Finding(change.path, line, code, package, lack_of_proof(evidence), evidence, absence))
         if evidence.records and touched(change, [origin.statement for origin in origins]):
             known.append(evidence)
+    if project.config.check_names and any(package.installed for package in packages):
+        from apiproof.gate import names
+
+        findings += names.findings(change, packages, project, is_hurried=most is not None)
     return Judgement(findings, known)
+
+
+def _absence(package: Package, project: Project, folder: str) -> str:
+    from apiproof.gate.absent import advice
+
+    return advice(package, project, folder)
 
 
 def adds_a_package(change: Change, project: Project) -> bool:

@@ -15,9 +15,8 @@ from apiproof.project.scan import is_source
 from apiproof.registry.evidence import registry_of
 from apiproof.registry.record import STALE, UNTESTED, Record
 from apiproof.source.change import CODE_LIMIT, change_between
-from apiproof.source.code import Binary
 from apiproof.support import libraries
-from apiproof.support.errors import Undecided
+from apiproof.support.errors import NotOurs, Undecided
 from apiproof.support.struct import Struct
 
 IMPORT, RECORD, LOOSENED, UNCHECKED = "import", "record", "loosened", "unchecked"
@@ -45,12 +44,19 @@ def lapses(began: turn.Start, project: Project) -> list[Lapse]:
         own = found.get(edit.path, []) if edit == outcome.get(edit.path) else _in(edit, began.top, project, {})
         brought.setdefault(edit.path, set()).update([it.key for it in own], brought.get(edit.moved_from or "", ()))
     found = {path: [lapse for lapse in each if lapse.key in brought.get(path, ())] for path, each in found.items()}
-    suspects = {path: outcome[path].after for path, each in found.items() if each and path in outcome}
-    excused = turn.on_other_branches(began, suspects) if suspects else set()
+    suspects = [outcome[path] for path, each in found.items() if each and path in outcome]
+    branches, history = turn.elsewhere(began, [edit.path for edit in suspects]) if suspects else ([], [])
+    for edit in suspects:
+        theirs = [texts[edit.path] for texts in branches if edit.path in texts]
+        if edit.after in theirs or any(texts.get(edit.path) == edit.after for texts in history * (not edit.before)):
+            del found[edit.path]
+        elif theirs and found[edit.path][0].kind == IMPORT:
+            left = {it.key for it in _in(edit.replace(before=edit.before + theirs), began.top, project, {})}
+            found[edit.path] = [lapse for lapse in found[edit.path] if lapse.key in left]
     unchecked = [
-        Lapse(UNCHECKED, f"{began.top}/{path}", str(it), f"was not checked: it {it}") for path, it in skipped.items()
+        Lapse(UNCHECKED, f"{began.top}/{it}", UNCHECKED, f"was not checked: it {skipped[it]}") for it in skipped
     ]
-    return [lapse for path, each in found.items() if path not in excused for lapse in each] + unchecked
+    return [lapse for each in found.values() for lapse in each] + unchecked
 
 
 def _in(edit: Edit, top: str, outer: Project, skipped: dict[str, Undecided]) -> Iterator[Lapse]:
@@ -64,8 +70,8 @@ def _in(edit: Edit, top: str, outer: Project, skipped: dict[str, Undecided]) -> 
         elif (project is outer or project.config.is_active) and is_source(project, path, top):
             change = change_between(path, edit.before, edit.after, CODE_LIMIT)
             for finding in judge(change, project).findings if change and not project.config.problem else ():
-                yield Lapse(IMPORT, path, finding.key, finding.message, finding.line)
-    except Binary:
+                yield Lapse(IMPORT, path, finding.key, finding.text, finding.line)
+    except NotOurs:
         return
     except Undecided as error:
         skipped[edit.path] = Undecided(f"could not be judged ({error})")

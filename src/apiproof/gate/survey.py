@@ -13,12 +13,9 @@ from apiproof.project.scan import Skipped
 from apiproof.source.change import Change, change_between
 from apiproof.source.code import FILE_LIMIT, Code, may_be_code
 from apiproof.support import files
-from apiproof.support.errors import Undecided
+from apiproof.support.errors import NotOurs, Undecided
 
-
-class Submodule(Undecided):
-    def __init__(self) -> None:
-        super().__init__("is a repository of its own")
+_SUBMODULE = NotOurs("is a repository of its own")
 
 
 def in_files(project: Project, paths: Sequence[str], skipped: Skipped) -> list[Finding]:
@@ -31,7 +28,7 @@ def in_files(project: Project, paths: Sequence[str], skipped: Skipped) -> list[F
         else:
             found += _judged(Change(path, Code(code.language), code, rewrites=True), project)
     for top in sorted(others):
-        skipped(project.relative(top), Submodule())
+        skipped(project.relative(top), _SUBMODULE)
     return found
 
 
@@ -57,7 +54,7 @@ def _changes(
         if not os.path.lexists(path) and os.path.realpath(path).removeprefix(f"{top}/") not in names:
             raise Undecided(f"{path} does not exist")
     for name in submodules:
-        skip(name, Submodule())
+        skip(name, _SUBMODULE)
     names = [name for name in names if may_be_code(name) and scan.is_source(project, f"{top}/{name}", top)]
     after = diff.at(top, diff.INDEX, names) if staged else diff.on_disk(top, names, skip)
     parents = [base, *([] if since else diff.being_merged(top))]

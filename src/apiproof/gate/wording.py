@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from apiproof.gate.finding import NO_SUCH_NAME, Finding
+from apiproof.project.package import Package
 from apiproof.project.root import DRAFTS
 from apiproof.registry.evidence import Evidence
 from apiproof.registry.record import REFUTED, STALE, Record
@@ -14,15 +16,19 @@ if TYPE_CHECKING:
 
 TAG = "[apiproof]"
 MESSAGE_LIMIT = 4000
-_FINDINGS_LIMIT = 2450
+_FINDINGS_LIMIT = 2300
+_ABSENCES_LIMIT = 500
+_HEADINGS = {NO_SUCH_NAME: "uses what the installed version does not have"}
+_CARRY_ON = "This is only a warning. Prove what the task depends on and you are unsure of; otherwise carry on."
+_MEND = "Use what this version has. If a line is meant for another version, end it with the comment: apiproof: ignore"
+_NOT_INSTALLED = "To prove a package, add the dependency first. If it is to be your own module, write that first."
 _HOW_TO_PROVE = {
     True: ("proof.py", "a pytest file with one test per claim, the claim in its docstring"),
     False: ("proof.mjs", "a node:test file with one test per claim, the claim as its name"),
 }
 
 
-def label(evidence: Evidence) -> str:
-    package = evidence.package
+def label(package: Package) -> str:
     return f'"{one_line(package.name, 100)}" {one_line(package.version or "", 40)}'.rstrip()
 
 
@@ -34,7 +40,7 @@ def lack_of_proof(evidence: Evidence) -> str:
     reason = evidence.state.reason
     if evidence.state.name == REFUTED:
         reason = f"refuted, {reason}"
-    return f"{label(evidence)}: {reason}. {remedy(evidence)}"
+    return f"{label(evidence.package)}: {reason}. {remedy(evidence)}"
 
 
 def remedy(evidence: Evidence) -> str:
@@ -57,70 +63,86 @@ def replay_command(*records: Record) -> str:
     return " ".join(["apiproof verify --update", *end_of_options, *(shell_word(record.target) for record in records)])
 
 
-def fitting(found: list[Evidence], is_news: Callable[[Evidence], bool] = lambda _: True) -> list[Evidence]:
+def fitting(found: list[Finding], is_news: Callable[[Finding], bool] = lambda _: True) -> list[Finding]:
     """As many as one message has room for. `is_news` is asked only about those that would fit."""
     shown = []
     room = _FINDINGS_LIMIT
-    for evidence in found:
-        length = len(finding_line(evidence)) + 1
-        if length <= room and is_news(evidence):
-            shown.append(evidence)
+    for finding in found:
+        length = len(_line(finding)) + 1
+        if length <= room and is_news(finding):
+            shown.append(finding)
             room -= length
     return shown
 
 
-def warning(file: str, found: list[Evidence]) -> str:
-    return "\n".join([*_findings(f"{one_line(file, 200)} adds imports", found), *_not_installed(found), _CARRY_ON])
+def warning(file: str, found: list[Finding]) -> str:
+    closing = [_CARRY_ON] * any(it.evidence for it in found) + [_MEND] * any(it.code == NO_SUCH_NAME for it in found)
+    return "\n".join([*_sections(one_line(file, 200), found), *closing])
 
 
-def install_notice(found: list[Evidence], blocks: bool) -> str:
+def install_notice(found: list[Finding], blocks: bool) -> str:
     advice = "A write that imports one will be refused until it is proven." if blocks else _CARRY_ON
-    return "\n".join([*_findings("The command added packages", found), advice])
+    return "\n".join([f"{TAG} The command added packages with no current proof:", *map(_line, found), advice])
 
 
-def denial(file: str, found: list[Evidence]) -> str:
-    name = shell_word(one_line(found[0].package.name, 60)) if len(found) == 1 else "NAME"
-    draft, shape = _HOW_TO_PROVE[found[0].package.ecosystem == PYPI]
+def denial(file: str, found: list[Finding]) -> str:
+    lines = _sections(one_line(file, 200), found)
+    unproven = [finding.evidence for finding in found if finding.evidence]
+    if any(finding.code == NO_SUCH_NAME for finding in found):
+        lines.append(_MEND)
+    if not unproven:
+        return "\n".join([*lines, "Nothing was written."])
+    name = shell_word(one_line(unproven[0].package.name, 60)) if len(unproven) == 1 else "NAME"
+    draft, shape = _HOW_TO_PROVE[unproven[0].package.ecosystem == PYPI]
     by_hand = (
         f"Without the skill: write {DRAFTS}/{draft} ({shape}), then run:"
         f" apiproof record {name} --proof {DRAFTS}/{draft}"
     )
     return "\n".join(
         [
-            *_findings(f"{one_line(file, 200)} adds imports", found),
-            *_not_installed(found),
+            *lines,
             "Nothing was written. Prove what this code relies on, then make the same change again.",
-            *([] if all(map(_replayable, found)) else [by_hand]),
+            *([] if all(each.package.installed for each in unproven) else [_NOT_INSTALLED]),
+            *([] if all(map(_replayable, unproven)) else [by_hand]),
             f"If it cannot be proved, stop and tell the user, who can waive it: apiproof skip {name} --reason TEXT",
         ]
     )
 
 
-def user_notice(file: str, found: list[Evidence]) -> str:
-    listed = ", ".join(f"{evidence.package.name} ({one_line(evidence.state.reason or '', 60)})" for evidence in found)
-    return f"{TAG} {one_line(file, 100)} imports what has no current proof: {one_line(listed, 300)}"
+def user_notice(file: str, found: list[Finding]) -> str:
+    states = (f"{it.package.name} ({one_line(it.evidence.state.reason or '', 60)})" for it in found if it.evidence)
+    parts = {
+        "imports what has no current proof": ", ".join(states),
+        _HEADINGS[NO_SUCH_NAME]: "; ".join(finding.key for finding in found if finding.code == NO_SUCH_NAME),
+    }
+    said = "; and ".join(f"{what}: {one_line(listed, 300)}" for what, listed in parts.items() if listed)
+    return f"{TAG} {one_line(file, 100)} {said}"
 
 
 def not_judged(reason: str) -> str:
     return f"{TAG} Imports were not checked: {one_line(reason, 500)}."
 
 
-_CARRY_ON = "This is only a warning. Prove what the task depends on and you are unsure of; otherwise carry on."
-
-
-def _findings(subject: str, found: list[Evidence]) -> list[str]:
+def _sections(file: str, found: list[Finding]) -> list[str]:
     shown = fitting(found)
+    sections: dict[str, list[str]] = {}
+    for finding in shown:
+        sections.setdefault(_HEADINGS.get(finding.code, "adds imports with no current proof"), []).append(
+            _line(finding)
+        )
     more = [f"…and {len(found) - len(shown)} more."] if len(shown) < len(found) else []
-    return [f"{TAG} {subject} with no current proof:", *map(finding_line, shown), *more]
+    lines = [line for heading, lines in sections.items() for line in (f"{TAG} {file} {heading}:", *lines)]
+    return [*lines, *more, *_absences(shown)]
 
 
-def _not_installed(found: list[Evidence]) -> list[str]:
-    absent = [evidence.package for evidence in found if not evidence.package.installed]
-    unknown = one_line(", ".join(package.name for package in absent if not package.version), 200)
-    locked = one_line(", ".join(package.name for package in absent if package.version), 200)
-    lines = {
-        f"Not installed in this project: {unknown}. Confirm the name and add the dependency first;"
-        " if it is to be the project's own module, write that first.": unknown,
-        f"A dependency, but not installed here: {locked}. A proof needs the project's dependencies installed.": locked,
-    }
-    return [line for line, names in lines.items() if names]
+def _absences(found: list[Finding]) -> list[str]:
+    names: dict[str, list[str]] = {}
+    for finding in (finding for finding in found if finding.absence):
+        names.setdefault(finding.absence, []).append(finding.package.name)
+    lines = (f"{one_line(', '.join(each), 120)}: {text[0].lower()}{text[1:]}" for text, each in names.items())
+    room = _ABSENCES_LIMIT
+    return [line for line in lines if (room := room - len(line) - 1) >= 0]
+
+
+def _line(finding: Finding) -> str:
+    return f"- {finding.message}" + ("" if finding.evidence else f" (line {finding.line})")

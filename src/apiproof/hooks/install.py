@@ -25,6 +25,7 @@ def answer(event: Event) -> Answer:
         return SILENCE
     from apiproof.gate import wording
     from apiproof.gate.facts import facts
+    from apiproof.gate.finding import Finding
     from apiproof.gate.waivers import is_skipped, needs_proof
     from apiproof.project.config import BLOCK
     from apiproof.registry.evidence import evidence_for
@@ -37,7 +38,8 @@ def answer(event: Event) -> Answer:
         package = project.resolver(install.ecosystem, folder).package(install.name)
         if _was_added(install, package, event, project, folder) and not is_skipped(package, project.config):
             found.append(evidence_for(package, project, folder))
-    unproven = [each for each in found if needs_proof(each, project.config)]
+    lacking = (each for each in found if needs_proof(each, project.config))
+    unproven = [Finding("", 0, it.state.name, it.package, wording.lack_of_proof(it), it) for it in lacking]
     news = wording.fitting(unproven, lambda each: event.memory.is_new(f"installed {each.package.key}"))
     notice = wording.install_notice(news, project.config.mode == BLOCK) if news else ""
     known = facts(found, event.memory.is_new, wording.MESSAGE_LIMIT - len(notice))

@@ -10,8 +10,9 @@ from apiproof.hooks.shell import LAST_COMMAND
 from apiproof.project import git, turn
 from apiproof.project.config import BLOCK
 from apiproof.project.project import Project
-from apiproof.project.root import checkout_of, is_in_project
+from apiproof.project.root import checkout_of, find_root, is_in_project
 from apiproof.support import cache, files
+from apiproof.support.errors import OutOfTime
 from apiproof.support.struct import Struct
 from apiproof.support.text import one_line
 
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from apiproof.gate.review import Lapse
 
 _ADVICE = {
-    "import": "Prove what each import relies on, or take it out. If one cannot be proved, stop and tell the user.",
+    "import": "Resolve each finding as its line says, or undo the change. If a package cannot be proved, tell the user.",
     "record": "Make each record with a run: apiproof record TARGET --proof FILE. Otherwise undo it.",
     "loosened": "Loosening the gate is the user's decision. Unless they asked for it, undo it and tell them.",
 }
@@ -37,7 +38,7 @@ class Turn(Struct):
 
 
 def begin_turn(event: Event) -> None:
-    project, old = event.project_at(event.cwd), _load(event)
+    project, old = _project(event), _load(event)
     files.remove(event.memory.place("turn"))
     git.is_patient = False
     try:
@@ -47,37 +48,46 @@ def begin_turn(event: Event) -> None:
         if start is None:  # in a checkout where git is too slow, the user waits for it only once
             files.write(event.memory.place("no-git"), b"", durable=False)
             return
-        if old and old.is_open and old.root == project.root:
-            start = _continued(turn.Start(**old.start), start, event)
+        if old and old.is_open and old.root == project.root and (last := cache.stamp(event.memory.place(LAST_COMMAND))):
+            start = turn.continued(turn.Start(**old.start), start, last[0])
         turn.tidy(start)
-        files.remove(event.memory.place(LAST_COMMAND))
-        _keep(event, Turn(project.root, project.config.mode == BLOCK, start.fields()))
+        _keep(event, Turn(project.root, project.config.is_active and project.config.mode == BLOCK, start.fields()))
     except OSError:
         return
 
 
-def _continued(old: turn.Start, new: turn.Start, event: Event) -> turn.Start:
-    """A turn that was interrupted had no Stop. What had changed by the end of its last command is still its own."""
-    ended = cache.stamp(event.memory.place(LAST_COMMAND))
-    if not ended or old.latest != new.latest:
-        return new
-    own = {path for path, stamp in new.dirty.items() if stamp and stamp[0] <= ended[0]}
-    others = {path: stamp for path, stamp in new.dirty.items() if path not in own}
-    return new.replace(dirty=others | {path: old.dirty[path] for path in own if path in old.dirty})
+def _project(event: Event) -> Project | None:
+    """The opened folder's, wherever the agent has gone with `cd`, unless that is a worktree or it has no checkout."""
+    here, opened = (Project(find_root(folder, event.opened)) for folder in (event.cwd, event.opened))
+    is_worktree = here.top != opened.top and here.checkouts()[-1] == opened.checkouts()[-1]
+    project = here if is_worktree or not checkout_of(opened.root) else opened
+    is_watched = is_in_project(project.root, event.opened) or project is opened
+    return project if is_watched and (project.config.is_active or here.config.is_active) else None
 
 
 def answer(event: Event) -> Answer:
     now = _load(event)
     if now is None:
         return SILENCE
-    from apiproof.gate.review import UNCHECKED, lapses
+    from apiproof.gate.review import LOOSENED, UNCHECKED, lapses
 
     git.is_patient = False
     _keep(event, now := now.replace(is_open=False))
     project = Project(now.root)
-    found = [it for it in lapses(turn.Start(**now.start), project) if is_in_project(it.path, event.opened)]
-    may_send_back = now.blocks and not now.sent_back and not event.payload.get("stop_hook_active")
-    faults = [it for it in found if it.kind != UNCHECKED and not event.memory.was_reported(it.path, it.key)]
+    try:
+        found = [it for it in lapses(turn.Start(**now.start), project) if is_in_project(it.path, event.opened)]
+    except OutOfTime:
+        return Answer(to_user=f"{TAG} This turn changed too much to check in time. Run: apiproof gate --since HEAD")
+
+    def blocks(lapse: Lapse) -> bool:
+        own = project.of(lapse.path)
+        is_blocking = own.config.mode == BLOCK and own.config.enabled
+        return now.blocks if own is project or lapse.kind == LOOSENED else is_blocking
+
+    may_send_back = not now.sent_back and not event.payload.get("stop_hook_active")
+    faults = [
+        it for it in found if it.kind != UNCHECKED and blocks(it) and not event.memory.was_reported(it.path, it.key)
+    ]
     if may_send_back and faults:
         _keep(event, now.replace(sent_back=True))
         advice = [text for kind, text in _ADVICE.items() if any(it.kind == kind for it in faults)]

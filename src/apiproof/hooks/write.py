@@ -53,15 +53,14 @@ def _change(event: Event, path: str, project: Project) -> Change | None:
 
 def _decide(file: str, judgement: Judgement, event: Event, project: Project) -> Answer:
     findings, memory = judgement.findings[:_MOST_FINDINGS], event.memory
-    found = [finding.evidence for finding in findings if finding.evidence]
     if findings and project.config.mode == BLOCK:
-        reason = wording.denial(file, found)
+        reason = wording.denial(file, findings)
         known = facts(judgement.known, memory.is_new, wording.MESSAGE_LIMIT - len(reason))
         return Answer(to_agent=known, decision="deny", reason=reason)
     for finding in findings:
         memory.is_unreported(finding.path, finding.key)  # so the Stop check does not say it again
-    for_agent = wording.fitting(found, lambda each: memory.is_new(f"warned {each.package.key}"))
-    for_user = [each for each in found if memory.is_new_in(project.root, f"{each.package.key} {each.state.name}")]
+    for_agent = wording.fitting(findings, lambda it: memory.is_new(f"warned {it.key} {'' if it.evidence else it.path}"))
+    for_user = [each for each in findings if memory.is_new_in(project.root, f"{each.key} {each.code}")]
     warning = wording.warning(file, for_agent) if for_agent else ""
     known = facts(judgement.known, memory.is_new, wording.MESSAGE_LIMIT - len(warning))
     return Answer(

@@ -60,7 +60,7 @@ def parse(text: str, name: str, path: str | None, shown: str) -> Issue:
             body,
             _SAME_STATUS.get(status, status),
             _priority(typed.word("priority"), file),
-            tuple(dict.fromkeys([*typed.words("blocked_by"), *typed.words("depends_on")])),
+            tuple(dict.fromkeys([*typed.ids("blocked_by"), *typed.ids("depends_on")])),
             tuple(dict.fromkeys(typed.words(TARGETS_KEY))) if TARGETS_KEY in fields else None,
             typed.word("fix_commit"),
         )
@@ -92,6 +92,13 @@ class _Typed:
             raise self._bad(key, "a list of texts (put quotes round one that holds a colon)")
         return found
 
+    def ids(self, key: str) -> list[str]:
+        """People also part ids with spaces, and type `#12`, which to YAML is a comment."""
+        lines = (line.partition(":") for line in markdown.split(self._text)[1].split("\n")) if self._fields else ()
+        rest = next((rest for name, _, rest in lines if _key(name) == key and re.match(r" *#\d", rest)), "")
+        found = self.words(key) or re.findall(r"#\d+", rest)
+        return [it for text in found for it in (text.split() if all(_ends_in_a_digit(text)) else [text])]
+
     def _bad(self, key: str, wanted: str) -> markdown.BadYaml:
         lines = enumerate(self._text.split("\n"), 1)
         line = next((number for number, text in lines if _key(text.partition(":")[0]) == key), 1)
@@ -105,3 +112,7 @@ def _key(text: object) -> str:
 def _priority(typed: str, file: str) -> int:
     match = re.fullmatch(r"p?(\d)", typed.lower()) if typed else re.match(r"p(\d)-", file.lower())
     return int(match[1]) if match else _PRIORITY_WORDS.get(typed.lower(), _NO_PRIORITY)
+
+
+def _ends_in_a_digit(text: str) -> list[bool]:
+    return [word[-1].isdigit() for word in text.split()]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import textwrap
 
-_FENCE = re.compile(r"[ \t>]*(?:[-*] +)?(`{3,}|~{3,})[ \t]*([\w+-]*)[^`]*")
+_FENCE = re.compile(r"[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}|~{3,})[ \t]*([\w+-]*)[^`]*")
 
 
 def split(text: str) -> tuple[str, list[tuple[str, str]]]:
@@ -22,6 +22,10 @@ def split(text: str) -> tuple[str, list[tuple[str, str]]]:
         else:
             (blocks[-1][1] if fence else prose).append(line)
     return "\n".join(prose), [(label, textwrap.dedent("\n".join(lines))) for label, lines in blocks]
+
+
+def indented_code(prose: str) -> list[str]:
+    return list(map(textwrap.dedent, re.findall(r"(?<=\n\n)(?:(?: {4}|\t).*(?:\n|\Z))+", prose)))
 
 
 def inline_code(prose: str) -> list[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from apiproof.gate.mentions import names_in
 from apiproof.gate.waivers import is_skipped
@@ -13,6 +14,7 @@ from apiproof.issues.issue import SIZE_LIMIT, TARGETS_KEY, Issue
 from apiproof.project.dependencies import dependencies
 from apiproof.project.package import Package, canonical
 from apiproof.project.project import Project
+from apiproof.project.python import well_known
 from apiproof.source.code import Code, language_by_name
 from apiproof.source.installs import has_no_api, installs_in
 from apiproof.support import files, markdown
@@ -25,9 +27,12 @@ _LABELS = {"python": "py", "python3": "py", "pycon": "py", "javascript": "js", "
 _UNLABELLED = ("", "diff", "patch", "text", "code")
 _LOOKS_LIKE_JAVASCRIPT = r"""\b(?:from|import)\s*['"]|\brequire\("""
 _PROMPT = r"(?m)^(?:>>> |\.\.\. |\$ |> )"
-_INSTALL_IN_PROSE = (
-    r"\b(?:pip3? install|(?:uv|poetry|pnpm|yarn) add|npm install) (?!(?:and|the|to|it|in|on|or|is|a)\b)[\w@][\w@/.-]*\w"
-)
+_INSTALL_IN_PROSE = r"\b(pip3? install|(?:uv|poetry|pnpm|yarn) add|npm install)((?: [\w@][\w@/.=-]*\w){1,8})"
+_PLAIN_WORDS = """
+after again all also an and are as at be before but by can did do does everything fails failed first for from has have if
+in inside instead into is it its locally not now of on once or runs should so step still takes that the then there this
+to under using was when which will with without works would
+"""
 _TEST_RUNNERS = ("pytest", "jest", "vitest", "mocha")
 
 
@@ -81,8 +86,13 @@ def declare(issue: Issue, names: list[str]) -> None:
 
 def _packages(issue: Issue, project: Project) -> Iterator[Package]:
     text, blocks = prose.split(issue.body)
-    snippets = [*blocks, *(("", code) for code in prose.inline_code(text))]
-    snippets += [("sh", command) for command in re.findall(_INSTALL_IN_PROSE, text)]
+    snippets = [*blocks, *(("", code) for code in prose.inline_code(text) + prose.indented_code(text))]
+    for installer, words in re.findall(_INSTALL_IN_PROSE, text):
+        names = takewhile(lambda word: word.lower() not in _PLAIN_WORDS.split(), words.split())
+        known = (
+            name for place, name in enumerate(names) if not place or well_known.look_up(name) or not name.isalpha()
+        )
+        snippets.append(("sh", " ".join([installer, *likely])))
     for label, typed in snippets:
         code = re.sub(_PROMPT, "", typed)
         yield from _imported(label, code, project)

@@ -53,7 +53,7 @@ def validate(issue: Issue, targets: Targets, project: Project, tracker: Tracker,
         rows.append(Row("discovery", TARGETS_KEY, result, f"not declared, so {targets.caveat}"))
     elif not rows:
         rows.append(Row("discovery", TARGETS_KEY, PASS, "declared empty" if targets.declared else "none were found"))
-    rows += [*_status(issue), *_blockers(issue, tracker, project)]
+    rows += [*_status(issue, tracker), *_blockers(issue, tracker, project)]
     rows += [Row("citation", cited, WARN, wrong) for cited, wrong in citations.missing(issue, text, project)]
     has_criteria = bool(_CRITERIA.search(issue.body))
     rows.append(
@@ -75,9 +75,9 @@ def _target(target: Target, project: Project, attempts: Attempts) -> Row:
     return Row("target", target.name, WARN if state.name == record.STALE else FAIL, detail)
 
 
-def _status(issue: Issue) -> Iterator[Row]:
-    if issue.status == statuses.BLOCKED and not issue.blockers:
-        yield Row("status", issue.status, FAIL, "it is marked blocked, and names no blocker")
+def _status(issue: Issue, tracker: Tracker) -> Iterator[Row]:
+    if issue.status == statuses.BLOCKED and not any(map(tracker.find, issue.blockers)):
+        yield Row("status", issue.status, FAIL, "it is marked blocked, and names no known blocker")
     elif issue.status not in statuses.STATUSES:
         yield Row("status", issue.status, WARN, f"not one of {', '.join(statuses.STATUSES)}; taken as open")
     elif issue.status != statuses.OPEN:

@@ -33,6 +33,7 @@ class Config(Struct):
     environment: str = ""
     baseline: tuple[str, ...] = ()
     require_receipt: bool = False
+    check_names: bool = True
     problem: str | None = None  # why the file cannot be read; the rest are then defaults, and the mode a guess
 
     @property
@@ -95,6 +96,7 @@ KEYS: dict[str, Callable[[object], object]] = {
     "apiproof.environment": _path,
     "apiproof.baseline": _names,
     "apiproof.require_receipt": _flag,
+    "apiproof.check_names": _flag,
 }
 _NOT_FOR_THE_GATE = ("apiproof.skip_reasons",)
 

@@ -93,7 +93,10 @@ def base_of(top: str, since: str | None) -> str | None:
     wanted = commit(top, since)
     if wanted is None:
         raise Undecided(f"{since!r} is no commit here. A shallow clone must fetch it first")
-    return (git(top, "merge-base", wanted, "HEAD") or wanted).strip()
+    base = git(top, "merge-base", wanted, "HEAD")
+    if base is None and git(top, "rev-parse", "--is-shallow-repository") == "true\n":
+        raise Undecided(f"this clone is too shallow to tell where the work branched off {since!r}. Fetch its history")
+    return (base or wanted).strip()
 
 
 def changed_since(top: str, base: str | None, *, staged: bool) -> tuple[list[str], list[str]]:

@@ -21,6 +21,13 @@ def git(folder: str, *arguments: str) -> str | None:
     return None if output is None else os.fsdecode(output)
 
 
+def without_filters(folder: str) -> list[str]:
+    """Options that keep `git status` from running clean filters, which may be the project's own code."""
+    keys = (git(folder, "config", "--name-only", "--get-regexp", r"^filter\.") or "").splitlines()
+    names = dict.fromkeys(key.rpartition(".")[0] for key in keys)
+    return [it for name in names for key in ("clean=", "process=", "required=false") for it in ("-c", f"{name}.{key}")]
+
+
 def commit(folder: str, revision: str) -> str | None:
     found = git(folder, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
     return found.strip() if found else None

@@ -35,6 +35,7 @@ _IS_LOOSER: dict[str, Callable[[Any, Any], bool]] = {
     "scan_dirs": lambda old, new: bool(new) and not (old and set(old) <= set(new)),
     "release_gate": _milder,
     "require_receipt": _less,
+    "check_names": _less,
 }
 _WAIVERS = ("skip_packages", "baseline")
 

@@ -10,10 +10,12 @@ from typing import Any
 from apiproof.project.git import git
 from apiproof.project.package import Origin
 from apiproof.project.project import Project
+from apiproof.project.python import stdlib
 from apiproof.project.python.environment import is_environment
 from apiproof.project.root import main_checkout
 from apiproof.source.code import Code, language_by_name, may_be_code, read_code
 from apiproof.source.imports import Import
+from apiproof.source.reference import Reference
 from apiproof.support import files
 from apiproof.support.cache import PerFile
 from apiproof.support.errors import Undecided
@@ -27,10 +29,12 @@ Skipped = Callable[[str, Undecided], None]  # hears of each file that cannot be 
 class _Scanned(Code):
     """A file's code as an earlier scan found it. It has no text."""
 
-    found: list[Import] = []  # noqa: RUF012
+    def __init__(self, language: str, imports: list[Import], references: Callable[[], list[tuple[Any, ...]]]) -> None:
+        super().__init__(language=language)
+        vars(self).update(_imports=imports, _references=references)
 
-    def imports(self) -> list[Import]:
-        return self.found
+    def references(self) -> list[Reference]:
+        return [Reference(*each) for each in vars(self)["_references"]()]
 
 
 def scan(project: Project, paths: Sequence[str], skipped: Skipped) -> Iterator[tuple[str, list[Origin]]]:
@@ -40,7 +44,7 @@ def scan(project: Project, paths: Sequence[str], skipped: Skipped) -> Iterator[t
 
 def codes(project: Project, paths: Sequence[str], skipped: Skipped) -> Iterator[tuple[str, Code]]:
     """Only the files that have changed since the last scan are read."""
-    with PerFile("imports", project.root) as kept:
+    with PerFile("imports", project.root) as kept, PerFile("references", project.root) as used:
         for path in source_files(project, paths):
             try:
                 language, found = kept.get(path, partial(_read, path))
@@ -48,12 +52,21 @@ def codes(project: Project, paths: Sequence[str], skipped: Skipped) -> Iterator[
                 skipped(project.relative(path), error)
                 continue
             if found:
-                yield path, _Scanned(language=language, found=[Import(*each) for each in found])
+                yield (
+                    path,
+                    _Scanned(language, [Import(*it) for it in found], partial(used.get, path, partial(_uses, path))),
+                )
 
 
 def _read(path: str) -> tuple[str, list[tuple[Any, ...]]]:
     code = read_code(path)
     return (code.language, [each.values() for each in code.imports()]) if code else ("", [])
+
+
+def _uses(path: str) -> list[tuple[Any, ...]]:
+    """Of the standard library's names there are many, and nothing is asked about them."""
+    code = read_code(path)
+    return [it.values() for it in code.references() if it.module.partition(".")[0] not in stdlib.ALWAYS] if code else []
 
 
 def source_files(project: Project, paths: Sequence[str]) -> list[str]:
@@ -65,15 +78,16 @@ def source_files(project: Project, paths: Sequence[str]) -> list[str]:
             found.update(each for each in files_in(path) if is_source(project, each, path))
         elif os.path.exists(path):
             found.add(path)
-        elif paths:
-            raise Undecided(f"{given} {'is a link that leads nowhere' if os.path.lexists(given) else 'does not exist'}")
         else:
-            raise Undecided(f"learning_tests.scan_dirs names {project.relative(path)}, which does not exist")
+            raise Undecided(f"{given} {'is a link that leads nowhere' if os.path.lexists(given) else 'does not exist'}")
     return sorted(found)
 
 
 def scope(project: Project) -> list[str]:
-    return [os.path.normpath(os.path.join(project.root, it)) for it in project.config.scan_dirs] or [project.root]
+    for name in project.config.scan_dirs:
+        if not os.path.exists(os.path.join(project.root, name)):
+            raise Undecided(f"learning_tests.scan_dirs names {name.rstrip('/')}, which does not exist")
+    return [os.path.realpath(os.path.join(project.root, name)) for name in project.config.scan_dirs] or [project.root]
 
 
 def is_source(project: Project, path: str, start: str) -> bool:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Iterable, Iterator
 
 from apiproof.project import diff
 from apiproof.project.diff import Edit, Texts
-from apiproof.project.git import git
+from apiproof.project.git import git, without_filters
 from apiproof.project.root import CONFIG, HOME, RECORDS
 from apiproof.source.code import may_be_code
 from apiproof.support import cache, files
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 MOST_COPIES = 2000  # of uncommitted files, for each turn; a change to one that has no copy is not seen
 _COPY_LIMIT = 4 * files.MB
 _MOST_COMMITS = 200
+_MOST_TIPS = 20
+_TICK = 2 * 10**9  # of the coarsest file system's clock
 _INSTALLED = ("/node_modules/", "/site-packages/")
 _STATUS = ("--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--ignore-submodules=all")
 _FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1, "!": 1}
@@ -36,6 +39,8 @@ class Start(Struct):
     head: str | None
     latest: str  # HEAD's latest move, in the reflog
     stashes: list[str]
+    tips: list[str]  # of the branches that were last worked on
+    time: int  # in nanoseconds
     dirty: dict[str, Stamp]  # what differed from HEAD; None for a deleted file
 
     def copy(self, path: str) -> str:
@@ -45,6 +50,13 @@ class Start(Struct):
         paths = set(paths)
         copies = (path for path in paths if self.dirty.get(path))
         return diff.at(self.top, self.head, paths - set(self.dirty)) | {it: files.peek(self.copy(it)) for it in copies}
+
+    def has_changed(self, path: str) -> bool:
+        """An old file that git has only now begun to show, as after a change to .gitignore, has not."""
+        now = cache.stamp(f"{self.top}/{path}")
+        if path in self.dirty or now is None:
+            return self.dirty.get(path, ()) != now
+        return now[0] >= self.time - (_TICK // 100 if now[0] % 10**9 else _TICK)
 
     def knows(self, path: str) -> bool:
         return not self.dirty.get(path) or os.path.exists(self.copy(path))
@@ -63,7 +75,10 @@ def start(top: str, copies: str) -> Start | None:
         return None
     latest = (git(top, *_REFLOG, "-n1", "HEAD", "--") or "").strip()
     stashes = (git(top, "log", "--walk-reflogs", "--format=%H", "-n10", "refs/stash", "--") or "").split()
-    found = Start(top, copies, status[0], latest, stashes, {path: cache.stamp(f"{top}/{path}") for path in status[1]})
+    listing = ("for-each-ref", f"--count={_MOST_TIPS}", "--sort=-committerdate", "--format=%(objectname)")
+    tips = list(dict.fromkeys((git(top, *listing, "refs/heads", "refs/remotes") or "").split()))
+    dirty = {path: cache.stamp(f"{top}/{path}") for path in status[1]}
+    found = Start(top, copies, status[0], latest, stashes, tips, time.time_ns(), dirty)
     kept = set(files.names_in(copies))
     lacking = [path for path, stamp in found.dirty.items() if stamp and os.path.basename(found.copy(path)) not in kept]
     os.makedirs(copies, 0o700, exist_ok=True)
@@ -71,6 +86,15 @@ def start(top: str, copies: str) -> Start | None:
         if len(text) <= _COPY_LIMIT:
             files.write(found.copy(path), text.encode(errors="replace"), durable=False)
     return found
+
+
+def continued(old: Start, new: Start, until: int) -> Start:
+    """A turn that was interrupted had no Stop. What it had done `until` its last command ended is still its own."""
+    moved = new.latest.partition("@{")[2].partition(" ")[0]
+    if until < old.time or (new.latest != old.latest and not (moved.isdecimal() and int(moved) * 10**9 <= until)):
+        return new
+    later = {path: stamp for path, stamp in new.dirty.items() if not stamp or stamp[0] > until}
+    return old.replace(dirty=old.dirty | later)
 
 
 def tidy(began: Start) -> None:
@@ -86,7 +110,7 @@ def work(began: Start, skipped: dict[str, Undecided]) -> Work:
     status = _status(top)
     if status is None:
         return Work([], [], {})
-    dirty = [path for path in status[1] if began.dirty.get(path, ()) != cache.stamp(f"{top}/{path}")]
+    dirty = [path for path in status[1] if began.has_changed(path)]
     commits = list(_own_commits(began))
     changed = [list(filter(_matters, diff.changed_by(top, own[0], "".join(own[1:2])))) for own in commits]
     gone = [path for path, stamp in began.dirty.items() if stamp and not os.path.lexists(f"{top}/{path}")]
@@ -107,12 +131,11 @@ def work(began: Start, skipped: dict[str, Undecided]) -> Work:
     return Work(steps, outcome, deleted)
 
 
-def on_other_branches(began: Start, texts: Texts) -> set[str]:
-    """The files that are just as on a branch that the turn did not commit to, as after `git merge --squash`."""
-    others = [f"--no-contains={own[0]}" for own in _own_commits(began)]
-    listing = ("for-each-ref", "--count=20", "--sort=-committerdate", "--format=%(objectname)", *others)
-    tips = set((git(began.top, *listing, "refs/heads", "refs/remotes") or "").split())
-    return {path for tip in tips for path, text in diff.at(began.top, tip, texts).items() if text == texts[path]}
+def elsewhere(began: Start, paths: list[str]) -> tuple[list[Texts], list[Texts]]:
+    """The files as the turn could have fetched them: from the branches that it began with, and from recent history."""
+    history = (git(began.top, "rev-list", f"-n{_MOST_TIPS}", began.head) or "").split() if began.head else []
+    others = [tip for tip in began.tips if tip not in history]
+    return [diff.at(began.top, tip, paths) for tip in others], [diff.at(began.top, it, paths) for it in history[1:]]
 
 
 def _own_commits(began: Start) -> Iterator[list[str]]:
@@ -127,7 +150,7 @@ def _own_commits(began: Start) -> Iterator[list[str]]:
 
 def _status(top: str) -> tuple[str | None, list[str]] | None:
     """HEAD, and the files that differ from it. The config and records count even if git ignores them."""
-    output = git(top, "status", *_STATUS, "--untracked-files=all", "--ignored=matching")
+    output = git(top, *without_filters(top), "status", *_STATUS, "--untracked-files=all", "--ignored=matching")
     if output is None:
         return None
     head, paths = None, []

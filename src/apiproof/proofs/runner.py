@@ -58,7 +58,7 @@ def run_proof(proof: Proof, project: Project, timeout: float = TIMEOUT, overlay:
         return _portable(secrets.redact(text), {scratch: "<tmp>", overlay: "<overlay>", project.root: "."})
 
     claims = [_scrubbed(claim, scrub) for claim in grade(report.get("tests", []), needs_use=bool(proof.packages))]
-    packages = [Covered(it["name"], proof.ecosystem, it.get("version")) for it in report.get("packages", ()) if it]
+    packages = [_covered(found, proof.ecosystem, scrub) for found in report.get("packages", ()) if found]
     problem = "the proof changed while it ran" if was_changed else _problem(proof, done, timeout, report, claims)
     problem = problem and one_line(scrub(problem), 600)
     runtime = report.get("runtime")
@@ -89,6 +89,11 @@ def _problem(
     if not claims:
         return "the proof has no tests"
     return "no claim was decided" if all(claim.result == UNTESTED for claim in claims) else None
+
+
+def _covered(found: dict[str, Any], ecosystem: str, scrub: Callable[[str], str]) -> Covered:
+    missing = tuple((name, one_line(scrub(said), 200)) for name, said in sorted(found.get("missing", {}).items()))
+    return Covered(found["name"], ecosystem, found.get("version"), missing=missing)
 
 
 def _scrubbed(claim: Claim, scrub: Callable[[str], str]) -> Claim:

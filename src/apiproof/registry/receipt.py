@@ -23,7 +23,7 @@ def receipt_for(record: Record, proof: str) -> str:
         sorted(
             [it.claim, it.result, it.observed or "", it.was or ""] for it in record.assertions if it.result != UNTESTED
         ),
-        [[package.name, package.ecosystem, package.version] for package in record.packages],
+        [[it.name, it.ecosystem, it.version, *sorted(it.missing)] for it in record.packages],
         [record.proven_package, record.proven_version],
     ]
     return "sha256:" + hashlib.sha256(json.dumps(bound).encode()).hexdigest()

@@ -47,6 +47,7 @@ class Covered(Struct):
     ecosystem: str | None = None
     version: str | None = None
     guessed: bool = False  # from the target's first word
+    missing: tuple[tuple[str, str], ...] = ()  # dotted names that the run found absent, each with the error
 
     def spellings(self, ecosystem: str) -> list[str]:
         """A first word may go on into the package: `httpx.Client`, `zod/v4`; or be its brand: `Next.js`."""
@@ -84,7 +85,7 @@ class Record(Struct):
     def from_plain(cls, file: str, fields: dict[str, Any]) -> Record:
         return cls(file, **fields).replace(
             assertions=tuple(Claim(**claim) for claim in fields["assertions"]),
-            packages=tuple(Covered(**package) for package in fields["packages"]),
+            packages=tuple(Covered(**{**it, "missing": tuple(it["missing"].items())}) for it in fields["packages"]),
             proof=fields["proof"] and KeptProof(**{**fields["proof"], "env": tuple(fields["proof"]["env"])}),
         )
 

@@ -52,6 +52,7 @@ class _Package(_Fields):
     name: Name
     ecosystem: Annotated[Literal["pypi", "npm"] | None, Word] = None
     version: Name | None = None
+    missing: dict[str, str] = {}
 
 
 class _Record(_Fields):

@@ -125,6 +125,6 @@ def _fields(record: Record) -> dict[str, object]:
     }
     if record.proof:
         fields["proven_package"], fields["proven_version"] = record.proven_package, record.proven_version
-        fields["packages"] = [package.given() for package in record.packages]
+        fields["packages"] = [package.replace(missing=dict(package.missing)).given() for package in record.packages]
         fields["proof"] = {**record.proof.given(), **({"env": list(record.proof.env)} if record.proof.env else {})}
     return fields

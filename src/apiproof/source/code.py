@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 import re
+from functools import cached_property
 
 from apiproof.source.imports import Import
+from apiproof.source.reference import Reference
 from apiproof.support import files
-from apiproof.support.errors import Undecided
+from apiproof.support.errors import NotOurs, Undecided
 from apiproof.support.struct import Struct
 
 PYPI, NPM = "pypi", "npm"
@@ -29,10 +31,6 @@ _INTERPRETERS = (
 )
 
 
-class Binary(Undecided):
-    """The file has the name of code and is none, as a video's `.ts` is."""
-
-
 class Code(Struct):
     """A file's code. A notebook has a part for each cell, and its lines are counted through them."""
 
@@ -48,6 +46,19 @@ class Code(Struct):
         return "\n".join(self.parts)
 
     def imports(self) -> list[Import]:
+        return self._imports
+
+    def references(self) -> list[Reference]:
+        if self.language == "python":
+            from apiproof.source import python_references
+
+            return python_references.scan(self.text)
+        from apiproof.source import javascript_references
+
+        return javascript_references.scan(self.text, self._imports)
+
+    @cached_property
+    def _imports(self) -> list[Import]:
         found: list[Import] = []
         above = 0
         for part in self.parts:
@@ -92,7 +103,7 @@ def code_in(path: str, text: str, limit: int) -> Code | None:
     if sum(map(len, parts)) > limit:
         raise too_long(limit)
     if _is_binary(text):
-        raise Binary("is binary")
+        raise NotOurs("is binary")
     return Code(language, parts)
 
 

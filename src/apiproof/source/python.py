@@ -19,12 +19,13 @@ LOADERS = ("import_module", "__import__")
 _PARSED_UP_TO = 256 * 1024 if sys.version_info >= (3, 11) else 64 * 1024
 _MOST_BRACES = 10_000  # before 3.12, parsing one f-string takes time that grows with the square of its fields
 _BLOCKS = ("body", "handlers", "cases", "orelse", "finalbody")
+_kept: list[tuple[str, Any]] = []
 
 
 def scan(text: str) -> list[Import]:
     if "import" not in text:
         return []
-    tree = _parse(text)
+    tree = parse(text)
     if tree is None:
         from apiproof.source import python_tolerant
 
@@ -48,6 +49,14 @@ def is_module_name(text: str) -> bool:
     """`import_module` also takes names such as app.migrations.0001_initial."""
     first, *rest = text.lstrip(".").split(".")
     return first.isidentifier() and all(part and f"_{part}".isidentifier() for part in rest)
+
+
+def parse(text: str) -> Any:
+    """None if it does not parse, or would take too long. The last two trees are kept: a file before and after."""
+    global _kept
+    found = next((pair for pair in _kept if pair[0] == text), None) or (text, _parse(text))
+    _kept = [found, *(pair for pair in _kept if pair is not found)][:2]
+    return found[1]
 
 
 def _parse(text: str) -> Any:
@@ -74,13 +83,13 @@ def _statements(tree: Any) -> Iterator[Import]:
                 yield from_import("." * node.level + (node.module or ""), names, node.lineno, type_only)
             elif kind is ast.If:
                 negated = type(node.test) is ast.UnaryOp and type(node.test.op) is ast.Not
-                blocks.append((node.body, type_only or _needs_type_checking(node.test)))
-                blocks.append((node.orelse, type_only or (negated and _needs_type_checking(node.test.operand))))
+                blocks.append((node.body, type_only or needs_type_checking(node.test)))
+                blocks.append((node.orelse, type_only or (negated and needs_type_checking(node.test.operand))))
             elif hasattr(node, "body") or hasattr(node, "cases"):
                 blocks += [(getattr(node, field), type_only) for field in _BLOCKS if hasattr(node, field)]
 
 
-def _needs_type_checking(test: Any) -> bool:
+def needs_type_checking(test: Any) -> bool:
     terms = test.values if type(test) is ast.BoolOp and type(test.op) is ast.And else [test]
     return any(_last_name(term) == "TYPE_CHECKING" for term in terms)
 

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 KEPT_DAYS = 30
 _SECOND = 10**9
 _DIGEST = 32
+_CACHING = ("source", "project/python", "project/node", "project/names", "registry")
 
 
 def stamp(path: str) -> Stamp:
@@ -38,7 +39,7 @@ _CODE = repr(
     (
         __version__,
         sys.version_info[:2],
-        [stamp(f"{home.PACKAGE}/{part}") for part in ("source", "project/python", "project/node", "registry")],
+        [stamp(f"{home.PACKAGE}/{part}") for part in _CACHING],
     )
 )
 

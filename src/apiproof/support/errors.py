@@ -9,5 +9,9 @@ class NotBuilt(Undecided):
     """apiproof's own libraries are needed, and are not there."""
 
 
+class NotOurs(Undecided):
+    """A file is left out by design, as a video named `.ts` or a submodule is. It leaves no verdict in doubt."""
+
+
 class OutOfTime(BaseException):
     """A hook's deadline has passed. It is no `Exception`, so that nothing takes it for a bad file and caches that."""

@@ -36,7 +36,7 @@ class Struct:
         return {name: value for name, value in self.fields().items() if value}
 
     def replace(self, **changes: Any) -> Self:
-        return type(self)(**{**self.__dict__, **changes})
+        return type(self)(**{**self.fields(), **changes})
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, type(self)) and self.values() == other.values()

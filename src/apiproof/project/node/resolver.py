@@ -56,6 +56,14 @@ class NodeResolver:
     def sources(self, package: Package) -> list[str]:
         return list(filter(None, [self.installed_at(package.name)]))
 
+    def has_alias_for(self, specifier: str, *, only_to_own_files: bool = False) -> bool:
+        layout = self.layout()
+        for pattern, targets in layout.paths:
+            counts = not only_to_own_files or not all("/node_modules/" in target for target in targets)
+            if counts and pattern not in ("*", "@*") and _matched(pattern, specifier) is not None:
+                return True
+        return any(_starts_with(specifier, alias) for alias in layout.aliases)
+
     def _resolve(self, written: str, path: str) -> tuple[str, Package | None]:
         if written.startswith("."):
             return FIRST_PARTY, None
@@ -115,11 +123,7 @@ class NodeResolver:
     def _is_aliased(self, specifier: str, path: str) -> bool:
         """For a name that is neither installed nor declared. Its file may not be written yet."""
         layout = self.layout()
-        for pattern, targets in layout.paths:
-            is_ours = not all("/node_modules/" in target for target in targets)
-            if is_ours and pattern not in ("*", "@*") and _matched(pattern, specifier) is not None:
-                return True
-        if any(_starts_with(specifier, alias) for alias in layout.aliases):
+        if self.has_alias_for(specifier, only_to_own_files=True):
             return True
         first, _, rest = specifier.partition("/")
         bases = [target[:-2] for pattern, targets in layout.paths if pattern == "*" for target in targets]

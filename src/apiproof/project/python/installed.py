@@ -30,6 +30,10 @@ class Installed:
                 return Distribution(fields.get("name") or name, fields.get("version"), site, source)
         return None
 
+    def sources(self) -> list[str]:
+        """The folders that distributions were installed from."""
+        return [source for _, entries, _ in self._sites for _, source in entries.values() if source]
+
     def modules_of(self, name: str) -> list[str]:
         return [module for _, _, owners in self._sites for module, found in owners.items() if canonical(name) in found]
 

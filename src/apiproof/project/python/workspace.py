@@ -7,6 +7,7 @@ import re
 from typing import Any
 
 from apiproof.project.package import canonical
+from apiproof.project.python.declared import declarations
 from apiproof.project.python.layout import BUILD_FILES, modules_among
 from apiproof.support import files
 from apiproof.support.cache import Inputs
@@ -58,22 +59,13 @@ def _projects(inputs: Inputs, homes: list[str], top: str) -> dict[str, Any]:
         seen.add(home)
         manifest = read_toml(inputs, f"{home}/pyproject.toml")
         names.add(canonical(string(at(manifest, "project", "name") or at(manifest, "tool", "poetry", "name"))))
-        declared.update(map(canonical, _dependencies(inputs, home, manifest)))
+        declared.update(declarations(inputs, home, manifest))
         homes += [path for member in _members(inputs, home, manifest) for path in expand(inputs, home, member)]
         for relative in {".", "src", *_source_roots(inputs, home, manifest)}:
             source = os.path.normpath(os.path.join(home, relative))
             for name in inputs.names(source) if files.is_within(source, top) else ():
                 roots.setdefault(name.partition(".")[0], []).append(source)
     return {"names": names - {""}, "declared": declared - names, "roots": roots}
-
-
-def _dependencies(inputs: Inputs, home: str, manifest: dict[str, object]) -> list[str]:
-    extras = [at(manifest, "project", "optional-dependencies"), manifest.get("dependency-groups")]
-    listed = [at(manifest, "project", "dependencies"), *(group for each in extras for group in table(each).values())]
-    text = "\n".join([*(line for each in listed for line in strings(each)), inputs.text(f"{home}/requirements.txt")])
-    required = re.split(r"""\](?![<>=~!;'"])""", inputs.text(f"{home}/setup.py").partition("install_requires")[2])[0]
-    text += "\n" + "\n".join(re.findall(r"""['"]([\w.-]+)""", required))
-    return [*re.findall(r"(?m)^[A-Za-z0-9][\w.-]*", text), *table(at(manifest, "tool", "poetry", "dependencies"))]
 
 
 def _members(inputs: Inputs, home: str, manifest: dict[str, object]) -> list[str]:

@@ -9,6 +9,7 @@ import sys
 from importlib import metadata
 from typing import Any, Callable
 
+from .absences import absences
 from .origins import Origins
 from .source import Source
 from .watch import Watch
@@ -29,6 +30,7 @@ def main(job_file: str) -> None:
         report.update(_run(job))
         for package, found in zip(job["packages"], installed):
             report["problem"] = report["problem"] or _shadowed(package["modules"], found or {})
+            (found or {})["missing"] = absences(job["names"], package["modules"])
     with open(job["report"], "w", encoding="utf-8") as file:
         json.dump(report, file)
     sys.stdout.flush()

@@ -1,0 +1,128 @@
+"""Names that a change uses and the installed version does not have."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from apiproof.gate.finding import NO_SUCH_NAME, Finding
+from apiproof.gate.wording import label
+from apiproof.project.names.verdict import MISSING, UNKNOWN, Verdict
+from apiproof.project.package import Origin, Package, same_version
+from apiproof.project.project import Project
+from apiproof.registry.evidence import registry_of
+from apiproof.source.change import Change
+from apiproof.source.code import PYPI
+from apiproof.source.imports import Import
+from apiproof.source.reference import Reference
+from apiproof.support.text import one_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from apiproof.project.names.python import Names
+
+SECONDS = 0.4  # that a hook spends on reading packages, of the half second that a cold call may take
+
+
+def findings(
+    change: Change, packages: dict[Package, list[Origin]], project: Project, is_hurried: bool
+) -> list[Finding]:
+    found: dict[tuple[int, str], Finding] = {}
+    for reference, package, verdict in verdicts(change, packages, project, is_hurried):
+        if verdict.answer == MISSING and verdict.depth > reference.settled:
+            message = one_line(f"{label(package)}: {verdict.fault}. {verdict.advice}", 600)
+            found.setdefault(
+                (reference.line, message), Finding(change.path, reference.line, NO_SUCH_NAME, package, message)
+            )
+    return list(found.values())
+
+
+def verdicts(
+    change: Change, packages: dict[Package, list[Origin]], project: Project, is_hurried: bool
+) -> Iterator[tuple[Reference, Package, Verdict]]:
+    """For each use of one of the packages that is on an added line and is not guarded."""
+    imported = {
+        it.statement.module.partition(".")[0] for package, each in packages.items() if package.installed for it in each
+    }
+    if not imported or change.path.endswith(".pyi"):
+        return
+    is_python = change.after.ecosystem == PYPI
+    folder = os.path.dirname(change.path)
+    by_key = {package.key: package for package in packages if package.installed}
+    deadline = project.remember(_deadline) if is_hurried else None
+    for reference in _added(change):
+        if reference.module.partition(".")[0] not in imported:
+            continue
+        origin = project.remember(
+            _origin, project, change.after.ecosystem, change.path, reference.module, reference.names[:2]
+        )
+        if package := by_key.get(origin.package.key if origin.package else ""):
+            verdict = (
+                _in_python(reference, package, project, folder, deadline)
+                if is_python
+                else _in_npm(reference, package, project, folder)
+            )
+            yield reference, package, verdict
+
+
+def _added(change: Change) -> list[Reference]:
+    references = [reference for reference in change.after.references() if not reference.is_guarded]
+    if not references or not change.before.parts:
+        return references
+    old, lines = set(map(str.strip, change.before.text.split("\n"))), change.after.text.split("\n")
+    return [reference for reference in references if lines[reference.line - 1].strip() not in old]
+
+
+def _deadline() -> float:
+    return time.monotonic() + SECONDS
+
+
+def _origin(project: Project, ecosystem: str, path: str, module: str, names: tuple[str, ...]) -> Origin:
+    return project.resolver(ecosystem, os.path.dirname(path)).origins(Import(".".join([module, *names]), 1), path)[0]
+
+
+def _in_python(
+    reference: Reference, package: Package, project: Project, folder: str, deadline: float | None
+) -> Verdict:
+    from apiproof.project.python.resolver import PythonResolver
+
+    prefix = project.remember(PythonResolver, project, folder).environment()
+    verdict = project.remember(_names, project, prefix, deadline).verdict(reference) if prefix else Verdict(UNKNOWN)
+    if verdict.answer == UNKNOWN:
+        for name, said in project.remember(_seen_missing, package, project).items():
+            if f"{reference.dotted}.".startswith(f"{name}."):
+                owner, _, word = name.rpartition(".")
+                return Verdict(MISSING, f"{owner} has no {word}", f"A proof saw: {said}", name.count(".") + 1)
+    return verdict
+
+
+def _names(project: Project, prefix: str, deadline: float | None) -> Names:
+    from apiproof.project.names.modules import Modules
+    from apiproof.project.names.python import Names
+    from apiproof.project.python.installed import Installed
+
+    return Names(Modules(prefix, project.remember(Installed, prefix).sources(), deadline))
+
+
+def _seen_missing(package: Package, project: Project) -> dict[str, str]:
+    """What a run found absent from this very version. The record's age does not matter."""
+    records = (record for record in registry_of(project).covering(package) if record.has_valid_receipt)
+    covered = (each for record in records for each in record.packages if each.is_about(package))
+    same = (
+        each for each in covered if each.version and package.version and same_version(each.version, package.version)
+    )
+    return {name: said for each in same for name, said in each.missing}
+
+
+def _in_npm(reference: Reference, package: Package, project: Project, folder: str) -> Verdict:
+    from apiproof.project.names import npm
+    from apiproof.project.node.resolver import NodeResolver
+    from apiproof.project.node.specifiers import bare
+
+    resolver, specifier = project.remember(NodeResolver, project, folder), bare(reference.module)
+    home = project.remember(resolver.installed_at, package.name)
+    if not home or not specifier.startswith(f"{package.name}/") or resolver.has_alias_for(specifier):
+        return Verdict(UNKNOWN)
+    return project.remember(npm.verdict, home, package.name, specifier[len(package.name) + 1 :].rstrip("/"))

@@ -1,0 +1,117 @@
+"""The three answers for a Python name: present, missing and unknown."""
+
+from __future__ import annotations
+
+from apiproof.project.names import calls
+from apiproof.project.names.forms import Class
+from apiproof.project.names.lookup import OPAQUE, Defined, Lookup, is_spelt_in
+from apiproof.project.names.modules import Late, Module, Modules
+from apiproof.project.names.verdict import MISSING, PRESENT, UNKNOWN, Verdict, near
+from apiproof.source.reference import Reference
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from apiproof.project.names.lookup import Thing
+
+_EXTENDED_BY_PLUGINS = ("pytest",)
+
+
+class Names:
+    """Those of one environment."""
+
+    def __init__(self, modules: Modules) -> None:
+        self._modules, self._lookup = modules, Lookup(modules)
+        self._verdicts: dict[tuple[object, ...], Verdict] = {}
+
+    def verdict(self, reference: Reference) -> Verdict:
+        key = (reference.module, reference.names, reference.keyword)
+        if key not in self._verdicts:
+            try:
+                self._verdicts[key] = self._verdict(reference)
+            except (Late, RecursionError):
+                return Verdict(UNKNOWN)
+        return self._verdicts[key]
+
+    def _verdict(self, reference: Reference) -> Verdict:
+        words = reference.dotted.split(".")
+        imported = reference.module.count(".") + 1
+        things: list[Thing] = []
+        for length, word in enumerate(words, 1):
+            owners = things
+            if length <= imported:
+                things = self._lookup.module(".".join(words[:length]))
+            else:
+                things = self._lookup.follow(owners, (word,))
+            if not things:
+                return self._missing(words[:length], owners, is_module=length <= imported)
+        if reference.keyword:
+            return self._keyword(reference, things)
+        return Verdict(PRESENT if any(map(_is_sure, things)) else UNKNOWN)
+
+    def _keyword(self, reference: Reference, things: list[Thing]) -> Verdict:
+        found = calls.signatures(things, self._lookup)
+        if found is None:
+            return Verdict(UNKNOWN)
+        taken = [keyword for signature in found for keyword in signature.keywords if keyword not in ("self", "cls")]
+        if any(reference.keyword in signature.keywords for signature in found):
+            return Verdict(PRESENT)
+        stubs = (it.module for it in things if isinstance(it, Defined) and it.path.endswith(".pyi"))
+        if any(is_spelt_in(module.binary, reference.keyword) for module in stubs):
+            return Verdict(UNKNOWN)
+        shown = max((signature.shown for signature in found), key=len)
+        fault = f"{reference.dotted}() takes no keyword {reference.keyword}"
+        return Verdict(MISSING, fault, f"{near(reference.keyword, taken)} It takes ({shown})".strip(), 1000)
+
+    def _missing(self, words: list[str], owners: list[Thing], *, is_module: bool) -> Verdict:
+        from apiproof.project.names.search import search
+
+        *above, name = words
+        owner = ".".join(above)
+        tops = {it.name if isinstance(it, Module) else it.module.name for it in owners if not isinstance(it, str)}
+        homes: list[str] = []
+        for top in filter(None, map(self._distribution_of, {words[0] if not tops else owner, *tops})):
+            is_patched, found = search(self._modules, top, name)
+            if not is_module and (is_patched or owner in _EXTENDED_BY_PLUGINS):
+                return Verdict(UNKNOWN)
+            homes += found
+        fault = f"there is no module {owner}.{name}" if is_module else f"{owner} has no {name}"
+        try:
+            advice = self._moved(name, homes) or near(
+                name, [it for each in owners for it in self._members(each, is_module)]
+            )
+        except Late:
+            advice = ""
+        return Verdict(MISSING, fault, advice, len(words))
+
+    def _distribution_of(self, name: str) -> Module | None:
+        """The outermost package around the name that is no namespace."""
+        words = name.split(".")
+        found = (self._modules.find(".".join(words[:length])) for length in range(1, len(words) + 1))
+        return next((module for module in found if module and (module.source or module.binary)), None)
+
+    def _moved(self, name: str, homes: list[str]) -> str:
+        """The shortest public path that leads to a definition of that name."""
+        places = {home.rsplit(".", cut)[0] for home in homes for cut in range(home.count(".") + 1)}
+        for place in sorted(places, key=lambda it: (it.count("."), it)):
+            is_public = "._" not in f".{place}"
+            if is_public and any(map(_is_sure, self._lookup.follow(self._lookup.module(place), (name,)))):
+                return f"There is one in {place}."
+        return ""
+
+    def _members(self, thing: Thing, only_modules: bool, depth: int = 0) -> list[str]:
+        if isinstance(thing, Module):
+            path = thing.source or thing.stub
+            if only_modules or not path or depth > 3:
+                return self._modules.submodules(thing)
+            outline = self._modules.outline(thing, path)
+            starred = (it for star in outline.stars for it in self._lookup.module(star))
+            own = outline.exported if depth and outline.exported else [*outline.names, *self._modules.submodules(thing)]
+            return own + [name for each in starred for name in self._members(each, False, depth + 1)]
+        if isinstance(thing, Defined) and isinstance(thing.form, Class) and depth < 10:
+            inherited = (self._members(base, False, depth + 1) for base in self._lookup.bases(thing))
+            return [*thing.form.names, *(name for names in inherited for name in names)]
+        return []
+
+
+def _is_sure(thing: Thing) -> bool:
+    return not isinstance(thing, str) or thing == OPAQUE

@@ -1,0 +1,97 @@
+"""Code that allows for a name's being absent. In doubt it does, since a false alarm is worse than a miss."""
+
+from __future__ import annotations
+
+import _ast as ast
+import re
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+_CATCHES = {"ImportError", "ModuleNotFoundError", "AttributeError", "TypeError", "Exception", "BaseException"}
+_PROBES = {"hasattr", "getattr", "dir", "vars", "signature", "getfullargspec", "find_spec", "__dict__", "__all__", "os"}
+_TELLING = (
+    r"(?i)version|platform|legacy|compat|support|avail|major|minor|^_*(has|have)_|_v?\d|\d_|\d$|(^|_)(ver|old|new)(_|$)"
+)
+_SKIPS = r"(?i)skip|needs|require|xfail|only|expectedFailure"
+_EXPECTS = r"(?i)suppress|raises|ignore"
+_LEAVES = r"(?i)skip|exit|fail|abort"
+
+
+def words(node: Any) -> Iterator[str]:
+    """The names and attributes in an expression."""
+    nodes = [node]
+    for each in nodes:
+        if word := getattr(each, "id", None) or getattr(each, "attr", None):
+            yield word
+        nodes += children(each)
+
+
+def children(node: Any) -> list[Any]:
+    found = []
+    for value in vars(node).values():
+        if type(value) is list:
+            found += [item for item in value if isinstance(item, ast.AST)]
+        elif isinstance(value, ast.AST) and value._fields:
+            found.append(value)
+    return found
+
+
+def is_probe(test: Any, flags: set[str]) -> bool:
+    """Whether it asks what is installed. `flags` are the names that hold such an answer."""
+    may_be_flag = type(test) is not ast.Compare or type(test.ops[0]) not in (ast.Eq, ast.NotEq, ast.In, ast.NotIn)
+    return any(
+        word in _PROBES or word in flags or (may_be_flag and word.isupper()) or re.search(_TELLING, word)
+        for word in words(test)
+    )
+
+
+def catches(handler: Any) -> bool:
+    """A name that is not in CamelCase is a variable, which may hold anything."""
+    names = [getattr(it, "id", None) or getattr(it, "attr", "") for it in getattr(handler.type, "elts", [handler.type])]
+    return any(name in _CATCHES or "Import" in name or not re.match(r"[A-Z]\w*[a-z]", name) for name in names)
+
+
+def expects_failure(manager: Any) -> bool:
+    return type(manager) is ast.Call and any(re.search(_EXPECTS, word) for word in words(manager.func))
+
+
+def may_skip(decorator: Any) -> bool:
+    return any(re.search(_SKIPS, word) for word in words(getattr(decorator, "func", decorator)))
+
+
+def leaves(block: list[Any]) -> bool:
+    """Whether what follows the block is reached only if the block was not run."""
+    last = block[-1] if block else None
+    if type(last) is ast.Expr and type(last.value) is ast.Call:
+        return any(re.search(_LEAVES, word) for word in words(last.value.func))
+    return type(last) in (ast.Return, ast.Raise, ast.Continue, ast.Break)
+
+
+def is_an_answer(value: Any, flags: set[str]) -> bool:
+    """Whether a variable with this value says what is installed. Most calls' results do not."""
+    if type(value) is ast.Call:
+        return any(re.search("(?i)attr$|version|signature|find_spec|^dir$", word) for word in words(value))
+    return type(value) in (ast.Compare, ast.BoolOp, ast.UnaryOp, ast.Attribute, ast.Subscript) and is_probe(
+        value, flags
+    )
+
+
+def has_import(block: list[Any]) -> bool:
+    return any(type(statement) in (ast.Import, ast.ImportFrom) for statement in block)
+
+
+def tries_an_import(statement: Any) -> bool:
+    """Whether the code after a `try` runs only where its import worked, or only where it did not."""
+    handlers = [handler for handler in statement.handlers if catches(handler)]
+    gives_up = any(leaves(it.body) and type(it.body[-1]) is not ast.Raise for it in handlers)
+    return bool(handlers) and (leaves(statement.body) or (gives_up and has_import(statement.body)))
+
+
+def may_skip_the_rest(statement: Any) -> bool:
+    if type(statement) is ast.Assign and getattr(statement.targets[0], "id", "") == "pytestmark":
+        return any(map(may_skip, getattr(statement.value, "elts", [statement.value])))
+    call = getattr(statement, "value", None)
+    return type(call) is ast.Call and "importorskip" in words(call.func) and len(call.args + call.keywords) > 1

@@ -1,0 +1,249 @@
+"""The imported names that Python code uses, through its aliases and with its scopes respected."""
+
+from __future__ import annotations
+
+import _ast as ast
+import re
+
+from apiproof.source import python_guards as guards
+from apiproof.source.python import is_module_name, parse
+from apiproof.source.reference import Reference, is_ignored
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    Target = tuple[str, tuple[str, ...]]  # a module, and names in it
+
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
+_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_ASKS = ("hasattr", "getattr")
+_MAKES = ("setattr", "object", "patch", "stub")
+_LONGEST_CHAIN = 12
+
+
+class _Scope:
+    def __init__(self, outer: _Scope | None, is_class: bool = False) -> None:
+        self.outer, self.is_class = outer, is_class
+        self.bound: dict[str, list[Any]] = {}  # each binding is a Target, an expression, or None
+
+    def bind(self, name: str, to: Any = None) -> None:
+        self.bound.setdefault(name, []).append(to)
+
+    def target(self, name: str, hops: int = 0) -> Target | None:
+        """What the name is wherever it is used, if all of its bindings agree."""
+        scope: _Scope | None = self
+        while scope and (name not in scope.bound or (scope.is_class and scope is not self)):
+            scope = scope.outer
+        if scope is None or hops > 3:
+            return None
+        found = {it if it is None or type(it) is tuple else scope._aliased(it, hops) for it in scope.bound[name]}
+        return found.pop() if len(found) == 1 else None
+
+    def _aliased(self, node: Any, hops: int) -> Target | None:
+        base, chain = _chain(node)
+        target = self.target(base.id, hops + 1) if type(base) is ast.Name else None
+        return target and (target[0], (*target[1], *(each.attr for each in chain)))
+
+
+def scan(text: str) -> list[Reference]:
+    """None are found in code that does not parse, or in a script that declares an environment of its own."""
+    tree = parse(text) or parse(re.sub(r"(?m)^([ \t]*)[%!].*", r"\1pass", text))  # a notebook's magics
+    if tree is None or "# /// script" in text:
+        return []
+    walk = _Walk(text)
+    try:
+        walk.block(tree.body, walk.module, False)
+    except RecursionError:
+        return []
+    return walk.references()
+
+
+def _chain(node: Any) -> tuple[Any, list[Any]]:
+    chain = []
+    while type(node) is ast.Attribute:
+        chain.append(node)
+        node = node.value
+    return node, chain[::-1]
+
+
+class _Walk:
+    def __init__(self, text: str) -> None:
+        self.module = _Scope(None)
+        lines = enumerate(text.split("\n"), 1) if "apiproof" in text.lower() else ()
+        self._ignored = {number for number, line in lines if is_ignored(line)}
+        self._found: list[Reference] = []
+        self._uses: list[tuple[_Scope, str, list[tuple[str, int]], list[Any], bool]] = []
+        self._flags: set[str] = set()
+        self._doubted: set[str] = set()  # names that the file asks about, or sets itself
+
+    def references(self) -> list[Reference]:
+        for scope, name, steps, keywords, is_guarded in self._uses:
+            if target := scope.target(name):
+                module, names = target
+                for word, line in steps:
+                    settled = module.count(".") + 1 + len(names)
+                    names = (*names, word)
+                    self._found.append(Reference(line, module, names, "", settled, is_guarded))
+                settled = module.count(".") + 1 + len(names)
+                self._found += [Reference(it.lineno, module, names, it.arg, settled, is_guarded) for it in keywords]
+        return [it.replace(is_guarded=True) if self._is_excused(it) else it for it in self._found]
+
+    def _is_excused(self, reference: Reference) -> bool:
+        return reference.line in self._ignored or not self._doubted.isdisjoint(reference.names)
+
+    def block(self, statements: list[Any], scope: _Scope, guarded: bool) -> None:
+        for statement in statements:
+            kind = type(statement)
+            if self._ignored and not hasattr(statement, "body") and statement.lineno in self._ignored:
+                self._ignored.update(range(statement.lineno, statement.end_lineno + 1))
+            if kind in (ast.If, ast.While):
+                self._expression(statement.test, scope, guarded)
+                asks = guards.is_probe(statement.test, self._flags)
+                self._branches(statement, scope, guarded or asks)
+                guarded |= asks and (guards.leaves(statement.body) or guards.leaves(statement.orelse))
+            elif hasattr(statement, "handlers"):
+                self._try(statement, scope, guarded)
+                guarded |= guards.tries_an_import(statement)
+            elif kind in (ast.Import, ast.ImportFrom):
+                self._import(statement, scope, guarded)
+            else:
+                self._statement(statement, scope, guarded)
+                guarded |= guards.may_skip_the_rest(statement)
+
+    def _branches(self, statement: Any, scope: _Scope, guarded: bool) -> None:
+        """An import that is made under a condition is made for one set-up of several."""
+        is_main = "__name__" in guards.words(statement.test)
+        for branch in (statement.body, statement.orelse):
+            self.block(branch, scope, guarded or (not is_main and guards.has_import(branch)))
+
+    def _try(self, statement: Any, scope: _Scope, guarded: bool) -> None:
+        catches = guarded or any(map(guards.catches, statement.handlers))
+        for handler in statement.handlers:
+            if handler.type:
+                self._expression(handler.type, scope, guarded)
+            scope.bind(handler.name or "")
+        for block in (statement.body, *(handler.body for handler in statement.handlers), statement.orelse):
+            self.block(block, scope, catches)
+        self.block(statement.finalbody, scope, guarded)
+        if catches:  # `HAS_X = True` after an import that may fail
+            blocks = (*statement.body, *statement.orelse, *(it for each in statement.handlers for it in each.body))
+            plain = (it for it in blocks if type(it) is ast.Assign and type(it.value) is ast.Constant)
+            self._flags.update(word for it in plain for word in guards.words(it.targets[0]))
+
+    def _import(self, statement: Any, scope: _Scope, guarded: bool) -> None:
+        module = getattr(statement, "module", None) or ""
+        for alias in statement.names:
+            if type(statement) is ast.Import:
+                top = alias.name.partition(".")[0]
+                scope.bind(alias.asname or top, (alias.name if alias.asname else top, ()))
+                self._found.append(Reference(alias.lineno, alias.name, is_guarded=guarded))
+                if guarded:
+                    self._doubted.update(alias.name.split(".")[1:])
+            elif alias.name == "*":  # it may bind anew whatever was bound before
+                for name in scope.bound:
+                    scope.bind(name)
+            elif statement.level:
+                scope.bind(alias.asname or alias.name)
+            else:
+                scope.bind(alias.asname or alias.name, None if guarded else (module, (alias.name,)))
+                self._found.append(Reference(alias.lineno, module, (alias.name,), "", module.count(".") + 1, guarded))
+        if module and not statement.level:
+            self._found.append(Reference(statement.lineno, module, is_guarded=guarded))
+
+    def _statement(self, statement: Any, scope: _Scope, guarded: bool) -> None:
+        kind = type(statement)
+        if kind in _FUNCTIONS or kind is ast.ClassDef:
+            scope.bind(statement.name)
+            self._definition(statement, scope, guarded or any(map(guards.may_skip, statement.decorator_list)))
+        elif kind is ast.Assign and type(statement.targets[0]) is ast.Name and len(statement.targets) == 1:
+            name, value = statement.targets[0].id, statement.value
+            scope.bind(name, value if type(value) in (ast.Attribute, ast.Name) and not guarded else None)
+            if guards.is_an_answer(value, self._flags):
+                self._flags.add(name)
+            self._expression(value, scope, guarded)
+        elif kind in (ast.Global, ast.Nonlocal):
+            for name in statement.names:
+                outer: _Scope | None = scope
+                while outer:
+                    outer.bind(name)
+                    outer = outer.outer
+        elif kind is ast.Match:
+            self._expression(statement.subject, scope, guarded)
+            for case in statement.cases:
+                self._expression(case.pattern, scope, guarded)
+                self.block(case.body, scope, guarded or guards.is_probe(statement.subject, self._flags))
+        else:
+            inner = [it for it in guards.children(statement) if not isinstance(it, ast.stmt)]
+            for node in inner:
+                self._expression(node, scope, guarded)
+            guarded |= any(guards.expects_failure(item.context_expr) for item in getattr(statement, "items", ()))
+            self.block([*getattr(statement, "body", ()), *getattr(statement, "orelse", ())], scope, guarded)
+
+    def _definition(self, node: Any, scope: _Scope, guarded: bool) -> None:
+        inner = _Scope(scope, is_class=type(node) is ast.ClassDef)
+        body = node.body if type(node.body) is list else [node.body]
+        for part in guards.children(node):
+            if type(part) is ast.arguments:
+                for each in guards.children(part):
+                    if type(each) is ast.arg:
+                        inner.bind(each.arg)
+                    self._expression(each, scope, guarded)
+            elif not isinstance(part, ast.stmt) and part is not node.body:
+                self._expression(part, scope, guarded)
+        if type(node) is ast.Lambda:
+            self._expression(node.body, inner, guarded)
+        else:
+            self.block(body, inner, guarded)
+
+    def _expression(self, node: Any, scope: _Scope, guarded: bool) -> None:
+        kind = type(node)
+        if kind is ast.Constant:
+            return
+        if kind is ast.Name:
+            if type(node.ctx) is not ast.Load:
+                scope.bind(node.id)
+        elif kind is ast.Attribute:
+            if type(node.ctx) is not ast.Load:
+                self._doubted.add(node.attr)
+            self._use(node, [], scope, guarded)
+        elif kind is ast.Call:
+            self._call(node, scope, guarded)
+        elif kind is ast.Lambda:
+            self._definition(node, scope, guarded)
+        elif kind is ast.NamedExpr and scope.outer:
+            scope.outer.bind(node.target.id)
+            self._expression(node.target, scope, guarded)
+            self._expression(node.value, scope, guarded)
+        else:
+            if kind in _COMPREHENSIONS:
+                scope = _Scope(scope if not scope.is_class else None)
+                guarded |= any(guards.is_probe(test, self._flags) for each in node.generators for test in each.ifs)
+            elif kind is ast.IfExp or kind is ast.BoolOp:
+                tests = [node.test] if kind is ast.IfExp else node.values[:-1]
+                guarded |= any(guards.is_probe(test, self._flags) for test in tests)
+            elif isinstance(name := getattr(node, "name", None) or getattr(node, "rest", None), str):
+                scope.bind(name)  # in a `case`, or a type parameter
+            for child in guards.children(node):
+                self._expression(child, scope, guarded)
+
+    def _call(self, node: Any, scope: _Scope, guarded: bool) -> None:
+        called = getattr(node.func, "id", None) or getattr(node.func, "attr", "")
+        texts = [it.value for it in node.args[:2] if type(it) is ast.Constant and isinstance(it.value, str)]
+        if called in _ASKS + _MAKES:
+            self._doubted.update(text.rpartition(".")[2] for text in texts)
+        if called in _ASKS and texts and texts[0].isidentifier():
+            self._use(node.args[0], [], scope, True, (texts[0], node.lineno))
+        if called in ("import_module", "importorskip") and texts and texts[0][:1] != "." and is_module_name(texts[0]):
+            self._found.append(Reference(node.lineno, texts[0], is_guarded=guarded or called == "importorskip"))
+        self._use(node.func, [word for word in node.keywords if word.arg], scope, guarded)
+        for argument in (*node.args, *(word.value for word in node.keywords)):
+            self._expression(argument, scope, guarded or "raises" in called.lower())
+
+    def _use(self, node: Any, keywords: list[Any], scope: _Scope, guarded: bool, *more: tuple[str, int]) -> None:
+        base, chain = _chain(node)
+        if type(base) is not ast.Name:
+            if not more:
+                self._expression(base, scope, guarded)
+        elif (chain or keywords or more) and len(chain) < _LONGEST_CHAIN:
+            self._uses.append((scope, base.id, [*((it.attr, it.end_lineno) for it in chain), *more], keywords, guarded))
