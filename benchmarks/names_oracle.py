@@ -5,8 +5,10 @@ import inspect
 import json
 import pkgutil
 import sys
+import types
 import warnings
 
+CALLED = (type, types.FunctionType, types.MethodType, types.BuiltinFunctionType)
 NOT_THE_LIBRARY = {"tests", "test", "conftest", "setup", "distutils", "f2py", "examples", "testing"}
 
 
@@ -42,12 +44,12 @@ def listing(top):
     """[module, names, keyword, whether it is public]. Public: in `__all__`, or with none, not another package's."""
 
     def is_own(value):
-        home = value.__name__ if inspect.ismodule(value) else getattr(value, "__module__", None) or top
+        home = value.__name__ if issubclass(type(value), type(sys)) else get(value, "__module__")[1] or top
         return str(home).partition(".")[0] == top
 
     def below(module, names, value, is_public):
         yield [module, names, "", is_public]
-        if inspect.isclass(value) or inspect.isroutine(value):
+        if issubclass(type(value), CALLED):
             named = (it for it in parameters(value) or () if it.kind in (it.POSITIONAL_OR_KEYWORD, it.KEYWORD_ONLY))
             yield from ([module, names, it.name, is_public and it.name != "self"] for it in named)
 
@@ -59,7 +61,11 @@ def listing(top):
             if exists and name.isidentifier():
                 is_public = name[0] != "_" and (name in exported if exported else is_own(value))
                 yield from below(module.__name__, [name], value, is_public)
-                if inspect.isclass(value) and is_own(value) and (is_public or value.__module__ == module.__name__):
+                if (
+                    issubclass(type(value), type)
+                    and is_own(value)
+                    and (is_public or value.__module__ == module.__name__)
+                ):
                     for member in dir(value):
                         has, inner = get(value, member)
                         if has and not member.startswith("__"):

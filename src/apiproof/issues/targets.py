@@ -89,7 +89,7 @@ def _packages(issue: Issue, project: Project) -> Iterator[Package]:
     snippets = [*blocks, *(("", code) for code in prose.inline_code(text) + prose.indented_code(text))]
     for installer, words in re.findall(_INSTALL_IN_PROSE, text):
         names = takewhile(lambda word: word.lower() not in _PLAIN_WORDS.split(), words.split())
-        known = (
+        likely = (
             name for place, name in enumerate(names) if not place or well_known.look_up(name) or not name.isalpha()
         )
         snippets.append(("sh", " ".join([installer, *likely])))

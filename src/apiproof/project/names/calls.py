@@ -49,8 +49,10 @@ def _method(thing: Defined, name: str, lookup: Lookup, strict: bool = False) -> 
     if name == "__init__" and (_is_dataclass(thing, lookup) or bases == ["typing.NamedTuple"]):
         fields = tuple(dict.fromkeys(_fields(thing, lookup)))
         inherited = [it for base in bases if isinstance(base, Defined) for it in _method(base, name, lookup)]
-        return [Function(fields, False, ", ".join(fields), (), False), *inherited]  # it may say init=False
-    if form.is_open or any(isinstance(base, str) and (strict or base.startswith("enum.")) for base in bases):
+        return [Function(fields, False, ", ".join(fields), (), ""), *inherited]  # it may say init=False
+    if (form.is_open and name == "__init__") or any(
+        isinstance(base, str) and (strict or base.startswith("enum.")) for base in bases
+    ):
         raise _Any
     return [it for base in bases if isinstance(base, Defined) for it in _method(base, name, lookup, strict)]
 

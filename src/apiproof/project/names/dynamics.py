@@ -26,6 +26,7 @@ class Tricks:
         self.names: set[str] = set()
         self.all_mentions: set[str] = set()
         self.served: set[str] = set()
+        self.forwarder: tuple[ast.FunctionDef, str] | None = None  # and the name of the module that it asks
         self.patched: dict[str, list[str]] = {}
         self.is_open = self.makes_modules = self.has_closed_getattr = False
         self._open_classes: set[str] = set()
@@ -65,7 +66,8 @@ class Tricks:
             and len(re.findall(rb"(?m)^\s*(?:def __getattr__\((?!self|cls)|__getattr__\b)", self._source)) == 1
         ):
             names = served.by_getattr(found[0], self.literal)
-            self.has_closed_getattr, self.served = names is not None, names or set()
+            self.forwarder = None if names is not None else served.forwarded(found[0])
+            self.has_closed_getattr, self.served = names is not None or bool(self.forwarder), names or set()
 
     def _see(self, trail: list[ast.AST]) -> None:
         """The last node of the trail, which leads down from the module."""
@@ -104,10 +106,9 @@ class Tricks:
         elif has_own_name and called in ("import_module", "__import__"):
             self.is_open |= self._is_own_name(node.args[0]) if node.args else False
         elif has_own_name and scope is None and not re.search(_HARMLESS_WITH_A_NAME, called):
-            if (
-                isinstance(trail[-2], ast.Expr) or "decorator_list" in trail[-2]._fields
-            ):  # a helper that fills the module
-                self.is_open = self.makes_modules = True
+            fills_it = isinstance(trail[-2], ast.Expr) or "decorator_list" in trail[-2]._fields
+            self.is_open |= fills_it
+            self.makes_modules |= fills_it
 
     def _is_own_name(self, node: ast.AST) -> bool:
         return dotted(node) in (("__name__",), ("__package__",), ("__spec__", "name")) or text_of(node) == self._module
@@ -121,7 +122,17 @@ class Tricks:
             self.names.update(keys or ())
             self.is_open |= keys is None
         else:
-            self.is_open |= not _is_read(trail)
+            self.is_open |= not (_is_read(trail) or self._is_read_by_helper(trail[-1], use))
+
+    def _is_read_by_helper(self, argument: ast.AST, call: ast.AST) -> bool:
+        if not isinstance(call, ast.Call) or call.args[:1] != [argument]:
+            return False
+        helpers = [it for it in self._tree.body if isinstance(it, FUNCTIONS) and (it.name,) == dotted(call.func)]
+        if len(helpers) != 1 or not helpers[0].args.args:
+            return False
+        name = (helpers[0].args.args[0].arg,)
+        pairs = ((outer, inner) for outer in ast.walk(helpers[0]) for inner in ast.iter_child_nodes(outer))
+        return all(_is_read([outer, inner]) for outer, inner in pairs if dotted(inner) == name)
 
     def _is_argument(self, node: ast.AST, function: ast.AST | None) -> bool:
         return isinstance(function, FUNCTIONS) and dotted(node) in [(it.arg,) for it in function.args.args]
@@ -139,7 +150,7 @@ class Tricks:
     def _see_setattr(self, target: ast.AST, trail: list[ast.AST], scope: ast.AST | None) -> None:
         name = getattr(target, "id", "")
         self._open_classes.add(name)
-        if name != "self":
+        if re.search("cls|class|^type", ast.unparse(target), re.IGNORECASE):
             self._open_classes.update(it.name for it in trail if isinstance(it, ast.ClassDef))
         defined = {getattr(it, "name", None) for it in self._tree.body}
         if scope is None and name not in defined:

@@ -18,6 +18,7 @@ IMPORTED = "imported"  # the module, and the names in it
 ALIAS = "alias"  # a Dotted
 FUNCTION = "function"  # a Function
 CLASS = "class"  # a Class
+SAME, CHANGED = "same", "changed"
 
 
 class Function(Struct):
@@ -25,7 +26,7 @@ class Function(Struct):
     takes_any: bool
     shown: str  # its parameters, less annotations and defaults
     decorators: tuple[Dotted, ...]
-    is_identity: bool  # as a decorator, or a maker of one, it gives back what it got
+    returns: str  # as a decorator, or a maker of one: the SAME object, the same one CHANGED, or neither
 
 
 class Class(Struct):
@@ -45,3 +46,4 @@ class Outline(Struct):
     perhaps: set[str]  # named for type checkers, in `__all__` or by `__getattr__`
     is_open: bool  # code may give it names that are not listed here
     makes_modules: bool  # or submodules that are no files
+    forwards: tuple[tuple[Any, ...], ...] = ()  # the bindings of what its `__getattr__` asks

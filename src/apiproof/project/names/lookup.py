@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import builtins
 
-from apiproof.project.names.forms import ALIAS, CLASS, FUNCTION, IMPORTED, Class, Function, Outline
+from apiproof.project.names.forms import ALIAS, CHANGED, CLASS, FUNCTION, IMPORTED, SAME, Class, Function, Outline
 from apiproof.project.names.modules import Module, Modules
 from apiproof.project.python import stdlib
 from apiproof.support import files
@@ -55,6 +55,8 @@ class Lookup:
     def __init__(self, modules: Modules) -> None:
         self.modules = modules
         self._active: list[Hashable] = []
+        self._known: dict[Hashable, list[Thing]] = {}
+        self._circles = 0
 
     def module(self, name: str) -> list[Thing]:
         """What `import name` gets."""
@@ -81,7 +83,7 @@ class Lookup:
             return [UNKNOWN if thing.startswith("<") else f"{thing}.{name}"]
         if isinstance(thing, Module):
             submodule = self.modules.find(f"{thing.name}.{name}") if thing.folder else None
-            found = self._once((thing, name), lambda: self._in_module(thing, name))
+            found = self._once((thing.name, name), lambda: self._in_module(thing, name))
             if submodule:
                 return [*(it for it in found if it not in (UNKNOWN, _NOT_IN_BINARY)), submodule]
             return found or [UNKNOWN] * (name.startswith("__") and name in _OF_EVERY_MODULE)
@@ -100,23 +102,29 @@ class Lookup:
             metaclasses = [found for name in form.metaclass for found in self.named(thing, name)]
             if not all(found in _PLAIN_METACLASSES for found in metaclasses):
                 return False
+        kept = (SAME,) if isinstance(form, Class) else (SAME, CHANGED)
         decorators = (found for name in form.decorators for found in self.named(thing, name))
-        return all(found in _PLAIN_DECORATORS.split() or _is_identity(found) for found in decorators)
+        return all(found in _PLAIN_DECORATORS.split() or _returns(found) in kept for found in decorators)
 
     def bases(self, thing: Defined) -> list[Thing]:
         names = thing.form.bases if isinstance(thing.form, Class) else ()
         return [base for name in names for base in self.named(thing, name) if base not in PLAIN_BASES]
 
     def _once(self, key: Hashable, find: Callable[[], list[Thing]], circular: list[Thing] | None = None) -> list[Thing]:
-        if key in self._active:
-            return circular or []
-        if len(self._active) > _DEEPEST:
-            return [UNKNOWN]
+        if key in self._known:
+            return self._known[key]
+        if key in self._active or len(self._active) > _DEEPEST:
+            self._circles += 1
+            return (circular or []) if key in self._active else [UNKNOWN]
+        circles = self._circles
         self._active.append(key)
         try:
-            return find()
+            found = find()
         finally:
             self._active.pop()
+        if circles == self._circles or not self._active:  # part of a circle is no whole answer
+            self._known[key] = found
+        return found
 
     def _makes_modules(self, module: Module) -> bool:
         above = self.modules.find(module.name.rpartition(".")[0]) if "." in module.name else None
@@ -148,6 +156,9 @@ class Lookup:
             return sure
         if name in outline.names:
             return [OPAQUE]
+        asked = [it for binding in outline.forwards for it in self._bound(module, path, binding)]
+        if any(self.step(it, name) for it in asked):
+            return [UNKNOWN]
         is_doubted = outline.is_open or name in outline.perhaps or (outline.makes_modules and bool(module.folder))
         return [UNKNOWN] if is_doubted and (outline.is_open or not starred) else starred
 
@@ -218,8 +229,11 @@ def is_rewritten(lookup: Lookup, thing: Defined, depth: int = 0) -> bool:
     return False
 
 
-def _is_identity(thing: Thing) -> bool:
-    return isinstance(thing, Defined) and isinstance(thing.form, Function) and thing.form.is_identity
+def _returns(decorator: Thing) -> str:
+    form = decorator.form if isinstance(decorator, Defined) else None
+    if isinstance(form, Class):
+        return next((Function(*it[1:]).returns for it in form.names.get("__call__", ()) if it[0] == FUNCTION), "")
+    return form.returns if form else ""
 
 
 def is_spelt_in(binary: str, name: str) -> bool:

@@ -41,6 +41,7 @@ class Modules:
         self._sources = sources
         self._found: dict[str, Module | None] = {}
         self._outlines: dict[str, Outline] = {}
+        self._texts: dict[str, bytes] = {}
         self._listings: dict[str, list[str]] = {}
 
     def find(self, name: str) -> Module | None:
@@ -69,6 +70,15 @@ class Modules:
             )
         return self._outlines[path]
 
+    def text(self, path: str) -> bytes:
+        """A file that cannot be read is as one that does not parse."""
+        if path not in self._texts:
+            try:
+                self._texts[path] = files.read_bytes(path, _LARGEST) or b""
+            except Undecided:
+                self._texts[path] = b"("
+        return self._texts[path]
+
     def check_time(self, size: int = 0) -> None:
         if self.deadline and time.monotonic() + size / _BYTES_A_SECOND > self.deadline:
             raise Late
@@ -77,14 +87,9 @@ class Modules:
         from apiproof.project.names import outline
 
         inputs.watch(path)
-        try:
-            source = files.read_bytes(path, _LARGEST)
-        except Undecided:
-            source = None
-        self.check_time(len(source or b""))
-        return (
-            outline.UNREADABLE if source is None else outline.outline(source, module.name, bool(module.folder))
-        ).values()
+        source = self.text(path)
+        self.check_time(len(source))
+        return outline.outline(source, module.name, bool(module.folder)).values()
 
     def _roots(self) -> list[str]:
         return self._sites + [root for source in self._sources for root in _editable_roots(self._sites, source)]

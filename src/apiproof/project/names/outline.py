@@ -8,7 +8,18 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from apiproof.project.names import dynamics
-from apiproof.project.names.forms import ALIAS, CLASS, FUNCTION, IMPORTED, VALUE, Class, Function, Outline
+from apiproof.project.names.forms import (
+    ALIAS,
+    CHANGED,
+    CLASS,
+    FUNCTION,
+    IMPORTED,
+    SAME,
+    VALUE,
+    Class,
+    Function,
+    Outline,
+)
 from apiproof.project.names.syntax import FUNCTIONS, dotted, in_scope, strings
 from apiproof.source.python import needs_type_checking
 
@@ -16,6 +27,8 @@ if TYPE_CHECKING:
     from apiproof.project.names.forms import Names
 
 UNREADABLE = Outline({}, [], None, False, set(), True, True)
+_LABELS = ("__module__", "__name__", "__qualname__", "__doc__", "_module", "_doc")
+_LOOKS = (("isinstance",), ("hasattr",), ("getattr",), ("callable",))
 
 
 def outline(source: bytes, module: str, is_package: bool) -> Outline:
@@ -44,7 +57,13 @@ class _Module:
         listed = self._tricks.literal("__all__")
         perhaps = {*typed, *self._tricks.served, *self._tricks.all_mentions}
         is_open = self._tricks.is_open or ("__getattr__" in names and not self._tricks.has_closed_getattr)
-        return Outline(names, self._stars, listed, "__all__" in names, perhaps, is_open, self._tricks.makes_modules)
+        found = Outline(names, self._stars, listed, "__all__" in names, perhaps, is_open, self._tricks.makes_modules)
+        if self._tricks.forwarder:
+            function, other = self._tricks.forwarder
+            local: Names = {}
+            self._block(function.body, local, local, is_sure=False)
+            return found.replace(forwards=tuple(local.get(other) or names.get(other) or [(VALUE,)]))
+        return found
 
     def _block(self, block: list[ast.stmt], names: Names, typed: Names, *, is_sure: bool) -> None:
         for statement in block:
@@ -82,9 +101,14 @@ class _Module:
 
     def _class(self, node: ast.ClassDef) -> Class:
         names: Names = {}
-        self._block(node.body, names, names, is_sure=False)
+        typed: Names = {}
+        self._block(node.body, names, typed, is_sure=False)
         slots = (it.value for it in node.body if isinstance(it, ast.Assign) and "__slots__" in _stored(it))
-        added = [*self._tricks.patched.get(node.name, ()), *(name for it in slots for name in strings(it) or ())]
+        added = [
+            *typed,
+            *self._tricks.patched.get(node.name, ()),
+            *(name for it in slots for name in strings(it) or ()),
+        ]
         # An alias in a class's body is resolved in that body, which is not followed.
         names = {name: [(VALUE,) if it[0] == ALIAS else it for it in found] for name, found in names.items()}
         for name in added:
@@ -140,24 +164,23 @@ def _function(node: ast.FunctionDef | ast.AsyncFunctionDef) -> Function:
     shown = shown[1:] if shown[:1] in (["self"], ["cls"]) else shown
     decorators = tuple(map(_decorator, node.decorator_list))
     shown_text = ", ".join(shown[1:] if shown[:1] == ["/"] else shown)
-    return Function((*named, *last), bool(arguments.kwarg), shown_text, decorators, _is_identity(node))
+    return Function((*named, *last), bool(arguments.kwarg), shown_text, decorators, _returns(node))
 
 
-def _is_identity(node: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
-    """It returns its argument, which it has at most labelled or looked at; or it returns such a function."""
+def _returns(node: ast.FunctionDef | ast.AsyncFunctionDef) -> str:
+    """Whether it returns its argument, or a function that does."""
     last = node.body[-1]
     name = last.value.id if isinstance(last, ast.Return) and isinstance(last.value, ast.Name) else None
     inner = next((it for it in node.body if isinstance(it, FUNCTIONS) and it.name == name), None)
-    if not inner and (not name or name not in [it.arg for it in node.args.args[:1]]):
-        return False
+    if not inner and name not in [it.arg for it in node.args.args if it.arg != "self"][:1]:
+        return ""
     nodes = list(in_scope(node))
-    if any(isinstance(it, ast.Return) and getattr(it.value, "id", None) != name for it in nodes):
-        return False
-    if inner:
-        return not inner.decorator_list and _is_identity(inner)
     uses = [it for it in ast.walk(node) if isinstance(it, ast.Name) and it.id == name]
-    labels = [it for it in nodes if isinstance(it, ast.Attribute) and it.value in uses and it.attr in _LABELS]
-    return len(uses) == len(labels) + sum(isinstance(it, ast.Return) for it in nodes)
-
-
-_LABELS = ("__module__", "__name__", "__qualname__", "__doc__")
+    returned = [it.value for it in nodes if isinstance(it, ast.Return)]
+    if any(it not in uses for it in returned) or any(isinstance(it.ctx, ast.Store) for it in uses):
+        return ""
+    if inner:
+        return "" if inner.decorator_list else _returns(inner)
+    labelled = [it.value for it in nodes if isinstance(it, ast.Attribute) and it.attr.startswith(_LABELS)]
+    looked_at = [it.args[0] for it in nodes if isinstance(it, ast.Call) and it.args and dotted(it.func) in _LOOKS]
+    return SAME if all(it in [*returned, *labelled, *looked_at] for it in uses) else CHANGED

@@ -50,7 +50,7 @@ class Names:
 
     def _keyword(self, reference: Reference, things: list[Thing]) -> Verdict:
         found = calls.signatures(things, self._lookup)
-        if found is None:
+        if found is None or "__" in reference.keyword:  # a class mangles such names
             return Verdict(UNKNOWN)
         taken = [keyword for signature in found for keyword in signature.keywords if keyword not in ("self", "cls")]
         if any(reference.keyword in signature.keywords for signature in found):

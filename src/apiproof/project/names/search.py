@@ -7,9 +7,7 @@ import re
 from collections.abc import Iterator
 
 from apiproof.project.names.modules import Late, Module, Modules
-from apiproof.support import files
 from apiproof.support.cache import Inputs, cached
-from apiproof.support.errors import Undecided
 
 _MOST_FILES = 3000
 _MOST_HOMES = 20
@@ -28,7 +26,7 @@ def search(modules: Modules, top: Module, name: str) -> tuple[bool, list[str]]:
             if number > _MOST_FILES or not _has_time(modules, inputs):
                 break
             inputs.watch(path)
-            source = _read(path)
+            source = modules.text(path)
             if name.encode() in source:
                 is_patched |= bool(patch.search(source))
                 homes += [module] * bool(definition.search(source))
@@ -60,10 +58,3 @@ def _sources(top: Module, inputs: Inputs) -> Iterator[tuple[str, str]]:
                 yield module if file == "__init__.py" else f"{module}.{file[:-3]}", path
             elif file.isidentifier() and file not in _NOT_THE_LIBRARY and not os.path.islink(path):
                 folders.append((f"{module}.{file}", path))
-
-
-def _read(path: str) -> bytes:
-    try:
-        return files.read_bytes(path, 8 * files.MB) or b""
-    except Undecided:
-        return b""

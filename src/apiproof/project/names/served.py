@@ -64,6 +64,30 @@ def by_getattr(function: ast.AST, literal: Literal) -> set[str] | None:
         return None
 
 
+def forwarded(function: ast.AST) -> tuple[ast.FunctionDef, str] | None:
+    """A shim for an old path: all that it returns is `getattr(other, name)`."""
+    if not isinstance(function, ast.FunctionDef) or function.decorator_list or not function.args.args:
+        return None
+    nodes = list(in_scope(function))
+    stores = [it.id for it in nodes if isinstance(it, ast.Name) and isinstance(it.ctx, ast.Store)]
+    values = {dotted(it.targets[0]): it.value for it in nodes if isinstance(it, ast.Assign)}
+    returned = [it.value for it in nodes if isinstance(it, ast.Return)]
+    if (
+        len(returned) != 1
+        or not returned[0]
+        or not isinstance(function.body[-1], ast.Return)
+        or len(set(stores)) < len(stores)
+    ):
+        return None
+    call = values.get(dotted(returned[0]) or ()) or returned[0]
+    if not isinstance(call, ast.Call) or dotted(call.func) != ("getattr",) or len(call.args) < 2:
+        return None
+    other, name = (getattr(it, "id", "") for it in call.args[:2])
+    refuses = len(call.args) == 2 or any(isinstance(it, ast.Raise) for it in nodes)
+    is_plain = other and refuses and name == function.args.args[0].arg and not {other, name} & set(stores)
+    return (function, other) if is_plain else None
+
+
 def _only_raises(block: list[ast.stmt]) -> bool:
     return not any(isinstance(it, ast.Return) for each in block for it in ast.walk(each)) and isinstance(
         block[-1], ast.Raise
