@@ -6,13 +6,14 @@ import ast
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import pairwise
 
 from apiproof.project.names import served
 from apiproof.project.names.syntax import FUNCTIONS, dotted, strings, text_of
 
 _TRIGGERS = re.compile(
     rb"globals\(|locals\(|vars\(|\bglobal |modules\b|setattr\(|exec\(|__path__|meta_path|path_hooks|__name__|__all__"
-    rb"|__package__|global_enum|f_globals|_ignore_"
+    rb"|__package__|global_enum|_ignore_|:="
 )
 _ONLY_READS = {"sorted", "list", "set", "dir", "eval", "len", "tuple", "dict", "iter", "get_type_hints", "__import__"}
 _READING_METHODS = ("get", "keys", "items", "values", "copy")
@@ -76,6 +77,8 @@ class Tricks:
         name = getattr(node, "id", None) or getattr(node, "attr", None)
         if isinstance(node, ast.Global):
             self.names.update(node.names)
+        elif isinstance(node, ast.NamedExpr) and not _is_in_a_body(trail):
+            self.names.add(node.target.id)
         elif isinstance(node, ast.Call):
             self._see_call(node, trail, scope)
         elif name == "modules" and (isinstance(node, ast.Name) or "sys" in (dotted(node) or ("",))[0]):
@@ -101,7 +104,7 @@ class Tricks:
                 self._open_classes.add(scope.name)
         elif called == "exec" and scope is None:
             self.is_open = self._opens_every_class = True
-        elif called == "setattr" and node.args:
+        elif called == "setattr" and node.args[1:] and text_of(node.args[1]) not in ("__module__", "__doc__"):
             self._see_setattr(node.args[0], trail, scope)
         elif has_own_name and called in ("import_module", "__import__"):
             self.is_open |= self._is_own_name(node.args[0]) if node.args else False
@@ -122,17 +125,16 @@ class Tricks:
             self.names.update(keys or ())
             self.is_open |= keys is None
         else:
-            self.is_open |= not (_is_read(trail) or self._is_read_by_helper(trail[-1], use))
+            self.is_open |= not (_is_read(trail) or self._is_read_elsewhere(trail[-1], use))
 
-    def _is_read_by_helper(self, argument: ast.AST, call: ast.AST) -> bool:
-        if not isinstance(call, ast.Call) or call.args[:1] != [argument]:
+    def _is_read_elsewhere(self, value: ast.AST, use: ast.AST) -> bool:
+        """Whether it goes to a variable, or to one of the module's own functions, that only looks at it."""
+        if isinstance(use, ast.Assign) and len(use.targets) == 1 and isinstance(use.targets[0], ast.Name):
+            return _only_reads(self._tree, use.targets[0].id, use.targets[0])
+        if not isinstance(use, ast.Call) or use.args[:1] != [value]:
             return False
-        helpers = [it for it in self._tree.body if isinstance(it, FUNCTIONS) and (it.name,) == dotted(call.func)]
-        if len(helpers) != 1 or not helpers[0].args.args:
-            return False
-        name = (helpers[0].args.args[0].arg,)
-        pairs = ((outer, inner) for outer in ast.walk(helpers[0]) for inner in ast.iter_child_nodes(outer))
-        return all(_is_read([outer, inner]) for outer, inner in pairs if dotted(inner) == name)
+        helpers = [it for it in self._tree.body if isinstance(it, FUNCTIONS) and (it.name,) == dotted(use.func)]
+        return len(helpers) == 1 and any(_only_reads(helpers[0], it.arg) for it in helpers[0].args.args[:1])
 
     def _is_argument(self, node: ast.AST, function: ast.AST | None) -> bool:
         return isinstance(function, FUNCTIONS) and dotted(node) in [(it.arg,) for it in function.args.args]
@@ -219,3 +221,13 @@ def _is_read(trail: list[ast.AST], attributes: bool = False) -> bool:
         return called in _ONLY_READS | {"getattr", "hasattr", "getmembers", "iter_modules", "walk_packages"}
     is_unpacked = isinstance(use, ast.Starred) or (isinstance(use, ast.keyword) and use.arg is None)
     return is_unpacked or isinstance(use, ast.Compare | ast.For | ast.comprehension | ast.BinOp | ast.Dict)
+
+
+def _only_reads(tree: ast.AST, name: str, but: ast.AST | None = None) -> bool:
+    pairs = ([outer, inner] for outer in ast.walk(tree) for inner in ast.iter_child_nodes(outer))
+    return all(_is_read(pair) for pair in pairs if getattr(pair[1], "id", "") == name and pair[1] is not but)
+
+
+def _is_in_a_body(trail: list[ast.AST]) -> bool:
+    """Of a function, and not in its defaults or decorators, which run as the module loads."""
+    return any(isinstance(outer, FUNCTIONS) and isinstance(inner, ast.stmt) for outer, inner in pairwise(trail))

@@ -28,6 +28,7 @@ _OF_EVERY_MODULE = (
     "__cached__",
     "__builtins__",
     "__all__",
+    "__warningregistry__",
 )
 _ENUMS = ("enum.Enum", "enum.IntEnum", "enum.StrEnum", "enum.Flag", "enum.IntFlag")
 PLAIN_BASES = ("builtins.object", "typing.Generic", "typing.Protocol", "abc.ABC")

@@ -24,10 +24,11 @@ def verdict(folder: str, name: str, subpath: str) -> Verdict:
     is_remapped = any(first in key for field in ("browser", "react-native") for key in table(manifest.get(field)))
     if not manifest or is_remapped or _is_declared(folder, manifest, f"{name}/{first}") or not _is_plain(subpath):
         return Verdict(UNKNOWN)
-    inner = os.path.dirname(subpath)
-    beside = (os.path.join(inner, file.partition(".")[0]) for file in files.names_in(f"{folder}/{inner}"))
+    folders = map(os.path.dirname, (subpath, *_through_patterns(exports, f"./{subpath}")))
+    beside = {file.partition(".")[0] for inner in folders for file in files.names_in(f"{folder}/{inner}")}
     listed = [key[2:] for key, value in exports.items() if value and key != "./package.json"]
-    advice = near(subpath, [it for it in listed if "*" not in it] or beside)
+    is_free = not exports or any(_through_patterns(exports, f"./{subpath}"))
+    advice = near(os.path.basename(subpath), beside) if is_free else near(subpath, listed)
     if not advice and manifest.get("exports"):
         advice = f"It exports only {', '.join([name, *(f'{name}/{each}' for each in listed)])}." * (len(listed) < 9)
     return Verdict(MISSING, f"it neither exports nor has {name}/{subpath}", advice, 1000)

@@ -63,24 +63,25 @@ class Names:
         return Verdict(MISSING, fault, f"{near(reference.keyword, taken)} It takes ({shown})".strip(), 1000)
 
     def _missing(self, words: list[str], owners: list[Thing], *, is_module: bool) -> Verdict:
+        from contextlib import suppress
+
         from apiproof.project.names.search import search
 
         *above, name = words
         owner = ".".join(above)
         tops = {it.name if isinstance(it, Module) else it.module.name for it in owners if not isinstance(it, str)}
         homes: list[str] = []
+        advice = ""
         for top in filter(None, map(self._distribution_of, {words[0] if not tops else owner, *tops})):
-            is_patched, found = search(self._modules, top, name)
+            is_patched, found, note = search(self._modules, top, name)
             if not is_module and (is_patched or owner in _EXTENDED_BY_PLUGINS):
                 return Verdict(UNKNOWN)
             homes += found
+            advice = advice or note
         fault = f"there is no module {owner}.{name}" if is_module else f"{owner} has no {name}"
-        try:
-            advice = self._moved(name, homes) or near(
-                name, [it for each in owners for it in self._members(each, is_module)]
-            )
-        except Late:
-            advice = ""
+        members = (name for each in owners for name in self._members(each, is_module))
+        with suppress(Late):
+            advice = advice or self._moved(name, homes) or near(name, members)
         return Verdict(MISSING, fault, advice, len(words))
 
     def _distribution_of(self, name: str) -> Module | None:

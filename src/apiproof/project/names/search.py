@@ -14,14 +14,16 @@ _MOST_HOMES = 20
 _NOT_THE_LIBRARY = ("__pycache__", "tests", "test", "_vendor", "vendor")
 
 
-def search(modules: Modules, top: Module, name: str) -> tuple[bool, list[str]]:
-    """Whether code sets it on some object, and the modules that define or hold one so named."""
+def search(modules: Modules, top: Module, name: str) -> tuple[bool, list[str], str]:
+    """Whether code sets it on some object, the modules that may have one so named, and what the package advises."""
 
-    def compute(inputs: Inputs) -> tuple[bool, list[str]]:
+    def compute(inputs: Inputs) -> tuple[bool, list[str], str]:
         word = re.escape(name).encode()
         patch = re.compile(rb"""(?<!\bself)\.%s *(?::[^=\n]+)?=(?!=)|setattr\([^,()]+, *['"]%s['"]""" % (word, word))
         definition = re.compile(rb"(?m)^(?:(?:async def|def|class) %s\b|%s *[:=])" % (word, word))
-        is_patched, homes = False, []
+        imported = re.compile(rb"(?m)^from (\w[\w.]*) import (?:\w+, )*%s\b" % word)
+        note = re.compile(rb"""['"]%s['"]:\s*"(Use [^"\n]{1,100} instead\.)\"""" % word)
+        is_patched, homes, notes = False, [], []
         for number, (module, path) in enumerate(_sources(top, inputs)):
             if number > _MOST_FILES or not _has_time(modules, inputs):
                 break
@@ -29,9 +31,10 @@ def search(modules: Modules, top: Module, name: str) -> tuple[bool, list[str]]:
             source = modules.text(path)
             if name.encode() in source:
                 is_patched |= bool(patch.search(source))
-                homes += [module] * bool(definition.search(source))
+                homes += [module] * bool(definition.search(source)) + [it.decode() for it in imported.findall(source)]
+                notes += note.findall(source)
             homes += [module.rpartition(".")[0]] * module.endswith(f".{name}")
-        return is_patched, homes[:_MOST_HOMES]
+        return is_patched, list(dict.fromkeys(homes))[:_MOST_HOMES], b"".join(notes[:1]).decode(errors="replace")
 
     return cached("name-search", f"{top.folder or top.source}\0{name}", compute)
 

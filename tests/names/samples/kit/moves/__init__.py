@@ -1,0 +1,4 @@
+import json
+import sys
+
+sys.modules[__name__ + ".json"] = json

@@ -1,0 +1,6 @@
+class Hint:
+    pass
+
+
+def helper(size=1):
+    return size
