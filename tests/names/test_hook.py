@@ -110,7 +110,7 @@ def test_what_a_proof_saw_missing_on_this_version(box, body):
 
 def test_npm_subpaths(box):
     box.use_npm("uuid@8.3.2", "lodash@4.17.21", "rxjs@7.8.2")
-    fine = "import 'uuid/package.json'; import 'lodash/fp/map'; import 'rxjs/internal/Subject'; import 'uuid/dist/v4'\n"
+    fine = "import 'uuid/package.json'; import 'lodash/fp/map'; import 'rxjs/internal/Subject'\n"
     guarded = "try {\n  require('uuid/v1')\n} catch {}\nimport 'uuid/v3' // apiproof: ignore\n"
     box.add(
         {

@@ -16,7 +16,7 @@ SAMPLES = Path(__file__).with_name("samples")
 WORKS = """
 kit.plain(1, second=1, third=1); kit.anything(x=1); kit.wrapped(extra=1); kit.twice(text=""); kit.speed(level=1)
 kit.starred; kit.helper(size=1); kit.tools.Hint; kit.foundations.unlisted; kit.left; kit.nothing
-kit.right; kit.base.patched; kit.__file__
+kit.Slotted.row; kit.right; kit.base.patched; kit.__file__
 kit.Client(timeout=1); kit.Client.close; kit.Client.make(url=""); kit.Client.limit.real; kit.Client.mro(); kit.Both.mix
 kit.Magic.any; kit.Magic(x=1); kit.Child(x=1); kit.Child.any; kit.Table(a=1); kit.Table.fromkeys; kit.Filled.one
 kit.Colour.RED.value; kit.Colour(value=1); kit.Spot(x=1, y=2); kit.Pair(first=1); kit.Pair._fields; kit.plain.__doc__
@@ -52,7 +52,7 @@ FAILS = {
     "kit.plain(first=1)": "kit.plain() takes no keyword first. It takes (first, /, second, *, third)",
     "kit.managed(frist=1)": "kit.managed() takes no keyword frist. Near: first. It takes (first)",
     "kit.twice(nope=1)": "kit.twice() takes no keyword nope. It takes (first, *, text)",
-    "from kit import Maker as M; M(time_out=1)": "kit.Maker() takes no keyword time_out. Near: timeout. It takes (timeout)",
+    "from kit import Maker as M; M(time=1)": "kit.Maker() takes no keyword time. Near: timeout. It takes (timeout)",
     "C = kit.Both\ndef f(): C(nope=1)\nf()": "kit.Both() takes no keyword nope. It takes (timeout)",
     "kit.Client.make(uri='')": "kit.Client.make() takes no keyword uri. Near: url. It takes (url)",
     "kit.Spot(z=1)": "kit.Spot() takes no keyword z. It takes (x, y)",

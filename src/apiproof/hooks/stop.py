@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from apiproof.gate.review import Lapse
 
 _ADVICE = {
-    "import": "Resolve each finding as its line says, or undo the change. If a package cannot be proved, tell the user.",
+    "import": "Resolve each finding as its line says, or undo it. If a package cannot be proved, tell the user.",
     "record": "Make each record with a run: apiproof record TARGET --proof FILE. Otherwise undo it.",
     "loosened": "Loosening the gate is the user's decision. Unless they asked for it, undo it and tell them.",
 }

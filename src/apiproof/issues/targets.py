@@ -29,9 +29,9 @@ _LOOKS_LIKE_JAVASCRIPT = r"""\b(?:from|import)\s*['"]|\brequire\("""
 _PROMPT = r"(?m)^(?:>>> |\.\.\. |\$ |> )"
 _INSTALL_IN_PROSE = r"\b(pip3? install|(?:uv|poetry|pnpm|yarn) add|npm install)((?: [\w@][\w@/.=-]*\w){1,8})"
 _PLAIN_WORDS = """
-after again all also an and are as at be before but by can did do does everything fails failed first for from has have if
-in inside instead into is it its locally not now of on once or runs should so step still takes that the then there this
-to under using was when which will with without works would
+after again all also an and are as at be before but by can did do does everything fails failed first for from has have
+if in inside instead into is it its locally not now of on once or runs should so step still takes that the then there
+this to under using was when which will with without works would
 """
 _TEST_RUNNERS = ("pytest", "jest", "vitest", "mocha")
 

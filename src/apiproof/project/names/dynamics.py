@@ -104,8 +104,9 @@ class Tricks:
                 self._open_classes.add(scope.name)
         elif called == "exec" and scope is None:
             self.is_open = self._opens_every_class = True
-        elif called == "setattr" and node.args[1:] and text_of(node.args[1]) not in ("__module__", "__doc__"):
-            self._see_setattr(node.args[0], trail, scope)
+        elif called == "setattr":
+            if node.args[1:] and text_of(node.args[1]) not in ("__module__", "__doc__"):
+                self._see_setattr(node.args[0], trail, scope)
         elif has_own_name and called in ("import_module", "__import__"):
             self.is_open |= self._is_own_name(node.args[0]) if node.args else False
         elif has_own_name and scope is None and not re.search(_HARMLESS_WITH_A_NAME, called):

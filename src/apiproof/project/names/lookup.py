@@ -205,7 +205,7 @@ class Lookup:
             found += self._inherited(base, name)
         if own:
             return [OPAQUE] if is_rewritten(self, thing) else own
-        is_in_binary = thing.path.endswith(".pyi") and is_spelt_in(thing.module.binary, name)
+        is_in_binary = thing.path.endswith(".pyi")  # whose stubs may also leave out a base class
         return found or [UNKNOWN] * (name in dir(type) or name == "register" or is_in_binary)
 
     def _inherited(self, base: Thing, name: str) -> list[Thing]:

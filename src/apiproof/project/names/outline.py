@@ -103,11 +103,11 @@ class _Module:
         names: Names = {}
         typed: Names = {}
         self._block(node.body, names, typed, is_sure=False)
-        slots = (it.value for it in node.body if isinstance(it, ast.Assign) and "__slots__" in _stored(it))
+        slots = [strings(it.value) for it in node.body if isinstance(it, ast.Assign) and "__slots__" in _stored(it)]
         added = [
             *typed,
             *self._tricks.patched.get(node.name, ()),
-            *(name for it in slots for name in strings(it) or ()),
+            *(name for it in slots for name in it or ()),
         ]
         # An alias in a class's body is resolved in that body, which is not followed.
         names = {name: [(VALUE,) if it[0] == ALIAS else it for it in found] for name, found in names.items()}
@@ -124,7 +124,7 @@ class _Module:
             tuple(map(_decorator, node.decorator_list)),
             tuple(dotted(word.value) for word in node.keywords if word.arg in ("metaclass", None)),
             tuple(target.id for target in annotated if isinstance(target, ast.Name)),
-            self._tricks.opens(node.name),
+            self._tricks.opens(node.name) or None in slots or len(slots) != len(names.get("__slots__", ())),
         )
 
 

@@ -47,7 +47,7 @@ def plain(first, /, second=2, *, third=3):
     return first
 
 
-def anything(first=(nothing := object()), **options):
+def anything(first=(nothing := 0), **options):
     return options
 
 
@@ -120,6 +120,11 @@ class Spot(Point):
 
 class Pair(NamedTuple):
     first: int = 0
+
+
+class Slotted:
+    names = ("row",)
+    __slots__ = names
 
 
 class Filled:
