@@ -20,16 +20,6 @@ OPAQUE = "<there, and nothing more is known>"
 UNKNOWN = "<perhaps there>"
 _NOT_IN_BINARY = "<perhaps there, though the binary that would give it never spells it>"
 _DEEPEST = 60
-_OF_EVERY_MODULE = (
-    *dir(type(builtins)),
-    *dir(builtins),
-    "__file__",
-    "__path__",
-    "__cached__",
-    "__builtins__",
-    "__all__",
-    "__warningregistry__",
-)
 _ENUMS = ("enum.Enum", "enum.IntEnum", "enum.StrEnum", "enum.Flag", "enum.IntFlag")
 PLAIN_BASES = ("builtins.object", "typing.Generic", "typing.Protocol", "abc.ABC")
 _PLAIN_METACLASSES = ("builtins.type", "abc.ABCMeta")
@@ -87,7 +77,7 @@ class Lookup:
             found = self._once((thing.name, name), lambda: self._in_module(thing, name))
             if submodule:
                 return [*(it for it in found if it not in (UNKNOWN, _NOT_IN_BINARY)), submodule]
-            return found or [UNKNOWN] * (name.startswith("__") and name in _OF_EVERY_MODULE)
+            return found or [UNKNOWN] * _may_be_set_from_c(name)
         if isinstance(thing.form, Class):
             return self._once((thing.path, id(thing.form.names), name), lambda: self._in_class(thing, name), [UNKNOWN])
         return [UNKNOWN]
@@ -228,6 +218,11 @@ def is_rewritten(lookup: Lookup, thing: Defined, depth: int = 0) -> bool:
         if "__init_subclass__" in base.form.names or not lookup.is_plain(base) or is_rewritten(lookup, base, depth + 1):
             return True
     return False
+
+
+def _may_be_set_from_c(name: str) -> bool:
+    """By the interpreter, by Cython, or as an extension's capsule."""
+    return (name.startswith("__") and name != "__version__") or name.endswith(("CAPI", "C_API"))
 
 
 def _returns(decorator: Thing) -> str:

@@ -109,6 +109,14 @@ class _Module:
             *self._tricks.patched.get(node.name, ()),
             *(name for it in slots for name in it or ()),
         ]
+        # A method that is defined only under a condition may be the inherited one.
+        added += [
+            it.name
+            for each in node.body
+            if isinstance(each, ast.If | ast.Try)
+            for it in in_scope(each)
+            if isinstance(it, FUNCTIONS)
+        ]
         # An alias in a class's body is resolved in that body, which is not followed.
         names = {name: [(VALUE,) if it[0] == ALIAS else it for it in found] for name, found in names.items()}
         for name in added:
