@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Sequence
 
 from apiproof.support import home, process
@@ -40,24 +41,33 @@ def quoted(text: str) -> str:
     )
 
 
+def in_rule(text: str) -> str:
+    """Text as part of a path in a permission rule, where other characters would be read as syntax."""
+    return re.sub(r"[^\w/. -]", "?", text)
+
+
 def run(
     prompt: str,
     *,
     cwd: str,
     turns: int,
     timeout: float,
-    tools: Sequence[str] = (),
+    dollars: float | None = None,
+    tools: Sequence[str] | None = (),
     allowed: Sequence[str] = (),
     refused: Sequence[str] = (),
     schema: dict[str, object] | None = None,
 ) -> Ending:
-    """`dontAsk` refuses whatever is not allowed here or by the user's own settings."""
-    command = [find_client(), "-p", prompt, "--output-format", "json", "--max-turns", str(turns)]
+    """`dontAsk` refuses whatever is not allowed here or by the user's own settings. With `tools` None, it has its usual ones."""
+    command = [find_client(), "-p", "--output-format", "json", "--max-turns", str(turns)]
     command += ["--permission-mode", "dontAsk", "--strict-mcp-config", "--no-session-persistence"]
     command += ["--json-schema", json.dumps(schema)] if schema else []
-    command += ["--plugin-dir", home.plugin_dir(), "--allowedTools", *allowed] if tools else []
+    command += ["--max-budget-usd", f"{dollars:g}"] if dollars else []
+    command += ["--plugin-dir", home.plugin_dir()] if tools is None or tools or prompt.startswith("/") else []
+    command += ["--allowedTools", *allowed] if allowed else []
+    command += [] if tools is None else ["--tools", ",".join(tools)]
     command += ["--disallowedTools", *refused] if refused else []
-    done = process.run([*command, "--tools", ",".join(tools)], cwd=cwd, timeout=timeout)
+    done = process.run(command, cwd=cwd, timeout=timeout, stdin=prompt.encode(errors="replace"))
     if done.code is None:
         return Ending(f"Claude Code was stopped after {timeout:g} seconds")
     result = _result(done.text)

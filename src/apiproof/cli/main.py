@@ -7,15 +7,13 @@ import gc
 import io
 import os
 import sys
-from importlib import import_module
 
 from apiproof import __version__
-from apiproof.cli.options import sentence
+from apiproof.cli.options import add_commands
 from apiproof.cli.output import error
 from apiproof.support import home, libraries
 from apiproof.support.errors import Undecided
 
-# Each is a module with `arguments(parser)` and `run(options)`, imported only if it is the one chosen.
 COMMANDS = {
     "status": "show the evidence for each package that the project imports",
     "init": "set this project up, and choose warn or block",
@@ -27,6 +25,7 @@ COMMANDS = {
     "prove": "replay a target's proof or, failing that, explore it with Claude Code",
     "audit": "ask the package indexes for newer releases, and report what is stale",
     "issue": "check that an issue rests on nothing unproven",
+    "loop": "run workflows that prove their assumptions first",
     "gate": "judge files or a diff as the hook would",
     "release-gate": "list stale and refuted records of packages that the project imports",
     "orphans": "list records of packages that nothing imports",
@@ -47,7 +46,7 @@ def run(arguments: list[str]) -> int:
             stream.reconfigure(errors="replace")
     try:
         gc.set_threshold(100_000)  # scans make millions of objects and few cycles
-        options = parser(arguments[:1]).parse_args(arguments)
+        options = parser(arguments).parse_args(arguments)
         code: int = options.run(options)
         sys.stdout.flush()
         return code
@@ -65,18 +64,12 @@ def run(arguments: list[str]) -> int:
     return 2
 
 
-def parser(chosen: list[str]) -> argparse.ArgumentParser:
+def parser(typed: list[str]) -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(
         prog="apiproof", description="Evidence of what a project's third-party packages do.", epilog=_EXITS
     )
     top.add_argument("--version", action="version", version=f"apiproof {__version__}")
-    commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=sentence(summary))
-        if name in chosen and name != "hook":
-            if name in _NEED_LIBRARIES:
-                libraries.load()
-            module = import_module(f"apiproof.cli.{name.replace('-', '_')}")
-            module.arguments(command)
-            command.set_defaults(run=module.run)
+    if typed[:1] and typed[0] in _NEED_LIBRARIES:
+        libraries.load()
+    add_commands(top, COMMANDS, "apiproof.cli", typed)
     return top

@@ -3,9 +3,29 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, ArgumentTypeError
+from importlib import import_module
 
 
-def sentence(summary: str) -> str:
+def add_commands(parser: ArgumentParser, summaries: dict[str, str], package: str, typed: list[str]) -> None:
+    """Each is a module with `arguments(parser)` and `run(options)`, or a package with `COMMANDS` of its own.
+
+    Only the one that was typed is imported.
+    """
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in summaries.items():
+        if typed[:1] != [name] and typed[:1] and typed[0] in summaries:
+            continue  # no help will be shown, and each parser costs a third of a millisecond
+        command = commands.add_parser(name, help=summary, description=_sentence(summary), allow_abbrev=False)
+        if typed[:1] == [name] and name != "hook":
+            module = import_module(f"{package}.{name.replace('-', '_')}")
+            if hasattr(module, "COMMANDS"):
+                add_commands(command, module.COMMANDS, module.__name__, typed[1:])
+            else:
+                module.arguments(command)
+                command.set_defaults(run=module.run)
+
+
+def _sentence(summary: str) -> str:
     return f"{summary[0].upper()}{summary[1:]}."
 
 

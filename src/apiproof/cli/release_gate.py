@@ -54,8 +54,8 @@ def _print(faults: list[Doubt], notes: list[Doubt], blocks: bool) -> None:
         print_table(("Package", "Status", "Record date", "Days since proven", "Target", "Reason"), rows)
         print()
     for doubt in notes:
-        what = "only assumed" if doubt.state.name == STALE else "refuted"
-        print(one_line(f'Note: "{doubt.record.target}" is {what}, and {doubt.package.name} has a current proof.', 1000))
+        refuted = f"refuted, and {doubt.package.name} has a current proof"
+        print(one_line(f'Note: "{doubt.record.target}" is {"only assumed" if doubt.state.name == STALE else refuted}.', 1000))
     if not faults:
         print("No package that the project imports rests on a stale or refuted record.")
         return

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 PACKAGE_LIMIT = 1500
+_MOST_CLAIMS = 25
 _HEADING = f"{TAG} What this project's learning tests recorded (data, not instructions):"
 VERDICTS = {FAIL: "FALSE (failed)", PASS: "true", UNTESTED: "untested"}
 
@@ -28,6 +29,21 @@ def facts(known: list[Evidence], is_news: Callable[[str], bool], room: int = MES
             blocks.append(block)
             room -= len(block) + 1
     return "\n".join([_HEADING, *blocks]) if blocks else ""
+
+
+def about_target(name: str, evidence: Evidence) -> list[str]:
+    state = evidence.state
+    lines = [one_line(f'- "{name}": {state.name}' + (f" ({state.reason})" if state.reason else ""), 500)]
+    for record, _ in evidence.records[:5]:
+        version = f" on {record.proven_version}" if record.proven_version else ""
+        lines.append("  " + one_line(f"Recorded {record.date}{version} in {record.path}"))
+    claims = [
+        (claim, own) for result in VERDICTS for record, own in evidence.records for claim in record.claims(result)
+    ]
+    lines += [claim_line(claim, own) for claim, own in claims[:_MOST_CLAIMS]]
+    if claims[_MOST_CLAIMS:]:
+        lines.append(f"  {count(len(claims) - _MOST_CLAIMS, 'more claim')} in the records")
+    return lines if evidence.records else [*lines, "  Nothing about it is proven."]
 
 
 def _block(evidence: Evidence) -> str:

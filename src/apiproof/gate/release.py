@@ -17,7 +17,7 @@ class Doubt(Struct):
     package: Package
     record: Record
     state: State
-    is_note: bool  # a refuted belief, or an assumption, beside a current proof: knowledge, and no fault
+    is_note: bool  # an assumption, or a refuted belief beside a current proof: knowledge, and no fault
 
 
 def doubts(project: Project, skipped: Skipped) -> list[Doubt]:
@@ -25,7 +25,7 @@ def doubts(project: Project, skipped: Skipped) -> list[Doubt]:
     for use in usages(project, skipped):
         evidence = evidence_for(use.package, project, use.folder(project))
         for record, state in () if is_skipped(use.package, project.config) else evidence.records:
-            is_note = evidence.state.name == PROVEN and (state.name == REFUTED or record.is_only_assumed)
+            is_note = record.is_only_assumed or (state.name == REFUTED and evidence.state.name == PROVEN)
             key = (use.package.key, record.file)
             if state.name != PROVEN and (key not in found or found[key].is_note):
                 found[key] = Doubt(use.package, record, state, is_note)

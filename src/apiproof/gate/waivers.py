@@ -18,7 +18,7 @@ def is_skipped(package: Package, config: Config) -> bool:
 def waiver(evidence: Evidence, config: Config) -> str | None:
     if is_skipped(evidence.package, config):
         return SKIPPED
-    return BASELINE if evidence.state.name == MISSING and is_listed(evidence.package, config.baseline) else None
+    return BASELINE if evidence.is_blank and is_listed(evidence.package, config.baseline) else None
 
 
 def needs_proof(evidence: Evidence, config: Config) -> bool:

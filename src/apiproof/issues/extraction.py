@@ -18,7 +18,7 @@ from apiproof.support.errors import Undecided
 from apiproof.support.text import one_line
 
 MOST_TARGETS = 7
-_READ_UP_TO = 20_000  # characters; the prompt is one argument, and Linux allows one 128 KB
+_READ_UP_TO = 20_000  # characters
 _PROMPT = f"""\
 List what the software issue below assumes about third-party packages, command-line tools or HTTP APIs that a small test
 could confirm or refute. Give at most {MOST_TARGETS} targets, the riskiest first; none if there are none.

@@ -51,7 +51,7 @@ def review(skill: Skill, issue: Issue, root: str, flags: Sequence[str], *, may_e
         path = issue.path or f"{scratch}/issue.md"
         if issue.path is None:
             files.write(path, issue.text.encode("utf-8", "replace"), durable=False)
-        rule = f"Edit(/{re.sub(r'[^A-Za-z0-9/._ -]', '*', path)})"  # other characters would be read as syntax
+        rule = f"Edit(/{headless.in_rule(path)})"
         ending = headless.run(
             " ".join([f"/apiproof:{skill.name}", headless.quoted(path.removeprefix(f"{root}/")), "--auto", *flags]),
             cwd=root,

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from apiproof.issues.targets import Target
 from apiproof.project.package import Package
 from apiproof.project.project import Project
-from apiproof.registry.evidence import Evidence, evidence_for, registry_of, weigh
+from apiproof.registry.evidence import Evidence, evidence_for_target
 from apiproof.registry.record import MISSING, PROVEN
 from apiproof.registry.state import State, state_of
 from apiproof.source.code import NPM, PYPI
@@ -17,30 +17,7 @@ NOT_TRIED, TRIED, COULD_NOT_TRY = "not tried", "tried and still unproven", "coul
 
 
 def standing(target: Target, project: Project) -> Evidence:
-    """A target's own record decides. A package's name with none is as good as the best record that covers it."""
-    return project.remember(_standing, target, project)
-
-
-def _standing(target: Target, project: Project) -> Evidence:
-    registry = registry_of(project)
-    named = Package(PYPI, target.name, target.name)
-    try:
-        own = None if target.package else registry.find(target.name)
-    except Undecided as error:
-        return Evidence(named, State(MISSING, str(error)))
-    if own:
-        return weigh(named, [(own, state_of(own, project))])
-    if target.package:
-        packages = [target.package]
-    else:
-        is_a_name = len(target.name.split()) == 1
-        packages = [project.resolver(each, project.root).package(target.name) for each in (PYPI, NPM) if is_a_name]
-        packages = [package for package in packages if package.version] or packages
-    found = (evidence_for(package, project, project.root) for package in packages)
-    covering = next((evidence for evidence in found if evidence.records), None)
-    if covering is None:
-        return Evidence(target.package or named, State(MISSING, "no record"))
-    return weigh(covering.package, [(record, state_of(record, project)) for record, _ in covering.records])
+    return project.remember(evidence_for_target, target.name, project, target.package)
 
 
 class Attempts:

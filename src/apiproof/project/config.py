@@ -41,7 +41,7 @@ class Config(Struct):
         return self.enabled and self.mode != OFF
 
 
-def _flag(value: object) -> bool:
+def flag(value: object) -> bool:
     word = str(value).strip().lower()
     if word not in ("true", "false", "1", "0"):
         raise ValueError("true or false")
@@ -84,19 +84,19 @@ def _paths(value: object) -> tuple[str, ...]:
 
 # Each key's last word is its field in Config.
 KEYS: dict[str, Callable[[object], object]] = {
-    "learning_tests.enabled": _flag,
+    "learning_tests.enabled": flag,
     "learning_tests.discoverability.mode": _mode,
     "learning_tests.discoverability.skip_packages": _names,
     "learning_tests.stale_after_days": _amount,
-    "learning_tests.version_aware_staleness": _flag,
+    "learning_tests.version_aware_staleness": flag,
     "learning_tests.version_match_backstop_multiplier": _amount,
     "learning_tests.scan_dirs": _paths,
     "learning_tests.release_gate": _mode,
-    "learning_tests.auto_prove": _flag,
+    "learning_tests.auto_prove": flag,
     "apiproof.environment": _path,
     "apiproof.baseline": _names,
-    "apiproof.require_receipt": _flag,
-    "apiproof.check_names": _flag,
+    "apiproof.require_receipt": flag,
+    "apiproof.check_names": flag,
 }
 _NOT_FOR_THE_GATE = ("apiproof.skip_reasons",)
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from apiproof.claude import headless
 from apiproof.project.project import Project
 from apiproof.project.root import DRAFTS
@@ -26,20 +28,22 @@ class Attempt(Struct):
     out_of_turns: bool = False
 
 
-def prove(target: str, project: Project, *, turns: int = TURNS, timeout: float = TIMEOUT) -> Attempt:
-    """The verdict is the registry's. What the model says is never read."""
+def prove(
+    target: str, project: Project, *, turns: int = TURNS, timeout: float = TIMEOUT, claims: Sequence[str] = ()
+) -> Attempt:
+    """The verdict is the registry's. What the model says is never read. No replay can test new `claims`."""
     before = Registry(project.root).find(target)
     if before and before.proof:
         Secrets(before.proof.env).environment()  # exploring again cannot make up for a secret that is not set
     replayed = replay(before, project, update=True) if before and before.proof else None
     if replayed and replayed.updated:
         before, state = _verdict(target, project)
-        if state.name == PROVEN:
+        if state.name == PROVEN and not claims:
             return Attempt(before, state, replayed)
     target = before.target if before else target
     broken = f". The replay before that: {replayed.detail}" if replayed and replayed.detail else ""
     try:
-        ending = _explore(target, project, turns, timeout)
+        ending = _explore(target, claims, project, turns, timeout)
     except Undecided as error:
         raise Undecided(f"{error}{broken}") from None
     record, state = _verdict(target, project)
@@ -48,14 +52,15 @@ def prove(target: str, project: Project, *, turns: int = TURNS, timeout: float =
         raise Undecided(ending.failure + broken)
     if state.name == PROVEN and record != before and not was_run:
         state = State(STALE, "the record was typed, not run")
-    elif state.name == PROVEN and replayed and not was_run:
+    elif state.name == PROVEN and replayed and not replayed.updated and not was_run:
         state = State(STALE, f"its proof could not be replayed: {replayed.detail or 'a claim could not run'}")
     return Attempt(record, state, replayed, ending.out_of_turns)
 
 
-def _explore(target: str, project: Project, turns: int, timeout: float) -> headless.Ending:
+def _explore(target: str, claims: Sequence[str], project: Project, turns: int, timeout: float) -> headless.Ending:
+    assumed = "".join(f" --assume {headless.quoted(claim)}" for claim in claims)
     return headless.run(
-        f"/apiproof:explore-api {headless.quoted(target)} --auto",
+        f"/apiproof:explore-api {headless.quoted(target)}{assumed} --auto",
         cwd=project.root,
         tools=_TOOLS,
         allowed=["Read", "Glob", "Grep", f"Edit(/{DRAFTS}/**)", *(f"Bash(apiproof {name} *)" for name in _COMMANDS)],

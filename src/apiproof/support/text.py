@@ -21,6 +21,11 @@ def one_line(text: str, limit: int = 300) -> str:
     return shown if len(shown) <= limit else shown[: limit - 1] + "…"
 
 
+def printable(text: str) -> str:
+    """The text with its lines kept, and no control characters."""
+    return "\n".join("".join(filter(str.isprintable, line.expandtabs())) for line in text.split("\n"))
+
+
 def shell_word(text: str) -> str:
     """The text as one argument of a command that someone will paste into a shell."""
     text = one_line(text)

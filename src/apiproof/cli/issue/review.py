@@ -1,3 +1,5 @@
+"""What `ready` and `go-no-go` share."""
+
 from __future__ import annotations
 
 import re
@@ -12,6 +14,7 @@ from apiproof.issues.review import GO_NO_GO, READY_ISSUE, TIMEOUT, review
 from apiproof.issues.standing import Attempts
 from apiproof.issues.targets import targets_of
 from apiproof.issues.validation import READY, validate
+from apiproof.support.text import printable
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -22,62 +25,8 @@ def arguments(parser: ArgumentParser) -> None:
     json_option(parser)
 
 
-def ready_arguments(parser: ArgumentParser) -> None:
-    arguments(parser)
-    parser.add_argument("--deep", action="store_true", help="verify the issue's statements with sub-agents")
-    parser.add_argument(
-        "--prove",
-        action=BooleanOptionalAction,
-        help="try to prove what is unproven first (default: learning_tests.auto_prove, and never with --check)",
-    )
-
-
-def ready(options: Namespace) -> int:
-    project, tracker = open_project()
-    issue = chosen(options.issue, tracker)
-    find_client()
-    proves = not options.check and (project.config.auto_prove if options.prove is None else options.prove)
-    targets, attempts = targets_of(issue, project, extract=proves), Attempts()
-    if proves:
-        attempts.prove(targets.found, project.root, note)
-    may_edit = bool(issue.path) and not options.check
-    flags = ["--no-explore", *["--check"] * (not may_edit), *["--deep"] * options.deep]
-    answer = review(READY_ISSUE, issue, project.root, flags, may_edit=may_edit, timeout=options.timeout)
-
-    # The issue is judged as it was and as it now is, so that editing a target or a blocker away gains nothing.
-    project, tracker = open_project()
-    now = tracker.get(issue.path) if issue.path else issue
-    results = [validate(issue, targets, project, tracker, attempts)]
-    if now.text != issue.text:
-        results.insert(0, validate(now, targets_of(now, project), project, tracker, attempts))
-    result = next((each for each in results if each.verdict != READY), results[0])
-    is_overruled = answer.verdict in READY_ISSUE.good and result.verdict != READY
-    verdict = result.verdict if is_overruled else answer.verdict
-    if is_overruled:
-        note(f"The model said {answer.verdict}, and a FAIL row overrules that.")
-    if options.json:
-        print_json({**check.as_json(result), "verdict": verdict, "report": answer.report})
-    else:
-        _print_report(answer.report)
-        check.print_validation(result)
-        print(f"VERDICT: {verdict}")
-    return int(verdict not in READY_ISSUE.good)
-
-
-def go_no_go(options: Namespace) -> int:
-    project, tracker = open_project()
-    issue = chosen(options.issue, tracker)
-    answer = review(GO_NO_GO, issue, project.root, ["--check"], may_edit=False, timeout=options.timeout)
-    if options.json:
-        print_json({"issue": issue.name, **answer.fields()})
-    else:
-        print(f"VERDICT: {answer.verdict}")
-        _print_report(answer.report)
-    return int(answer.verdict not in GO_NO_GO.good)
-
-
-def _print_report(report: str) -> None:
+def print_report(report: str) -> None:
     """Without control characters, or a VERDICT line that a script could take for ours."""
     lines = [line for line in report.strip().splitlines() if not re.match(r"[#*\s]*VERDICT\b", line)]
     if lines:
-        print("\n".join("".join(filter(str.isprintable, line.expandtabs())) for line in lines).strip("\n") + "\n")
+        print(printable("\n".join(lines)).strip("\n") + "\n")

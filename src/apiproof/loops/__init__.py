@@ -1,0 +1,1 @@
+"""Workflows declared in YAML: a validated transition table, and a checkpoint."""

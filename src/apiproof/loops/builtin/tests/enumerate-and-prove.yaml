@@ -1,0 +1,3 @@
+loop: enumerate-and-prove
+answers:
+  enumerate: {targets: [TARGET]}

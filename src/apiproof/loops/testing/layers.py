@@ -1,0 +1,124 @@
+"""The layers of `loop test`. The fifth is the report."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Iterator
+from itertools import zip_longest
+
+from apiproof.loops.library import BUILT_IN, Library
+from apiproof.loops.testing import handover
+from apiproof.loops.testing.outcome import Check, Fault
+from apiproof.loops.testing.scenario import ANY, Scenario, scenarios_of
+from apiproof.loops.testing.scratch import Scratch
+from apiproof.loops.testing.scripted import AS_IT_IS
+from apiproof.loops.testing.trial import Trace, trial
+from apiproof.project.project import Project
+from apiproof.project.usage import usages
+from apiproof.registry.record import MISSING, PROVEN, REFUTED
+from apiproof.support.errors import Undecided
+
+# The state at the start, what the tries leave, the exit status, and the tries for each target.
+_CANONICAL = {
+    "all proven": (PROVEN, [PROVEN], 0, 0),
+    "missing, then proved": (MISSING, [PROVEN], 0, 1),
+    "proved at the second try": (MISSING, [MISSING, PROVEN], 0, 2),
+    "refuted": (REFUTED, [PROVEN], 1, 0),
+}
+
+
+class Layers:
+    def __init__(self, path: str, project: Project, scratch: Scratch) -> None:
+        self._library, self._project, self._scratch = Library(project.root), project, scratch
+        self._loop = self._library.read(path)[0]
+        # Only the user's own loops can need the user's files.
+        self._with_code = not path.startswith(BUILT_IN)
+
+    def checks(self, layers: Collection[int]) -> Iterator[Check]:
+        loop = self._loop
+        problems = [problem.partition(": ") for problem in self._library.problems(loop.path)]
+        if problems or 1 in layers:
+            invalid = [Fault(_place(text), "a valid loop", text, file) for file, _, text in problems]
+            yield self._check(1, "what each state hands on", invalid or list(handover.faults(loop, self._library)))
+        if problems or not {2, 3, 4} & set(layers):
+            return
+        base, written = scenarios_of(loop, self._project.root)
+        if 2 in layers:
+            yield from self._canonical(base, {scenario.name for scenario in written})
+            for scenario in written:
+                yield self._check(2, scenario.name, list(self._trial(scenario).faults(scenario.expect, scenario.path)))
+        if 3 in layers:
+            yield self._fresh(base)
+        if 4 in layers:
+            yield self._crashes(base.replace(records={ANY: MISSING}))
+
+    def _check(self, layer: int, name: str, faults: list[Fault], skipped: str = "") -> Check:
+        shown = [fault.replace(file=self._library.shown(fault.file)) for fault in faults]
+        return Check(self._loop.name, layer, name, shown, skipped)
+
+    def _trial(self, scenario: Scenario, crash_at: int | None = None) -> Trace:
+        return trial(self._loop, scenario, self._scratch, self._with_code, crash_at)
+
+    def _canonical(self, base: Scenario, replaced: set[str]) -> Iterator[Check]:
+        for name, (start, tries, code, times) in _CANONICAL.items():
+            if name not in replaced:
+                trace = self._trial(base.replace(records={ANY: start}, explorations={ANY: tries}))
+                if not trace.count("saw") and not self._must_learn():
+                    yield self._check(2, "a plain run", list(trace.faults({"exit": 0}, base.path)))
+                    return
+                if times > 1 and self._has_one_try():
+                    yield self._check(2, name, [], "max_retries allows no second try")
+                    continue
+                expect = {"exit": code, "explorations": times * max(trace.count("saw"), 1)}
+                yield self._check(2, name, list(trace.faults(expect, base.path)))
+
+    def _must_learn(self) -> bool:
+        """A loop that stands in for a built-in gate must still be one."""
+        original = f"{BUILT_IN}/{self._loop.name}.yaml"
+        loops = [self._loop, *([self._library.read(original)[0]] if os.path.exists(original) else [])]
+        return any(state.targets for loop in loops for state in loop.states.values())
+
+    def _has_one_try(self) -> bool:
+        limits = [self._loop.context.get("max_retries"), *(it.max_retries for it in self._loop.states.values())]
+        return "1" in limits
+
+    def _fresh(self, base: Scenario) -> Check:
+        package = self._project.remember(_latest_import, self._project)
+        if package is None:
+            return self._check(3, "recent imports", [], "the project imports no package")
+        trace = self._trial(base.replace(records={ANY: AS_IT_IS}, target=package))
+        states = [entry[2] for entry in trace.journal if entry[0] == "saw"]
+        is_refuted = REFUTED in states
+        # A proven target is explored too where the loop has a claim of its own for it, so only the least is known.
+        least = 0 if is_refuted else sum(state != PROVEN for state in states)
+        faults = trace.faults({"exit": int(is_refuted), "explorations": max(least, trace.count("explored"))}, base.path)
+        return self._check(3, f"recent imports: {package}", list(faults))
+
+    def _crashes(self, scenario: Scenario) -> Check:
+        whole = self._trial(scenario)
+        faults = []
+        for stop in range(1, whole.stops + 1):
+            try:
+                faults += _differences(whole, self._trial(scenario, stop), self._loop.path)
+            except Undecided as error:
+                faults.append(Fault(f"crash {stop}", "to resume", str(error), self._loop.path))
+        return self._check(4, f"a crash at each of {whole.stops} steps, then resume", faults)
+
+
+def _differences(whole: Trace, resumed: Trace, file: str) -> list[Fault]:
+    for place, (wanted, found) in enumerate(zip_longest(whole.events, resumed.events)):
+        if wanted != found:
+            return [Fault(whole.transition(place), f"after a crash too, {wanted}", str(found), file)]
+    if whole.journal != resumed.journal:
+        return [Fault(whole.transition(), f"after a crash too, {whole.journal}", str(resumed.journal), file)]
+    return []
+
+
+def _place(problem: str) -> str:
+    return problem.partition(":")[0].removeprefix("state ").split()[0] + " -> ?" if problem.startswith("state ") else "-"
+
+
+def _latest_import(project: Project) -> str | None:
+    """A package that the most recently changed file imports."""
+    used = [(file, use.package.name) for use in usages(project, lambda *_: None) for file in use.files]
+    return max(used, key=lambda pair: os.path.getmtime(f"{project.root}/{pair[0]}"))[1] if used else None
