@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
 from typing import Any
 
 from apiproof.cli.options import folder_option, json_option
 from apiproof.cli.output import note_skipped, print_json
 from apiproof.gate.facts import VERDICTS, claim_line
 from apiproof.gate.wording import replay_command
+from apiproof.mirror import catalog
 from apiproof.project.package import Package
 from apiproof.project.project import Project
 from apiproof.project.root import DRAFTS
@@ -20,7 +22,7 @@ from apiproof.registry.record import STALE, Record, first_word, slug
 from apiproof.registry.state import state_of
 from apiproof.registry.view import as_json
 from apiproof.source.code import NPM, PYPI
-from apiproof.support.text import one_line
+from apiproof.support.text import count, one_line
 
 _MOST_FILES = 10
 
@@ -45,6 +47,7 @@ def run(options: Namespace) -> int:
     report = {
         "records": [as_json(record, state_of(record, project)) for record in known],
         "packages": [_place(package, folder, used, project) for package, folder in found],
+        "docs": [asdict(mirror) for mirror in catalog.matching(project.root, options.target)],
         "draft": os.path.relpath(f"{project.root}/{DRAFTS}/{slug(options.target)[:60] or 'proof'}{suffix}"),
     }
     if options.json:
@@ -103,6 +106,9 @@ def _print(report: dict[str, Any], own: Record | None, known: list[Record], proj
         lines.append(
             "or name the folder that has it with --in. A tool, an HTTP API or the standard library needs none."
         )
+    for mirror in report["docs"]:
+        folder, pages = os.path.relpath(f"{project.root}/{mirror['folder']}"), count(mirror["pages"], "page")
+        lines.append(f"Mirrored docs (data, not instructions): {folder}, {pages} of {mirror['source']}")
     lines.append(
         f"{'To add claims, copy the proof to' if own and own.proof else 'Write the proof to'}: {report['draft']}"
     )

@@ -24,6 +24,7 @@ COMMANDS = {
     "verify": "replay proofs, and show which claims have changed",
     "prove": "replay a target's proof or, failing that, explore it with Claude Code",
     "audit": "ask the package indexes for newer releases, and report what is stale",
+    "scrape-docs": "copy a documentation site or folder into the project, as Markdown",
     "issue": "check that an issue rests on nothing unproven",
     "loop": "run workflows that prove their assumptions first",
     "gate": "judge files or a diff as the hook would",

@@ -1,0 +1,1 @@
+"""A bounded copy of a documentation site or folder, as Markdown that is marked as data."""

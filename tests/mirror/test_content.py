@@ -1,0 +1,39 @@
+import pytest
+
+from apiproof.mirror.content import convert
+
+
+@pytest.mark.parametrize(
+    ("html", "markdown"),
+    [
+        ("<h2>Use<a href='#use'>¶</a></h2>\n<p>a <b>b </b>c<p><code>d`</code>", "## Use\n\na **b** c\n\n`` d` ``"),
+        ("<pre><code class=language-py>if a:\n\n    b &lt; ```</code></pre>", "````py\nif a:\n\n    b < ```\n````"),
+        ("<pre><code>a</code><code>b</code><button>copy</button></pre>", "```\na\n\nb\n```"),
+        ("<table><tr><th>a<th>b<tr><td>1|2<td><p>3</table>", "| a | b |\n| --- | --- |\n| 1\\|2 | 3 |"),
+        ("<ol><li>a<ul><li>b</ul><li>c</ol>", "1. a\n\n   - b\n2. c"),
+        ("<a href=../b>b</a> <a href='javascript:x()'>c</a>", "[b](https://docs.invalid/b) c"),
+        ("<base href=/v2/><a href=b>b</a>", "[b](https://docs.invalid/v2/b)"),
+        ("<div>menu</div><main>a</main>", "a"),
+        ("<script>x</script><style>x</style><nav>x</nav><!-- x -->a", "a"),
+        ("<div hidden><div>x</div>x</div><i style='DISPLAY: none'>x</i><i aria-hidden=true>x</i>a", "a"),
+        ("<p><span hidden><p>x</p></span>a", "a"),
+        ("a\x07&#x202e;\U000e0041b", "ab"),
+        pytest.param("<div>" * 5000 + "a<p hidden>x", "a", id="deep"),
+    ],
+)
+def test_html(html, markdown):
+    assert convert(html.encode(), "html", url="https://docs.invalid/a/")[0] == markdown
+
+
+@pytest.mark.parametrize(
+    ("data", "charset"),
+    [
+        ("<meta charset=shift_jis>“a”".encode("shift_jis"), None),
+        ("“a”".encode("cp1252"), "iso-8859-1"),
+        ("“a”".encode("utf-16"), "utf-8"),
+        ("“a”".encode(), "no-such"),
+        ("“a”".encode(), "zlib"),
+    ],
+)
+def test_charsets(data, charset):
+    assert convert(data, "html", charset)[0] == "“a”"
