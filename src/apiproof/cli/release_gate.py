@@ -55,7 +55,11 @@ def _print(faults: list[Doubt], notes: list[Doubt], blocks: bool) -> None:
         print()
     for doubt in notes:
         refuted = f"refuted, and {doubt.package.name} has a current proof"
-        print(one_line(f'Note: "{doubt.record.target}" is {"only assumed" if doubt.state.name == STALE else refuted}.', 1000))
+        print(
+            one_line(
+                f'Note: "{doubt.record.target}" is {"only assumed" if doubt.state.name == STALE else refuted}.', 1000
+            )
+        )
     if not faults:
         print("No package that the project imports rests on a stale or refuted record.")
         return

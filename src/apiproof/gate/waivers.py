@@ -5,7 +5,7 @@ from __future__ import annotations
 from apiproof.project.config import Config
 from apiproof.project.package import Package, canonical
 from apiproof.registry.evidence import Evidence
-from apiproof.registry.record import MISSING, PROVEN
+from apiproof.registry.record import PROVEN
 from apiproof.source.code import PYPI
 
 SKIPPED, BASELINE = "skipped", "baseline"

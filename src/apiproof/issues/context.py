@@ -7,8 +7,7 @@ from apiproof.issues.issue import Issue
 from apiproof.issues.standing import standing
 from apiproof.issues.targets import Targets
 from apiproof.project.project import Project
-from apiproof.registry.evidence import Evidence
-from apiproof.support.text import count, one_line
+from apiproof.support.text import one_line
 
 HEADING = "## Learning Test Context"
 

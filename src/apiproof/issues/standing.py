@@ -5,12 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from apiproof.issues.targets import Target
-from apiproof.project.package import Package
 from apiproof.project.project import Project
 from apiproof.registry.evidence import Evidence, evidence_for_target
-from apiproof.registry.record import MISSING, PROVEN
-from apiproof.registry.state import State, state_of
-from apiproof.source.code import NPM, PYPI
+from apiproof.registry.record import PROVEN
 from apiproof.support.errors import Undecided
 
 NOT_TRIED, TRIED, COULD_NOT_TRY = "not tried", "tried and still unproven", "could not try"

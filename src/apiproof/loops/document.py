@@ -93,7 +93,10 @@ class Fields:
     def texts(self, key: str) -> dict[str, str]:
         """A list stands for its JSON, which is how lists are handed on."""
         values = self.mapping(key).items()
-        return {name: it if isinstance(it, str) else "" if it is None else json.dumps(it, default=str) for name, it in values}
+        return {
+            name: it if isinstance(it, str) else "" if it is None else json.dumps(it, default=str)
+            for name, it in values
+        }
 
     def inner(self, key: str) -> Fields:
         return Fields(self.get(key), f"{self._place}{key}: ", self._problems)
@@ -119,7 +122,10 @@ def _schema(part: Any) -> Any:
         return list(map(_schema, part))
     if not isinstance(part, dict):
         return part if isinstance(part, str | None) else str(part)
-    found = {str(key): _literal(it) if key in _NOT_TEXT.split() and isinstance(it, str) else _schema(it) for key, it in part.items()}
+    found = {
+        str(key): _literal(it) if key in _NOT_TEXT.split() and isinstance(it, str) else _schema(it)
+        for key, it in part.items()
+    }
     return {**found, "enum": [typed(it, part) for it in part["enum"]]} if isinstance(part.get("enum"), list) else found
 
 
@@ -130,7 +136,9 @@ def typed(value: Any, schema: Any) -> Any:
         return {key: typed(inner, (schema.get("properties") or {}).get(key)) for key, inner in value.items()}
     if isinstance(value, list):
         return [typed(inner, schema.get("items")) for inner in value]
-    return _literal(value) if isinstance(value, str) and schema.get("type") in ("boolean", "integer", "number") else value
+    return (
+        _literal(value) if isinstance(value, str) and schema.get("type") in ("boolean", "integer", "number") else value
+    )
 
 
 def _literal(text: str) -> Any:

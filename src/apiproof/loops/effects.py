@@ -111,7 +111,9 @@ def prompt_result(state: State, text: str, answer: dict[str, Any] | None) -> Res
         return Result(YES, {"output": _cut(text)})
     lacking = [key for key in state.schema.get("required") or () if key not in (answer or {})]
     if answer is None or lacking:
-        raise Undecided(f"the model's answer has no {lacking[0]}" if answer else "the model gave no answer for the schema")
+        raise Undecided(
+            f"the model's answer has no {lacking[0]}" if answer else "the model gave no answer for the schema"
+        )
     verdict = str(answer.get("verdict", YES)).lower()
     outcome = {"true": YES, "false": NO}.get(verdict, verdict)
     if outcome not in (YES, NO, BLOCKED):
@@ -121,4 +123,6 @@ def prompt_result(state: State, text: str, answer: dict[str, Any] | None) -> Res
 
 def _cut(text: str) -> str:
     data, half = text.encode(errors="replace"), OUTPUT_LIMIT // 2
-    return (data if len(data) <= OUTPUT_LIMIT + 20 else data[:half] + b"\n[cut]\n" + data[-half:]).decode(errors="replace")
+    return (data if len(data) <= OUTPUT_LIMIT + 20 else data[:half] + b"\n[cut]\n" + data[-half:]).decode(
+        errors="replace"
+    )

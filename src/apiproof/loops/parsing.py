@@ -38,9 +38,13 @@ def parse(document: dict[str, Any], path: str) -> tuple[Loop, list[str]]:
     }
     name = top.text("name", is_required=True) or os.path.splitext(os.path.basename(path))[0]
     initial, most = top.text("initial", is_required=True), int(top.number("max_steps", Loop.max_steps))
-    loop = Loop(name, path, initial, states, dict.fromkeys(required, "") | context, required, most, top.text("description"))
+    loop = Loop(
+        name, path, initial, states, dict.fromkeys(required, "") | context, required, most, top.text("description")
+    )
     names = [name, *states, *loop.context, *(state.capture for state in states.values() if state.capture)]
-    problems += [f"the name {it!r} may have only letters, digits, - and _" for it in names if not re.fullmatch(_NAME, it)]
+    problems += [
+        f"the name {it!r} may have only letters, digits, - and _" for it in names if not re.fullmatch(_NAME, it)
+    ]
     return loop, [*problems, *_in_routes(loop), *_in_templates(loop)]
 
 
@@ -94,7 +98,9 @@ def _learning(state: State, fields: Fields) -> State:
     retries = fields.text("max_retries_expr") or fields.text("max_retries") or State.max_retries
     if not retries.isdecimal() and not template.references(retries):
         fields.problem(f"max_retries is {retries!r}, and must be a whole number")
-    return state.replace(targets=fields.list("targets_csv", split=False) if is_csv else listed, is_csv=is_csv, max_retries=retries)
+    return state.replace(
+        targets=fields.list("targets_csv", split=False) if is_csv else listed, is_csv=is_csv, max_retries=retries
+    )
 
 
 def _in_routes(loop: Loop) -> Iterator[str]:
@@ -130,7 +136,11 @@ def _in_templates(loop: Loop) -> Iterator[str]:
             if words[0] not in known or not all(re.fullmatch(_NAME, word) for word in words):
                 yield f"{shown} is not supported: only context.NAME and captured.NAME.FIELD are"
             elif words[1] not in known[words[0]] or (words[0] == "context" and words[2:]):
-                yield f"{shown} is an unknown context name" if words[0] == "context" else f"{shown}: no state captures that"
+                yield (
+                    f"{shown} is an unknown context name"
+                    if words[0] == "context"
+                    else f"{shown}: no state captures that"
+                )
         try:
             shell.check(state.action if state.kind == SHELL else "")
         except Undecided as error:

@@ -45,7 +45,9 @@ def for_prompt(template: str, scope: dict[str, Any]) -> str:
 
     if template.lstrip().startswith("/"):
         bare = re.sub(rf"""(["'])({PLACEHOLDER})\1""", r"\2", template.strip())
-        return fill(bare, scope, lambda text, place: quoted(text)[1:-1] if bare.count('"', 0, place) % 2 else quoted(text))
+        return fill(
+            bare, scope, lambda text, place: quoted(text)[1:-1] if bare.count('"', 0, place) % 2 else quoted(text)
+        )
     text = fill(template, scope, lambda text, _: re.sub(r"(?<!\S)@", r"\\@", text))
     return f"The task: {text}" if text.lstrip().startswith(("/", "!")) else text
 

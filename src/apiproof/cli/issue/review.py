@@ -3,17 +3,11 @@
 from __future__ import annotations
 
 import re
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from argparse import ArgumentParser
 
-from apiproof.claude.headless import find_client
-from apiproof.cli.issue import check
-from apiproof.cli.issue.choice import chosen, issue_argument, open_project
+from apiproof.cli.issue.choice import issue_argument
 from apiproof.cli.options import json_option, timeout_option
-from apiproof.cli.output import note, print_json
-from apiproof.issues.review import GO_NO_GO, READY_ISSUE, TIMEOUT, review
-from apiproof.issues.standing import Attempts
-from apiproof.issues.targets import targets_of
-from apiproof.issues.validation import READY, validate
+from apiproof.issues.review import TIMEOUT
 from apiproof.support.text import printable
 
 

@@ -43,13 +43,21 @@ def run(options: Namespace) -> int:
                     print("\n".join(_lines(check)), flush=True)
     counts = Counter(check.result for check in checks)
     if options.json:
-        print_json([{**it.fields(), "result": it.result, "faults": [each.fields() for each in it.faults]} for it in checks])
+        print_json(
+            [{**it.fields(), "result": it.result, "faults": [each.fields() for each in it.faults]} for it in checks]
+        )
     else:
-        print(f"\n{FAIL if counts[FAIL] else PASS}: {counts[PASS]} passed, {counts[FAIL]} failed, {counts[SKIP]} skipped.")
+        print(
+            f"\n{FAIL if counts[FAIL] else PASS}: {counts[PASS]} passed, {counts[FAIL]} failed, {counts[SKIP]} skipped."
+        )
     return int(counts[FAIL] > 0)
 
 
 def _lines(check: Check) -> list[str]:
-    heading = f"{check.result} {check.loop}, layer {check.layer}: {check.name}" + f" ({check.skipped})" * bool(check.skipped)
-    details = (f"  {key + ':':12}{one_line(text, 600)}" for fault in check.faults for key, text in fault.fields().items())
+    heading = f"{check.result} {check.loop}, layer {check.layer}: {check.name}" + f" ({check.skipped})" * bool(
+        check.skipped
+    )
+    details = (
+        f"  {key + ':':12}{one_line(text, 600)}" for fault in check.faults for key, text in fault.fields().items()
+    )
     return [one_line(heading), *details]

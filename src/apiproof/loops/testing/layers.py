@@ -115,7 +115,9 @@ def _differences(whole: Trace, resumed: Trace, file: str) -> list[Fault]:
 
 
 def _place(problem: str) -> str:
-    return problem.partition(":")[0].removeprefix("state ").split()[0] + " -> ?" if problem.startswith("state ") else "-"
+    return (
+        problem.partition(":")[0].removeprefix("state ").split()[0] + " -> ?" if problem.startswith("state ") else "-"
+    )
 
 
 def _latest_import(project: Project) -> str | None:

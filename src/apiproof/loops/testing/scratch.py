@@ -58,7 +58,9 @@ class Scratch:
             self._listed = [path.removeprefix(f"{self.source}/") for path in paths]
         code = [name for name in self._listed or () if with_code and not files.is_within(name, HOME)]
         tops = [LOOPS, *[HOME] * with_records]
-        ours = (f"{folder}/{name}" for top in tops for folder, _, names in os.walk(f"{self.source}/{top}") for name in names)
+        ours = (
+            f"{folder}/{name}" for top in tops for folder, _, names in os.walk(f"{self.source}/{top}") for name in names
+        )
         return code + [path.removeprefix(f"{self.source}/") for path in ours if os.path.isfile(path)]
 
     def _copy(self, name: str) -> None:
