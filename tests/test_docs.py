@@ -21,7 +21,9 @@ def test_commands_and_their_flags_exist(box, page):
     )
     for command, rest in set(named):
         assert command in COMMANDS
-        usage = box.run(command, *(re.findall(r"^ ([a-z-]+)", rest) if command == "issue" else ()), "--help")
+        usage = box.run(
+            command, *(re.findall(r"^ ([a-z-]+)", rest) if command in ("issue", "loop", "lessons") else ()), "--help"
+        )
         assert usage.returncode == 0
         assert set(re.findall(r"(?<![\w-])--[a-z-]+", rest)) <= set(re.findall(r"--[a-z-]+", usage.stdout))
 

@@ -36,7 +36,7 @@ def test_real_removals_and_silence_before_them(box):
     assert missing(box) == []
     box.use_python(*AFTER)
     found = dict(missing(box))
-    assert found[1] == '"jinja2" 3.1.6: jinja2 has no Markup. There is one in markupsafe.'
+    assert found[1] == '"jinja2" 3.1.6: jinja2 has no Markup. Markup is in markupsafe.'
     assert found[3] == '"packaging" 22.0: packaging.version has no LegacyVersion. Near: Version.'
     assert found[5].startswith(
         '"httpx" 0.28.1: httpx.Client() takes no keyword proxies. Near: proxy. It takes (*, auth'

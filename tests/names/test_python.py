@@ -39,6 +39,13 @@ import contextlib\\nwith contextlib.suppress(TypeError): kit.plain(1, nope=1)
 kit.mine = 1; kit.mine
 def f(): kit.nope  # apiproof: ignore
 def f(): kit.plain(  # apiproof: ignore\\n  nope=1)
+def f(): x: kit.nope = 1
+n: int = len(getattr(kit, "__version__", ""))\\nif n: kit.nope
+def modern(): return not hasattr(kit, "other")\\nkit.plain if modern() else kit.nope
+def before(): return kit.nope\\nf = before if hasattr(kit, "other") else print
+for n in ("mine",): setattr(kit, n, 1)\\nkit.mine
+import sys; sys.modules["kit.old"] = sys; import kit.old
+from kit.exported import Canvas; from kit.members import RED
 def f(x: "kit.nope"): kit.Hint
 """
 FAILS = {
@@ -46,7 +53,7 @@ FAILS = {
     "import kit.tool": "there is no module kit.tool. Near: tools.",
     "from kit.nope.deep import a, b; a.x": "there is no module kit.nope.",
     "import importlib; importlib.import_module('kit.nope')": "there is no module kit.nope.",
-    "kit.unlisted": "kit has no unlisted. There is one in kit.base.",
+    "kit.unlisted": "kit has no unlisted. unlisted is in kit.base.",
     "kit.temporary": "kit has no temporary.",
     "import kit as k; k.foundations.Mixin.mux.x": "kit.foundations.Mixin has no mux. Near: mix.",
     "kit.plain(first=1)": "kit.plain() takes no keyword first. It takes (first, /, second, *, third)",
@@ -61,6 +68,11 @@ FAILS = {
     "kit.Table.nope": "kit.Table has no nope.",
     "from kit.deprecated import nope": "kit.deprecated has no nope.",
     "from kit.shim import nope": "kit.shim has no nope.",
+    "from kit.old import helper": "there is no module kit.old. helper is in kit.",
+    "from kit.members import BLUE": "kit.members has no BLUE.",
+    "import os\nif not os.path.exists('.'): raise OSError\nkit.nope": "kit has no nope.",
+    "from os.path import *; kit.nope": "kit has no nope.",
+    "def f(n):\n" + "  n = n.next; n.value\n" * 40 + "kit.nope": "kit has no nope.",
     "try: kit.nope\nexcept KeyError: pass": "kit has no nope.",
     "if __name__ == '__main__': from kit import nope": "kit has no nope.",
     "x = 1\nif x == 1: f'{kit.nope}'": "kit has no nope.",
@@ -103,6 +115,11 @@ def test_a_binary_is_known_only_by_its_stubs_and_its_own_letters(box, said):
     assert said(uses) == []
     box.add({f"{ours}.pyi": "def run(fast: bool) -> None: ...\n"})
     assert said(uses) == ["kit.native has no nope.", "kit.native.run() takes no keyword gone. It takes (fast)"]
+
+
+def test_a_name_that_c_code_puts_into_a_python_module(box, said):
+    box.add({f"{SITE}/kit/_core.so": b"\0kit.base\0Injected\0"})
+    assert said("from kit.base import Injected, Other") == ["kit.base has no Other."]
 
 
 @pytest.mark.parametrize("source", ["def broken(", "from elsewhere import *", "\0", "(" * 500])

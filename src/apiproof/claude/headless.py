@@ -58,7 +58,7 @@ def run(
     refused: Sequence[str] = (),
     schema: dict[str, object] | None = None,
 ) -> Ending:
-    """`dontAsk` refuses whatever is not allowed here or by the user's own settings. With `tools` None, it has its usual ones."""
+    """`dontAsk` refuses whatever is not allowed here or by the user's own settings. None is all tools."""
     command = [find_client(), "-p", "--output-format", "json", "--max-turns", str(turns)]
     command += ["--permission-mode", "dontAsk", "--strict-mcp-config", "--no-session-persistence"]
     command += ["--json-schema", json.dumps(schema)] if schema else []

@@ -33,9 +33,9 @@ def findings(
     for reference, package, verdict in verdicts(change, packages, project, is_hurried):
         if verdict.answer == MISSING and verdict.depth > reference.settled:
             message = one_line(f"{label(package)}: {verdict.fault}. {verdict.advice}", 600)
-            found.setdefault(
-                (reference.line, message), Finding(change.path, reference.line, NO_SUCH_NAME, package, message)
-            )
+            line = 0 if verdict.fault.startswith("there is no module") else reference.line  # once, not for each name
+            finding = Finding(change.path, reference.line, NO_SUCH_NAME, package, message)
+            found.setdefault((line, verdict.fault), finding)
     return list(found.values())
 
 
@@ -50,7 +50,7 @@ def verdicts(
         return
     is_python = change.after.ecosystem == PYPI
     folder = os.path.dirname(change.path)
-    by_key = {package.key: package for package in packages if package.installed}
+    keys = {package.key for package in packages}
     deadline = project.remember(_deadline) if is_hurried else None
     for reference in _added(change):
         if reference.module.partition(".")[0] not in imported:
@@ -58,7 +58,7 @@ def verdicts(
         origin = project.remember(
             _origin, project, change.after.ecosystem, change.path, reference.module, reference.names[:2]
         )
-        if package := by_key.get(origin.package.key if origin.package else ""):
+        if (package := origin.package) and package.installed and package.key in keys:
             verdict = (
                 _in_python(reference, package, project, folder, deadline)
                 if is_python

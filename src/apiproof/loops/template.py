@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-# A shell's own ${HOME} has no dot. `?` allows an absent value, and `:shell` is little-loops' name for what always holds.
+# A shell's own ${HOME} has no dot. `?` allows an absent value, and little-loops' `:shell` always holds.
 PLACEHOLDER = r"\$(\$?)\{([a-z]+\.[^{}\n]*?)(\??)(?::shell)?\}"
 
 

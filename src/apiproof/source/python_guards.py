@@ -11,11 +11,22 @@ if TYPE_CHECKING:
     from typing import Any
 
 _CATCHES = {"ImportError", "ModuleNotFoundError", "AttributeError", "TypeError", "Exception", "BaseException"}
-_PROBES = {"hasattr", "getattr", "dir", "vars", "signature", "getfullargspec", "find_spec", "__dict__", "__all__", "os"}
+_PROBES = {"hasattr", "getattr", "dir", "vars", "signature", "getfullargspec", "find_spec", "__dict__", "__all__"}
 _TELLING = (
-    r"(?i)version|platform|legacy|compat|support|avail|major|minor|^_*(has|have)_|_v?\d|\d_|\d$|(^|_)(ver|old|new)(_|$)"
+    r"(?i)version|platform|legacy|compat|support|avail|major|minor|^_*(has|have)_|_v?\d|\d_|[a-z]{2}\d+$"
+    r"|(^|_)(ver|old|new|modern)(_|$)"
 )
-_SKIPS = r"(?i)skip|needs|require|xfail|only|expectedFailure"
+_ANSWERS = (
+    ast.Compare,
+    ast.BoolOp,
+    ast.UnaryOp,
+    ast.Attribute,
+    ast.Subscript,
+    ast.Tuple,
+    ast.ListComp,
+    ast.GeneratorExp,
+)
+_SKIPS = r"(?i)skip|^needs|^requires|xfail|only|expectedFailure"
 _EXPECTS = r"(?i)suppress|raises|ignore"
 _LEAVES = r"(?i)skip|exit|fail|abort"
 
@@ -42,9 +53,10 @@ def children(node: Any) -> list[Any]:
 def is_probe(test: Any, flags: set[str]) -> bool:
     """Whether it asks what is installed. `flags` are the names that hold such an answer."""
     may_be_flag = type(test) is not ast.Compare or type(test.ops[0]) not in (ast.Eq, ast.NotEq, ast.In, ast.NotIn)
-    return any(
-        word in _PROBES or word in flags or (may_be_flag and word.isupper()) or re.search(_TELLING, word)
-        for word in words(test)
+    found = list(words(test))
+    return {"os", "name"} <= set(found) or any(
+        word in _PROBES or word in flags or (may_be_flag and word[1:].isupper()) or re.search(_TELLING, word)
+        for word in found
     )
 
 
@@ -74,9 +86,18 @@ def is_an_answer(value: Any, flags: set[str]) -> bool:
     """Whether a variable with this value says what is installed. Most calls' results do not."""
     if type(value) is ast.Call:
         return any(re.search("(?i)attr$|version|signature|find_spec|^dir$", word) for word in words(value))
-    return type(value) in (ast.Compare, ast.BoolOp, ast.UnaryOp, ast.Attribute, ast.Subscript) and is_probe(
-        value, flags
-    )
+    return type(value) in _ANSWERS and is_probe(value, flags)
+
+
+def flags_set_by(statement: Any, flags: set[str]) -> list[str]:
+    """The names that now say what is installed: variables, attributes, or a function that returns such an answer."""
+    if type(statement) is ast.FunctionDef:
+        returned = (it.value for it in statement.body if type(it) is ast.Return and it.value)
+        return [statement.name] * any(is_an_answer(value, flags) for value in returned)
+    targets = getattr(statement, "targets", None) or [getattr(statement, "target", None)]
+    if not (targets[0] and getattr(statement, "value", None) and is_an_answer(statement.value, flags)):
+        return []
+    return [word for target in targets for word in words(target) if word != "self"]
 
 
 def has_import(block: list[Any]) -> bool:
@@ -90,7 +111,9 @@ def tries_an_import(statement: Any) -> bool:
     return bool(handlers) and (leaves(statement.body) or (gives_up and has_import(statement.body)))
 
 
-def may_skip_the_rest(statement: Any) -> bool:
+def may_skip_the_rest(statement: Any, flags: set[str]) -> bool:
+    if type(statement) is ast.Assert:
+        return any("version" in word.lower() or word in flags for word in words(statement.test))
     if type(statement) is ast.Assign and getattr(statement.targets[0], "id", "") == "pytestmark":
         return any(map(may_skip, getattr(statement.value, "elts", [statement.value])))
     call = getattr(statement, "value", None)

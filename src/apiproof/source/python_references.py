@@ -20,12 +20,14 @@ _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _ASKS = ("hasattr", "getattr")
 _MAKES = ("setattr", "object", "patch", "stub")
 _LONGEST_CHAIN = 12
+_MAGIC = r"(?m)^([ \t]*)(\w+ *= *)?(?:[%!?].*|[\w.]+\?+)$"  # a notebook's
 
 
 class _Scope:
     def __init__(self, outer: _Scope | None, is_class: bool = False) -> None:
         self.outer, self.is_class = outer, is_class
         self.bound: dict[str, list[Any]] = {}  # each binding is a Target, an expression, or None
+        self._targets: dict[str, Target | None] = {}
 
     def bind(self, name: str, to: Any = None) -> None:
         self.bound.setdefault(name, []).append(to)
@@ -35,10 +37,13 @@ class _Scope:
         scope: _Scope | None = self
         while scope and (name not in scope.bound or (scope.is_class and scope is not self)):
             scope = scope.outer
-        if scope is None or hops > 3:
+        if scope is None or hops > 20:
             return None
-        found = {it if it is None or type(it) is tuple else scope._aliased(it, hops) for it in scope.bound[name]}
-        return found.pop() if len(found) == 1 else None
+        if name not in scope._targets:
+            scope._targets[name] = None  # for `node = node.next`
+            found = {it if it is None or type(it) is tuple else scope._aliased(it, hops) for it in scope.bound[name]}
+            scope._targets[name] = found.pop() if len(found) == 1 else None
+        return scope._targets[name]
 
     def _aliased(self, node: Any, hops: int) -> Target | None:
         base, chain = _chain(node)
@@ -48,7 +53,7 @@ class _Scope:
 
 def scan(text: str) -> list[Reference]:
     """None are found in code that does not parse, or in a script that declares an environment of its own."""
-    tree = parse(text) or parse(re.sub(r"(?m)^([ \t]*)[%!].*", r"\1pass", text))  # a notebook's magics
+    tree = parse(text) or parse(re.sub(_MAGIC, r"\1\2None", text))
     if tree is None or "# /// script" in text:
         return []
     walk = _Walk(text)
@@ -75,11 +80,17 @@ class _Walk:
         self._found: list[Reference] = []
         self._uses: list[tuple[_Scope, str, list[tuple[str, int]], list[Any], bool]] = []
         self._flags: set[str] = set()
+        self._is_lazy = "import annotations" in text  # so that annotations are never run
+        self._loads: dict[str, set[bool]] = {}  # for each plain name, whether its uses are guarded
+        self._functions: list[Any] = []
         self._doubted: set[str] = set()  # names that the file asks about, or sets itself
 
     def references(self) -> list[Reference]:
+        for function in (it for it in self._functions if self._loads.get(it.name) == {True}):  # a fallback
+            self._ignored.update(range(function.lineno, function.end_lineno + 1))
         for scope, name, steps, keywords, is_guarded in self._uses:
             if target := scope.target(name):
+                is_guarded |= f"{name}.*" in self._doubted
                 module, names = target
                 for word, line in steps:
                     settled = module.count(".") + 1 + len(names)
@@ -90,7 +101,9 @@ class _Walk:
         return [it.replace(is_guarded=True) if self._is_excused(it) else it for it in self._found]
 
     def _is_excused(self, reference: Reference) -> bool:
-        return reference.line in self._ignored or not self._doubted.isdisjoint(reference.names)
+        return reference.line in self._ignored or not self._doubted.isdisjoint(
+            reference.names or reference.module.split(".")[1:]
+        )
 
     def block(self, statements: list[Any], scope: _Scope, guarded: bool) -> None:
         for statement in statements:
@@ -109,7 +122,8 @@ class _Walk:
                 self._import(statement, scope, guarded)
             else:
                 self._statement(statement, scope, guarded)
-                guarded |= guards.may_skip_the_rest(statement)
+                guarded |= guards.may_skip_the_rest(statement, self._flags)
+                self._flags.update(guards.flags_set_by(statement, self._flags))
 
     def _branches(self, statement: Any, scope: _Scope, guarded: bool) -> None:
         """An import that is made under a condition is made for one set-up of several."""
@@ -140,27 +154,27 @@ class _Walk:
                 self._found.append(Reference(alias.lineno, alias.name, is_guarded=guarded))
                 if guarded:
                     self._doubted.update(alias.name.split(".")[1:])
-            elif alias.name == "*":  # it may bind anew whatever was bound before
-                for name in scope.bound:
-                    scope.bind(name)
+            elif alias.name == "*":  # it may bind anew what was bound before, though hardly a module's name
+                for name, found in scope.bound.items():
+                    if not all(type(it) is tuple and not it[1] for it in found):
+                        scope.bind(name)
             elif statement.level:
                 scope.bind(alias.asname or alias.name)
             else:
                 scope.bind(alias.asname or alias.name, None if guarded else (module, (alias.name,)))
-                self._found.append(Reference(alias.lineno, module, (alias.name,), "", module.count(".") + 1, guarded))
-        if module and not statement.level:
+                self._found.append(Reference(alias.lineno, module, (alias.name,), is_guarded=guarded))
+        if module and not statement.level and statement.names[0].name == "*":
             self._found.append(Reference(statement.lineno, module, is_guarded=guarded))
 
     def _statement(self, statement: Any, scope: _Scope, guarded: bool) -> None:
         kind = type(statement)
         if kind in _FUNCTIONS or kind is ast.ClassDef:
             scope.bind(statement.name)
+            self._functions.append(statement)
             self._definition(statement, scope, guarded or any(map(guards.may_skip, statement.decorator_list)))
         elif kind is ast.Assign and type(statement.targets[0]) is ast.Name and len(statement.targets) == 1:
             name, value = statement.targets[0].id, statement.value
             scope.bind(name, value if type(value) in (ast.Attribute, ast.Name) and not guarded else None)
-            if guards.is_an_answer(value, self._flags):
-                self._flags.add(name)
             self._expression(value, scope, guarded)
         elif kind in (ast.Global, ast.Nonlocal):
             for name in statement.names:
@@ -176,7 +190,8 @@ class _Walk:
         else:
             inner = [it for it in guards.children(statement) if not isinstance(it, ast.stmt)]
             for node in inner:
-                self._expression(node, scope, guarded)
+                is_hint = node is getattr(statement, "annotation", None)
+                self._expression(node, scope, guarded or (is_hint and (self._is_lazy or scope is not self.module)))
             guarded |= any(guards.expects_failure(item.context_expr) for item in getattr(statement, "items", ()))
             self.block([*getattr(statement, "body", ()), *getattr(statement, "orelse", ())], scope, guarded)
 
@@ -188,9 +203,9 @@ class _Walk:
                 for each in guards.children(part):
                     if type(each) is ast.arg:
                         inner.bind(each.arg)
-                    self._expression(each, scope, guarded)
+                    self._expression(each, scope, guarded or (self._is_lazy and type(each) is ast.arg))
             elif not isinstance(part, ast.stmt) and part is not node.body:
-                self._expression(part, scope, guarded)
+                self._expression(part, scope, guarded or (self._is_lazy and part is getattr(node, "returns", None)))
         if type(node) is ast.Lambda:
             self._expression(node.body, inner, guarded)
         else:
@@ -203,6 +218,8 @@ class _Walk:
         if kind is ast.Name:
             if type(node.ctx) is not ast.Load:
                 scope.bind(node.id)
+            else:
+                self._loads.setdefault(node.id, set()).add(guarded)
         elif kind is ast.Attribute:
             if type(node.ctx) is not ast.Load:
                 self._doubted.add(node.attr)
@@ -211,8 +228,9 @@ class _Walk:
             self._call(node, scope, guarded)
         elif kind is ast.Lambda:
             self._definition(node, scope, guarded)
-        elif kind is ast.NamedExpr and scope.outer:
-            scope.outer.bind(node.target.id)
+        elif kind is ast.NamedExpr:
+            (scope.outer or scope).bind(node.target.id)
+            self._flags.update(guards.flags_set_by(node, self._flags))
             self._expression(node.target, scope, guarded)
             self._expression(node.value, scope, guarded)
         else:
@@ -222,6 +240,8 @@ class _Walk:
             elif kind is ast.IfExp or kind is ast.BoolOp:
                 tests = [node.test] if kind is ast.IfExp else node.values[:-1]
                 guarded |= any(guards.is_probe(test, self._flags) for test in tests)
+            elif kind is ast.Subscript and type(node.ctx) is ast.Store and type(node.slice) is ast.Constant:
+                self._doubted.add(str(node.slice.value).rpartition(".")[2])  # in sys.modules, or a __dict__
             elif isinstance(name := getattr(node, "name", None) or getattr(node, "rest", None), str):
                 scope.bind(name)  # in a `case`, or a type parameter
             for child in guards.children(node):
@@ -232,6 +252,10 @@ class _Walk:
         texts = [it.value for it in node.args[:2] if type(it) is ast.Constant and isinstance(it.value, str)]
         if called in _ASKS + _MAKES:
             self._doubted.update(text.rpartition(".")[2] for text in texts)
+        if called in ("multiple", "update"):
+            self._doubted.update(word.arg for word in node.keywords)
+        if called == "setattr" and node.args and not texts:
+            self._doubted.add(f"{getattr(_chain(node.args[0])[0], 'id', '')}.*")
         if called in _ASKS and texts and texts[0].isidentifier():
             self._use(node.args[0], [], scope, True, (texts[0], node.lineno))
         if called in ("import_module", "importorskip") and texts and texts[0][:1] != "." and is_module_name(texts[0]):
@@ -242,8 +266,7 @@ class _Walk:
 
     def _use(self, node: Any, keywords: list[Any], scope: _Scope, guarded: bool, *more: tuple[str, int]) -> None:
         base, chain = _chain(node)
-        if type(base) is not ast.Name:
-            if not more:
-                self._expression(base, scope, guarded)
-        elif (chain or keywords or more) and len(chain) < _LONGEST_CHAIN:
+        if not more:
+            self._expression(base, scope, guarded)
+        if type(base) is ast.Name and (chain or keywords or more) and len(chain) < _LONGEST_CHAIN:
             self._uses.append((scope, base.id, [*((it.attr, it.end_lineno) for it in chain), *more], keywords, guarded))

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 from itertools import zip_longest
 
 from apiproof.loops.library import BUILT_IN, Library
+from apiproof.loops.run import BROKEN
 from apiproof.loops.testing import handover
 from apiproof.loops.testing.outcome import Check, Fault
 from apiproof.loops.testing.scenario import ANY, Scenario, scenarios_of
@@ -88,6 +89,8 @@ class Layers:
             return self._check(3, "recent imports", [], "the project imports no package")
         trace = self._trial(base.replace(records={ANY: AS_IT_IS}, target=package))
         states = [entry[2] for entry in trace.journal if entry[0] == "saw"]
+        if not states and trace.ending["status"] != BROKEN:
+            return self._check(3, "recent imports", [], "it proves no target")
         is_refuted = REFUTED in states
         # A proven target is explored too where the loop has a claim of its own for it, so only the least is known.
         least = 0 if is_refuted else sum(state != PROVEN for state in states)
@@ -96,7 +99,7 @@ class Layers:
 
     def _crashes(self, scenario: Scenario) -> Check:
         whole = self._trial(scenario)
-        faults = []
+        faults = list(whole.faults({}, self._loop.path))
         for stop in range(1, whole.stops + 1):
             try:
                 faults += _differences(whole, self._trial(scenario, stop), self._loop.path)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from apiproof.project.names import served
-from apiproof.project.names.syntax import FUNCTIONS, dotted, strings, text_of
+from apiproof.project.names.syntax import FUNCTIONS, dotted, in_scope, strings, text_of
 
 _TRIGGERS = re.compile(
     rb"globals\(|locals\(|vars\(|\bglobal |modules\b|setattr\(|exec\(|__path__|meta_path|path_hooks|__name__|__all__"
@@ -30,6 +30,10 @@ class Tricks:
         self.forwarder: tuple[ast.FunctionDef, str] | None = None  # and the name of the module that it asks
         self.patched: dict[str, list[str]] = {}
         self.is_open = self.makes_modules = self.has_closed_getattr = False
+        self.exports_enums = False
+        self.fills_others = bool(
+            re.search(rb"setattr\(\s*sys\.modules\[|f_(?:globals|locals)(?:\[.*\] *= |\.update)", source)
+        )
         self._open_classes: set[str] = set()
         self._opens_every_class = False
 
@@ -166,10 +170,23 @@ class Tricks:
         use = trail[-2]
         if isinstance(use, ast.Subscript):
             self.makes_modules |= isinstance(use.ctx, ast.Store)
-            self.is_open |= self._is_own_name(use.slice) and not _is_read(trail[:-1], attributes=True)
+            if self._is_own_name(use.slice) and not _is_read(trail[:-1], attributes=True):
+                self.exports_enums = self._only_gets_enum_members(trail[-3])
+                self.is_open |= not self.exports_enums
         elif isinstance(use, ast.Attribute) and isinstance(call := trail[-3], ast.Call):
             self.makes_modules |= use.attr in ("setdefault", "update", "__setitem__")
             self.is_open |= any(map(self._is_own_name, call.args[:1]))
+
+    def _only_gets_enum_members(self, use: ast.AST) -> bool:
+        """`module = sys.modules[__name__]`, then only `setattr(module, item.name, …)` for items of its own classes."""
+        alias = dotted(use.targets[0]) if isinstance(use, ast.Assign) and use in self._tree.body else None
+        nodes = list(in_scope(self._tree)) if alias else []
+        calls = [it for it in nodes if isinstance(it, ast.Call) and dotted(it.func) == ("setattr",) and it.args[1:]]
+        members = [it for it in calls if dotted(it.args[0]) == alias and getattr(it.args[1], "attr", "") == "name"]
+        loops = [it for it in nodes if isinstance(it, ast.For) and any(call in ast.walk(it) for call in members)]
+        own = {getattr(it, "name", "") for it in self._tree.body} | {getattr(it.target, "id", "") for it in loops}
+        sources = {it.id for loop in loops for it in ast.walk(loop.iter) if isinstance(it, ast.Name)}
+        return bool(members) and sources <= own and sum(dotted(it) == alias for it in nodes) == len(members) + 1
 
     def _see_at_top(self, statement: ast.AST) -> None:
         """A class that is handed to a function, or patched, as the module loads."""

@@ -46,4 +46,6 @@ class Outline(Struct):
     perhaps: set[str]  # named for type checkers, in `__all__` or by `__getattr__`
     is_open: bool  # code may give it names that are not listed here
     makes_modules: bool  # or submodules that are no files
+    helpers: tuple[str, ...] = ()  # the first words of what it calls, or decorates with, as it loads
+    fills_others: bool = False
     forwards: tuple[tuple[Any, ...], ...] = ()  # the bindings of what its `__getattr__` asks

@@ -97,6 +97,13 @@ class Lookup:
         decorators = (found for name in form.decorators for found in self.named(thing, name))
         return all(found in _PLAIN_DECORATORS.split() or _returns(found) in kept for found in decorators)
 
+    def is_filled_by_a_helper(self, module: Module) -> bool:
+        """Whether it calls or decorates with something from a file that writes into its callers' modules."""
+        words = self.modules.outline(module, module.source).helpers if module.source else ()
+        helpers = (it for word in words for it in self._named(module, module.source, (word,)))
+        sources = {(it.module, it.path) for it in helpers if isinstance(it, Defined) and it.path != module.source}
+        return any(self.modules.outline(*source).fills_others for source in sources)
+
     def bases(self, thing: Defined) -> list[Thing]:
         names = thing.form.bases if isinstance(thing.form, Class) else ()
         return [base for name in names for base in self.named(thing, name) if base not in PLAIN_BASES]

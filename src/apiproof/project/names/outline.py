@@ -55,9 +55,15 @@ class _Module:
         for name in self._tricks.names:
             names.setdefault(name, []).append((VALUE,))
         listed = self._tricks.literal("__all__")
+        classes = (it for it in self._tree.body if isinstance(it, ast.ClassDef) and self._tricks.exports_enums)
+        typed.update((name, []) for each in classes for statement in each.body for name in _stored(statement))
         perhaps = {*typed, *self._tricks.served, *self._tricks.all_mentions}
         is_open = self._tricks.is_open or ("__getattr__" in names and not self._tricks.has_closed_getattr)
         found = Outline(names, self._stars, listed, "__all__" in names, perhaps, is_open, self._tricks.makes_modules)
+        called = [it.value for it in self._tree.body if isinstance(it, ast.Expr) and isinstance(it.value, ast.Call)]
+        called += [each for it in self._tree.body for each in getattr(it, "decorator_list", ())]
+        helpers = {words[0] for words in map(_decorator, called) if words}
+        found = found.replace(helpers=tuple(sorted(helpers)), fills_others=self._tricks.fills_others)
         if self._tricks.forwarder:
             function, other = self._tricks.forwarder
             local: Names = {}
@@ -75,6 +81,8 @@ class _Module:
                     names.pop(getattr(target, "id", ""), None)
             else:
                 for name, binding in self._bindings(statement):
+                    if binding[0] == FUNCTION and not _is_overload(binding):  # the one that runs
+                        names[name] = [it for it in names.get(name, ()) if not _is_overload(it)]
                     names.setdefault(name, []).append(binding)
                 if not isinstance(statement, (*FUNCTIONS, ast.ClassDef)):
                     self._block(list(_inner(statement)), names, typed, is_sure=False)
@@ -136,6 +144,10 @@ class _Module:
         )
 
 
+def _is_overload(binding: tuple[Any, ...]) -> bool:
+    return binding[0] == FUNCTION and any(it and it[-1] == "overload" for it in Function(*binding[1:]).decorators)
+
+
 def _inner(statement: ast.AST) -> Iterator[ast.stmt]:
     for child in ast.iter_child_nodes(statement):
         if isinstance(child, ast.stmt):
@@ -172,19 +184,25 @@ def _function(node: ast.FunctionDef | ast.AsyncFunctionDef) -> Function:
     shown = shown[1:] if shown[:1] in (["self"], ["cls"]) else shown
     decorators = tuple(map(_decorator, node.decorator_list))
     shown_text = ", ".join(shown[1:] if shown[:1] == ["/"] else shown)
-    return Function((*named, *last), bool(arguments.kwarg), shown_text, decorators, _returns(node))
+    takes_any = bool(arguments.kwarg or (arguments.vararg and not (first or named or last)))  # or is a stand-in
+    return Function((*named, *last), takes_any, shown_text, decorators, _returns(node))
+
+
+def _returned(statement: ast.AST) -> ast.expr | None:
+    value = statement.value if isinstance(statement, ast.Return) else None
+    is_cast = isinstance(value, ast.Call) and (dotted(value.func) or ("",))[-1] == "cast" and len(value.args) == 2
+    return value.args[1] if is_cast and isinstance(value, ast.Call) else value
 
 
 def _returns(node: ast.FunctionDef | ast.AsyncFunctionDef) -> str:
     """Whether it returns its argument, or a function that does."""
-    last = node.body[-1]
-    name = last.value.id if isinstance(last, ast.Return) and isinstance(last.value, ast.Name) else None
+    name = getattr(_returned(node.body[-1]), "id", None)
     inner = next((it for it in node.body if isinstance(it, FUNCTIONS) and it.name == name), None)
     if not inner and name not in [it.arg for it in node.args.args if it.arg != "self"][:1]:
         return ""
     nodes = list(in_scope(node))
     uses = [it for it in ast.walk(node) if isinstance(it, ast.Name) and it.id == name]
-    returned = [it.value for it in nodes if isinstance(it, ast.Return)]
+    returned = [_returned(it) for it in nodes if isinstance(it, ast.Return)]
     if any(it not in uses for it in returned) or any(isinstance(it.ctx, ast.Store) for it in uses):
         return ""
     if inner:

@@ -12,6 +12,7 @@ from apiproof.source.reference import Reference
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from apiproof.project.names.lookup import Thing
+    from apiproof.project.names.search import Found
 
 _EXTENDED_BY_PLUGINS = ("pytest",)
 
@@ -27,6 +28,7 @@ class Names:
         key = (reference.module, reference.names, reference.keyword)
         if key not in self._verdicts:
             try:
+                self._modules.check_time()
                 self._verdicts[key] = self._verdict(reference)
             except (Late, RecursionError):
                 return Verdict(UNKNOWN)
@@ -43,7 +45,7 @@ class Names:
             else:
                 things = self._lookup.follow(owners, (word,))
             if not things:
-                return self._missing(words[:length], owners, is_module=length <= imported)
+                return self._missing(reference, length, owners)
         if reference.keyword:
             return self._keyword(reference, things)
         return Verdict(PRESENT if any(map(_is_sure, things)) else UNKNOWN)
@@ -62,27 +64,38 @@ class Names:
         fault = f"{reference.dotted}() takes no keyword {reference.keyword}"
         return Verdict(MISSING, fault, f"{near(reference.keyword, taken)} It takes ({shown})".strip(), 1000)
 
-    def _missing(self, words: list[str], owners: list[Thing], *, is_module: bool) -> Verdict:
+    def _missing(self, reference: Reference, length: int, owners: list[Thing]) -> Verdict:
         from contextlib import suppress
 
         from apiproof.project.names.search import search
 
-        *above, name = words
-        owner = ".".join(above)
-        tops = {it.name if isinstance(it, Module) else it.module.name for it in owners if not isinstance(it, str)}
-        homes: list[str] = []
-        advice = ""
-        for top in filter(None, map(self._distribution_of, {words[0] if not tops else owner, *tops})):
-            is_patched, found, note = search(self._modules, top, name)
-            if not is_module and (is_patched or owner in _EXTENDED_BY_PLUGINS):
-                return Verdict(UNKNOWN)
-            homes += found
-            advice = advice or note
+        *above, name = reference.dotted.split(".")[:length]
+        owner, is_module = ".".join(above), length <= reference.module.count(".") + 1
+        modules = [it if isinstance(it, Module) else it.module for it in owners if not isinstance(it, str)]
+        tops = list(dict.fromkeys(filter(None, map(self._distribution_of, [owner, *(it.name for it in modules)]))))
+        found = [search(self._modules, top, name) for top in tops]
+        if any(it.has_import_hook for it in found) if is_module else self._may_be_supplied(owner, modules, found):
+            return Verdict(UNKNOWN)
         fault = f"there is no module {owner}.{name}" if is_module else f"{owner} has no {name}"
+        advice = next((it.note for it in found if it.note), "")
         members = (name for each in owners for name in self._members(each, is_module))
         with suppress(Late):
-            advice = advice or self._moved(name, homes) or near(name, members)
-        return Verdict(MISSING, fault, advice, len(words))
+            if is_module and reference.names:  # what was wanted from it says more than its own name
+                homes = [home for top in tops for home in search(self._modules, top, reference.names[0]).homes]
+                advice = self._moved(reference.names[0], homes)
+            elif not is_module:
+                advice = advice or self._moved(name, [home for it in found for home in it.homes])
+            advice = advice or near(name, members)
+        return Verdict(MISSING, fault, advice, length)
+
+    def _may_be_supplied(self, owner: str, modules: list[Module], found: list[Found]) -> bool:
+        """By a plugin, by the package's other code, by a helper that it calls, or by C code that names both."""
+        if owner in _EXTENDED_BY_PLUGINS or any(it.is_patched for it in found):
+            return True
+        inner = [module.name for module in modules if "." in module.name]
+        if any(is_spelt_in(binary, f"{name}\0") for it in found for binary in it.binaries for name in inner):
+            return True
+        return any(map(self._lookup.is_filled_by_a_helper, modules))
 
     def _distribution_of(self, name: str) -> Module | None:
         """The outermost package around the name that is no namespace."""
@@ -96,7 +109,7 @@ class Names:
         for place in sorted(places, key=lambda it: (it.count("."), it)):
             is_public = "._" not in f".{place}"
             if is_public and any(map(_is_sure, self._lookup.follow(self._lookup.module(place), (name,)))):
-                return f"There is one in {place}."
+                return f"{name} is in {place}."
         return ""
 
     def _members(self, thing: Thing, only_modules: bool, depth: int = 0) -> list[str]:

@@ -43,7 +43,10 @@ def by_getattr(function: ast.AST, literal: Literal) -> set[str] | None:
         for statement in block:
             if isinstance(statement, ast.Raise):
                 return True
-            if not isinstance(statement, ast.If):
+            if isinstance(statement, ast.Try) and ast.unparse(statement.body[0]) == f"return globals()[{name}]":
+                if statement.handlers and False not in [raises(handler.body) for handler in statement.handlers]:
+                    return True
+            elif not isinstance(statement, ast.If):
                 if any(isinstance(it, ast.Return) for it in [statement, *in_scope(statement)]):
                     raise _Open
             elif (found := keys(statement.test, (ast.Eq, ast.In))) is not None:

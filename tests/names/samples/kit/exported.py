@@ -1,0 +1,6 @@
+from .tools import export
+
+
+@export
+class Backend:
+    pass
