@@ -57,7 +57,7 @@ def test_the_gate_proves_at_the_second_try_and_gives_up_after_it(box):
 
 
 def test_an_api_error_is_no_block(box):
-    done, _ = loop(box, "ready-to-implement-gate", [400], targets=TARGET)
+    done, _ = loop(box, "ready-to-implement-gate", [400] * 9, targets=TARGET)
     assert (done.returncode, events(box, "learning_blocked")) == (2, [])
 
 
@@ -81,7 +81,8 @@ def test_integrate_sdk_diagnoses_what_was_refuted(box):
 # The model has a network of its own, so the docs are served from inside it.
 SERVING = """
 import functools, http.server, subprocess, sys, threading
-server = http.server.HTTPServer(("127.0.0.1", 0), functools.partial(http.server.SimpleHTTPRequestHandler, directory="site"))
+pages = functools.partial(http.server.SimpleHTTPRequestHandler, directory="site")
+server = http.server.HTTPServer(("127.0.0.1", 0), pages)
 threading.Thread(target=server.serve_forever, daemon=True).start()
 address = f"http://127.0.0.1:{server.server_port}/"
 open("address", "w").write(address)

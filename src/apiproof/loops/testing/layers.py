@@ -74,9 +74,12 @@ class Layers:
                 yield self._check(2, name, list(trace.faults(expect, base.path)))
 
     def _must_learn(self) -> bool:
-        """A loop that stands in for a built-in gate must still be one."""
+        """One that has a learning state, itself or below, or that stands in for a built-in one that has."""
         original = f"{BUILT_IN}/{self._loop.name}.yaml"
         loops = [self._loop, *([self._library.read(original)[0]] if os.path.exists(original) else [])]
+        for loop in loops:
+            called = filter(None, (self._library.called_by(state, loop) for state in loop.states.values()))
+            loops += [self._library.read(path)[0] for path in set(called) - {each.path for each in loops}]
         return any(state.targets for loop in loops for state in loop.states.values())
 
     def _has_one_try(self) -> bool:

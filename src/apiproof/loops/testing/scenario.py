@@ -46,7 +46,7 @@ def scenarios_of(loop: Loop, root: str) -> tuple[Scenario, list[Scenario]]:
             if (fields.text("loop") or os.path.splitext(os.path.basename(path))[0]) == loop.name:
                 fields.only(("loop", "scenarios", *_PARTS))
                 base = _over(base, fields)
-                own += _listed(fields, base.replace(path=path), problems)
+                own += _listed(fields, base.replace(path=loop.path if path.startswith(BUILT_IN) else path), problems)
                 if problems:
                     raise Undecided(f"{path.removeprefix(root + '/')}: {problems[0]}")
     return base, own
