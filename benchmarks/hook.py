@@ -18,8 +18,10 @@ from pathlib import Path
 from measure import ENV, LAUNCHER, PYTHON, Subject, in_turn, virtualenv
 
 RECORDS = 1000
+EVENTS, RULES = 100_000, 200
 LINES = 440
 MOST_TIMES_THE_FLOOR = 1.8
+MOST_WITH_A_NAME = 2.5
 MOST_MEGABYTES = 30
 CHECK_TIMES_FASTER = 5
 FLOOR = "import ast, json, sys; ast.parse(json.load(sys.stdin)['tool_input']['content'])"
@@ -78,6 +80,23 @@ def lay_out(root: Path, mode: str) -> None:
     subprocess.run(["git", "init", "-q", root], check=True)
 
 
+def add_lessons(root: Path) -> None:
+    """Ten rules about httpx, ten about commands, and the rest about other packages."""
+    subprocess.run([LAUNCHER, "init", "--lessons"], cwd=root, env=ENV, check=True, capture_output=True)
+    event = {"ts": "2026-01-01T00:00:00Z", "kind": "failure", "source": "tool", "text": "TypeError: " + "x" * 80}
+    lines = (json.dumps({"id": f"e-{n}", **event}) + "\n" for n in range(EVENTS))
+    (root / ".ll/lessons/events.jsonl").write_text("".join(lines))
+    (root / ".ll/lessons/revisions").mkdir()
+    for n in range(RULES):
+        package = "httpx" if n < 20 else f"package-{n}"
+        name = {"prefix": f"pip install-{n}"} if 10 <= n < 20 else {"name": "httpx.Client.get", "keyword": f"old{n}"}
+        example = f"pip install-{n}" if "prefix" in name else f"import httpx\nc = httpx.Client()\nc.get(old{n}=1)"
+        rule = {"id": f"rule-{n}", "trigger": "a call", "steps": ["Use the new one"], "packages": [package]}
+        rule |= {"check": {**name, "flag": example, "pass": "uv"}, "successes": list("abc"), "base": 0.9}
+        (root / f".ll/lessons/revisions/rule-{n}.json").write_text(json.dumps(rule))
+    subprocess.run([LAUNCHER, "lessons", "verify"], cwd=root, env=ENV, check=True, capture_output=True)
+
+
 def payload(root: Path, path: str, **arguments: str) -> str:
     tool = "Write" if "content" in arguments else "Edit"
     call = {"tool_name": tool, "tool_input": {"file_path": str(root / path), **arguments}}
@@ -93,6 +112,10 @@ def report(root: Path, rounds: int) -> bool:
     def hook(name: str, stdin: str, expect: str = "") -> Subject:
         return Subject(name, [LAUNCHER, "hook"], root, stdin, expect)
 
+    def shell(event: str) -> str:
+        call = {"tool_name": "Bash", "tool_input": {"command": "pytest -q"}, "tool_response": {"stdout": "1 passed"}}
+        return json.dumps({"session_id": str(root), "cwd": str(root), "hook_event_name": event, **call})
+
     def edit(path: str, old: str, new: str) -> str:
         return payload(root, path, old_string=old, new_string=new)
 
@@ -104,7 +127,11 @@ def report(root: Path, rounds: int) -> bool:
         hook("Edit, denied", edit("src/shop/items.py", "import os\n", "import os\nimport stripe\n"), "deny"),
         hook("Write of TSX, all proven", payload(root, "web/new.tsx", content=source(TSX_HEAD, TSX_BLOCK))),
         hook("Edit of TSX, denied", edit("web/items.tsx", "import { z }", "import 'got'\nimport { z }"), "deny"),
+        hook("Before a shell command", shell("PreToolUse")),
+        hook("After a shell command", shell("PostToolUse")),
     ]
+    wrong = payload(root, "src/shop/new.py", content=text + "httpx.Client(proxies=None)\n")
+    no_name = hook("Write, no such name", wrong, "takes no keyword")
     theirs = [str(rival / "python"), "-m", "little_loops.hooks", "pre_tool_use"]
     others = [
         Subject("little-loops' hook", theirs, root, payload(root, "src/shop/new.py", content="import stripe\n" + text))
@@ -113,20 +140,22 @@ def report(root: Path, rounds: int) -> bool:
     their_check = Subject(
         "little-loops' check", [str(rival / "ll-learning-tests"), "check", "httpx"], root, "", "0.28.1"
     )
-    in_turn([floor, *warm, *others, check, their_check], rounds)
+    in_turn([floor, *warm, no_name, *others, check, their_check], rounds)
 
     changed, cold = hook("Write, one record changed", write), hook("Write, no index", write)
     changed.before = lambda: (root / ".ll/learning-tests/zod.md").write_text(record("zod", f"n: {next(touches)}\n"))
     cold.before = lambda: shutil.rmtree(Path(ENV["APIPROOF_HOME"], "cache"))
-    peaks = {subject.name: subject.megabytes() for subject in (floor, *warm, *others, check, their_check)}
+    peaks = {subject.name: subject.megabytes() for subject in (floor, *warm, no_name, *others, check, their_check)}
     in_turn([changed, cold], 5, warm_up=0)
     peaks |= {subject.name: subject.megabytes() for subject in (changed, cold)}
 
     print(f"{'':28}{'ms':>8}{'x floor':>9}{'MB':>6}")
-    for subject in (floor, *warm, changed, cold, *others, check, their_check):
+    for subject in (floor, *warm, no_name, changed, cold, *others, check, their_check):
         ratio = subject.median / floor.median
         print(f"{subject.name:28}{subject.median * 1000:8.1f}{ratio:9.2f}{peaks[subject.name]:6.0f}")
     print(f"check is {their_check.median / check.median:.1f} times as fast as little-loops'")
+    if no_name.median > MOST_WITH_A_NAME * floor.median:
+        return False
     return their_check.median >= CHECK_TIMES_FASTER * check.median and all(
         subject.median <= MOST_TIMES_THE_FLOOR * floor.median and peaks[subject.name] <= MOST_MEGABYTES
         for subject in warm
@@ -136,12 +165,15 @@ def report(root: Path, rounds: int) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=40)
-    rounds = parser.parse_args().rounds
+    parser.add_argument("--lessons", action="store_true", help=f"also with {EVENTS:,} events and {RULES} rules")
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder).resolve()
         lay_out(root, "block")
         subprocess.run([LAUNCHER, "doctor"], cwd=root, env=ENV, check=True, capture_output=True)
-        return 0 if report(root, rounds) else 1
+        if options.lessons:
+            add_lessons(root)
+        return 0 if report(root, options.rounds) else 1
 
 
 if __name__ == "__main__":

@@ -56,6 +56,14 @@ def test_the_gate_proves_at_the_second_try_and_gives_up_after_it(box):
     assert events(box, "learning_blocked")[0]["reason"] == "retries_exhausted"
 
 
+def test_a_typed_record_passes_at_no_try(box):
+    def types(_):
+        box.record(TARGET)
+        return DONE
+
+    assert loop(box, "ready-to-implement-gate", [types] * 9, targets=TARGET)[0].returncode == 1
+
+
 def test_an_api_error_is_no_block(box):
     done, _ = loop(box, "ready-to-implement-gate", [400] * 9, targets=TARGET)
     assert (done.returncode, events(box, "learning_blocked")) == (2, [])

@@ -25,6 +25,9 @@ def gate(box, targets, *more):
         "printf %s '${context.x}'",
         'x=${context.x:shell}; printf %s "$(printf %s ${x+"$x"})"',
         """printf %s "$(printf %s "${context.x}")" # it's""",
+        ": $((1<<2)) $'a\\'b';# don't\n    printf %s ${context.x}",
+        "cat <<'END-X' >&2\n    it's\n    END-X\n    printf %s $'${context.x}'",
+        "cat <<E\n    $(printf %s ${context.x})\n    E",
         "# it's\n    cat <<END\n    ${context.x}\n    END",
         """: "it's" \\' <<< 'a"'; printf %s ${context.x}""",
     ],
@@ -34,6 +37,32 @@ def test_values_reach_a_shell_as_data(box, action):
     add_loop(box, f"first:\n  capture: it\n  next: second\n  action: |\n    {action}\n{second}", top="context: {x: ''}")
     assert run(box, f"x={NASTY}").returncode == 0
     assert (box.read("out"), (box.root / "ran").exists()) == (NASTY, False)
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        "echo $((${context.x} + 1))",
+        "n=${context.x}; let n+=1",
+        "s=a; echo ${s:0:${context.x}}",
+        "[[ ${context.x} -gt 0 ]]",
+    ],
+)
+def test_nor_does_arithmetic_run_them(box, action):
+    add_loop(box, f"a: {{action: '{action}', on_yes: done}}", top="context: {x: ''}")
+    assert [run(box, f"x={value}").returncode for value in ("1", "x[$(touch ran)]")] == [0, 2]
+    assert not (box.root / "ran").exists()
+
+
+@pytest.mark.parametrize(("targets", "code"), [(",", 2), ('[{"name": "stripe"}]', 2), ("[]", 0)])
+def test_a_gate_passes_on_nothing_only_if_told_so(box, targets, code):
+    assert gate(box, targets).returncode == code
+
+
+def test_a_claim_that_was_not_tested_is_kept_as_assumed(box):
+    box.record("json loads")
+    done = gate(box, '[{"target": "json loads", "claim": "it reads YAML"}]', "auto_prove=false")
+    assert (done.returncode, "untested (assumed): it reads YAML" in done.stdout) == (0, True)
 
 
 @pytest.mark.parametrize(
@@ -49,6 +78,7 @@ def test_values_reach_a_shell_as_data(box, action):
         ("action: sleep 60, timeout: 0.2, next: done", 2, "a"),
         ("action: 'false', on_yes: done, on_no: a", 1, "a"),
         ("action: /review, on_yes: done, on_no: blocked", 2, "a"),
+        ("loop: general-task, with: {input: x}, next: done, on_error: blocked", 1, "blocked"),
     ],
 )
 def test_routes_and_exits(box, state, code, end):
@@ -128,6 +158,9 @@ def test_auto_prove_is_the_default_and_the_context_wins(box):
 def test_blocked_never_goes_on_by_next(box):
     box.record("stripe", {"x": "fail"})
     add_loop(box, "learn: {type: learning, learning: {targets: [stripe]}, next: done}")
+    assert run(box).returncode == 1
+    add_loop(box, "a: {action: 'true', next: no}\nno: {terminal: true, failure: true}", "inner")
+    add_loop(box, "a: {loop: inner, next: done}")
     assert run(box).returncode == 1
 
 

@@ -31,8 +31,7 @@ LEARN = "learn: {type: learning, learning: {targets: [stripe]}, on_yes: done, on
         ("a: {action: x, next: done}", "on_handoff: spawn", "on_handoff is a little-loops key that is not supported"),
         ("a: {action: x, next: done, schema: {}}", "", "state a: schema belongs to a prompt state"),
         ("a: {action: x, next: done}", "max_steps: many", "max_steps must be a number above 0"),
-        ("a: {action: 'echo $((${context.x}))', next: done}", "context: {x: 1}", "has a value in arithmetic"),
-        ("a: {action: '[[ ${context.x} -gt 1 ]]', next: done}", "context: {x: 1}", "has a value in arithmetic"),
+        ("a: {action: /x, schema: {type: object, properties: [a]}, next: done}", "", "schema is not a JSON Schema"),
         (
             """a: {action: "cat <<'E'\\n${context.x}\\nE", next: done}""",
             "context: {x: 1}",
@@ -72,7 +71,8 @@ def test_list_and_show(box):
 def test_every_built_in_loop_passes_its_tests_and_the_project_is_left_alone(box):
     box.add({"a.py": "import stripe\n"})
     box.record("stripe", {"x": "fail"})
-    add_loop(box, f"a: {{action: 'rm a.py; touch made', next: learn}}\n{LEARN}")
+    box.add({".gitignore": "node_modules\n", "node_modules/x/index.js": ""})
+    add_loop(box, f"a: {{action: 'git diff HEAD && rm -r a.py node_modules/*; touch made', next: learn}}\n{LEARN}")
     before = snapshot(box.root)
 
     checks = box.json("loop", "test", "--json")

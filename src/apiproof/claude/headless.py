@@ -67,7 +67,8 @@ def run(
     command += ["--allowedTools", *allowed] if allowed else []
     command += [] if tools is None else ["--tools", ",".join(tools)]
     command += ["--disallowedTools", *refused] if refused else []
-    done = process.run(command, cwd=cwd, timeout=timeout, stdin=prompt.encode(errors="replace"))
+    env = {**os.environ, home.UNATTENDED: "1"}
+    done = process.run(command, cwd=cwd, timeout=timeout, env=env, stdin=prompt.encode(errors="replace"))
     if done.code is None:
         return Ending(f"Claude Code was stopped after {timeout:g} seconds")
     result = _result(done.text)

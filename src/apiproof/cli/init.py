@@ -1,13 +1,14 @@
 from __future__ import annotations
 
 import os
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 
 from apiproof.cli.output import note, note_skipped
 from apiproof.gate.waivers import is_listed, is_skipped
+from apiproof.lessons import store
 from apiproof.project import config, config_edit
 from apiproof.project.project import Project
-from apiproof.project.root import CONFIG, RECORDS
+from apiproof.project.root import APPROVED, CONFIG, LESSONS, RECORDS
 from apiproof.project.usage import usages
 from apiproof.support import files
 from apiproof.support.cache import Inputs
@@ -19,6 +20,14 @@ _EFFECTS = {
     config.WARN: "The agent is told when it imports a package that is not proven.",
     config.BLOCK: "A write that adds an import of a package that is not proven is refused.",
 }
+_KEPT = f"""
+Lessons are on, for you alone. These are now kept in {LESSONS}/, which git
+ignores, with secrets redacted:
+- sentences of yours that praise, correct or state a preference
+- commands that fail inside a package, their error, and the run that passes
+- false or changed claims, denials, and how each lesson fares
+Only what you approve leaves it, for {APPROVED}/.
+To stop: apiproof init --no-lessons. To forget it all, delete that folder."""
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -28,6 +37,7 @@ def arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="with --mode block, require proofs also for the packages that the project already imports",
     )
+    parser.add_argument("--lessons", action=BooleanOptionalAction, help="learn from verified mistakes, on this machine")
 
 
 def run(options: Namespace) -> int:
@@ -52,6 +62,9 @@ def run(options: Namespace) -> int:
         listed = one_line(", ".join(now.baseline), 400)
         print(f"The baseline lets {count(len(now.baseline), 'package')} through without a record: {listed}")
     print("Commit .ll/ to share it. See where things stand with: apiproof status")
+    if options.lessons is not None:
+        store.switch(project, on=options.lessons)
+        print(_KEPT if options.lessons else f"Nothing more is captured. What was is still in {LESSONS}/.")
     for place, override in _overrides(project.root).items():
         if override.lower() not in ("", now.mode):
             note(f"Warning: APIPROOF_MODE is {override} in {place}, and overrides this mode.")

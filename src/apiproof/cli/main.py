@@ -27,6 +27,7 @@ COMMANDS = {
     "scrape-docs": "copy a documentation site or folder into the project, as Markdown",
     "issue": "check that an issue rests on nothing unproven",
     "loop": "run workflows that prove their assumptions first",
+    "lessons": "turn verified mistakes into rules",
     "gate": "judge files or a diff as the hook would",
     "release-gate": "list stale and refuted records of packages that the project imports",
     "orphans": "list records of packages that nothing imports",
@@ -37,7 +38,7 @@ COMMANDS = {
     "plugin-dir": "print where the plugin's files are",
     "hook": "answer one Claude Code event, read from stdin",
 }
-_NEED_LIBRARIES = ("about", "issue", "mark-stale", "record", "verify", "prove")
+_NEED_LIBRARIES = ("about", "issue", "lessons", "mark-stale", "record", "verify", "prove")
 _EXITS = "Exit status: 0 done, or it holds; 1 it does not hold; 2 it could not be decided."
 
 

@@ -7,6 +7,7 @@ from argparse import ArgumentParser, Namespace
 from apiproof.cli import records
 from apiproof.cli.options import folder_option, json_option, timeout_option
 from apiproof.cli.output import error, note
+from apiproof.lessons import claims as claim_events
 from apiproof.project.project import Project
 from apiproof.project.root import DRAFTS
 from apiproof.proofs import recording
@@ -61,6 +62,8 @@ def run(options: Namespace) -> int:
     records.print_claims(record, state)
     _note_untested([claim for claim in record.claims(UNTESTED) if not claim.is_assumed])
     _note_surprises(record, old)
+    known = {claim.key for claim in old.claims(FAIL)} if old else ()
+    claim_events.note(project, record, [it for it in record.claims(FAIL) if it.key not in known], record.assertions)
     return 0 if record.status == PROVEN else 1
 
 

@@ -7,6 +7,7 @@ from argparse import ArgumentParser, Namespace
 from apiproof.cli import records, replays
 from apiproof.cli.options import json_option, timeout_option
 from apiproof.cli.output import print_json
+from apiproof.lessons import claims
 from apiproof.project.project import Project
 from apiproof.proofs.overlay import Overlays
 from apiproof.proofs.proof import proof_of
@@ -53,6 +54,9 @@ def run(options: Namespace) -> int:
 
         chosen = _affected(chosen, overlays, project) if overlays else chosen
         results = in_parallel(verify, sorted(chosen, key=lambda record: record.file), "Replaying")
+    for result in () if overlays else results:
+        changed = [each.after for each in result.claims if each.outcome == CHANGED]
+        claims.note(project, result.record, changed, [each.after for each in result.claims])
     importers = replays.importers(results, project)
     if options.json:
         print_json([replays.as_json(result, importers) for result in results])

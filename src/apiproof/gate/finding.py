@@ -6,7 +6,7 @@ from apiproof.project.package import Package
 from apiproof.registry.evidence import Evidence
 from apiproof.support.struct import Struct
 
-NO_SUCH_NAME = "no-such-name"  # the other codes are the states of evidence
+NO_SUCH_NAME, RULE = "no-such-name", "rule"  # the other codes are the states of evidence
 
 
 class Finding(Struct):
@@ -17,6 +17,7 @@ class Finding(Struct):
     message: str  # one line: the name, the version, the reason, and what resolves it
     evidence: Evidence | None = None  # if it is about a lack of proof
     absence: str = ""  # what to do about the package's not being installed
+    may_deny: bool = True  # in block mode
 
     @property
     def text(self) -> str:

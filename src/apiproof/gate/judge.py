@@ -7,6 +7,7 @@ import os
 from apiproof.gate.finding import Finding
 from apiproof.gate.waivers import is_skipped, needs_proof
 from apiproof.gate.wording import lack_of_proof
+from apiproof.lessons import store
 from apiproof.project.package import Origin, Package
 from apiproof.project.project import Project
 from apiproof.registry.evidence import Evidence, evidence_for
@@ -19,12 +20,15 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from apiproof.gate.rules import Bearing
+
 MOST_IMPORTS = 2000
 
 
 class Judgement(Struct):
     findings: list[Finding]
     known: list[Evidence]  # the packages with records that the change imports or uses
+    bearings: list[Bearing]
 
 
 def judge(change: Change, project: Project, most: int | None = MOST_IMPORTS) -> Judgement:
@@ -43,7 +47,12 @@ def judge(change: Change, project: Project, most: int | None = MOST_IMPORTS) -> 
         from apiproof.gate import names
 
         findings += names.findings(change, packages, project, is_hurried=most is not None)
-    return Judgement(findings, known)
+    if not project.remember(store.is_used, project):
+        return Judgement(findings, known, [])
+    from apiproof.gate import rules
+
+    bearings = rules.on_change(change, project)
+    return Judgement(findings + [it for each in bearings for it in each.findings(change.path)], known, bearings)
 
 
 def _absence(package: Package, project: Project, folder: str) -> str:

@@ -52,7 +52,7 @@ def verdicts(
     folder = os.path.dirname(change.path)
     keys = {package.key for package in packages}
     deadline = project.remember(_deadline) if is_hurried else None
-    for reference in _added(change):
+    for reference in change.added(it for it in change.after.references() if it.is_checkable):
         if reference.module.partition(".")[0] not in imported:
             continue
         origin = project.remember(
@@ -65,14 +65,6 @@ def verdicts(
                 else _in_npm(reference, package, project, folder)
             )
             yield reference, package, verdict
-
-
-def _added(change: Change) -> list[Reference]:
-    references = [reference for reference in change.after.references() if not reference.is_guarded]
-    if not references or not change.before.parts:
-        return references
-    old, lines = set(map(str.strip, change.before.text.split("\n"))), change.after.text.split("\n")
-    return [reference for reference in references if lines[reference.line - 1].strip() not in old]
 
 
 def _deadline() -> float:

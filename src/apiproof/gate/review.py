@@ -28,6 +28,7 @@ class Lapse(Struct):
     key: str  # the same in every version of the file
     text: str
     line: int = 0
+    may_deny: bool = True
 
 
 def lapses(began: turn.Start, project: Project) -> list[Lapse]:
@@ -70,7 +71,7 @@ def _in(edit: Edit, top: str, outer: Project, skipped: dict[str, Undecided]) -> 
         elif (project is outer or project.config.is_active) and is_source(project, path, top):
             change = change_between(path, edit.before, edit.after, CODE_LIMIT)
             for finding in judge(change, project).findings if change and not project.config.problem else ():
-                yield Lapse(IMPORT, path, finding.key, finding.text, finding.line)
+                yield Lapse(IMPORT, path, finding.key, finding.text, finding.line, finding.may_deny)
     except NotOurs:
         return
     except Undecided as error:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from apiproof.gate.finding import NO_SUCH_NAME, Finding
+from apiproof.gate.finding import NO_SUCH_NAME, RULE, Finding
 from apiproof.project.package import Package
 from apiproof.project.root import DRAFTS
 from apiproof.registry.evidence import Evidence
@@ -18,7 +18,7 @@ TAG = "[apiproof]"
 MESSAGE_LIMIT = 4000
 _FINDINGS_LIMIT = 2300
 _ABSENCES_LIMIT = 500
-_HEADINGS = {NO_SUCH_NAME: "uses what the installed version does not have"}
+_HEADINGS = {NO_SUCH_NAME: "uses what the installed version does not have", RULE: "breaks a rule of this project"}
 _CARRY_ON = "This is only a warning. Prove what the task depends on and you are unsure of; otherwise carry on."
 _MEND = "Use what this version has. If a line is meant for another version, end it with the comment: apiproof: ignore"
 _NOT_INSTALLED = "To prove a package, add the dependency first. If it is to be your own module, write that first."
@@ -91,7 +91,7 @@ def denial(file: str, found: list[Finding]) -> str:
     if any(finding.code == NO_SUCH_NAME for finding in found):
         lines.append(_MEND)
     if not unproven:
-        return "\n".join([*lines, "Nothing was written."])
+        return "\n".join([*lines, "Nothing was done."])
     name = shell_word(one_line(unproven[0].package.name, 60)) if len(unproven) == 1 else "NAME"
     draft, shape = _HOW_TO_PROVE[unproven[0].package.ecosystem == PYPI]
     by_hand = (
@@ -113,7 +113,7 @@ def user_notice(file: str, found: list[Finding]) -> str:
     states = (f"{it.package.name} ({one_line(it.evidence.state.reason or '', 60)})" for it in found if it.evidence)
     parts = {
         "imports what has no current proof": ", ".join(states),
-        _HEADINGS[NO_SUCH_NAME]: "; ".join(finding.key for finding in found if finding.code == NO_SUCH_NAME),
+        **{what: "; ".join(it.key for it in found if it.code == code) for code, what in _HEADINGS.items()},
     }
     said = "; and ".join(f"{what}: {one_line(listed, 300)}" for what, listed in parts.items() if listed)
     return f"{TAG} {one_line(file, 100)} {said}"
@@ -145,4 +145,4 @@ def _absences(found: list[Finding]) -> list[str]:
 
 
 def _line(finding: Finding) -> str:
-    return f"- {finding.message}" + ("" if finding.evidence else f" (line {finding.line})")
+    return f"- {finding.message}" + ("" if finding.evidence or not finding.path else f" (line {finding.line})")

@@ -61,6 +61,9 @@ class Answer(Struct):
     decision: str = ""  # "deny", "ask" or SEND_BACK. Never "allow", which would skip the user's permission prompt.
     reason: str = ""
 
+    def also(self, context: str) -> Answer:
+        return self.replace(to_agent="\n\n".join(filter(None, (self.to_agent, context))))
+
     def for_client(self, event: str) -> dict[str, object]:
         if self.decision == SEND_BACK:
             return {"decision": SEND_BACK, "reason": self.reason}

@@ -6,10 +6,12 @@ import os
 
 from apiproof.gate.wording import TAG
 from apiproof.hooks.event import SILENCE, Answer, Event
+from apiproof.lessons import store
+from apiproof.lessons.consent import asked
 from apiproof.project import config
 from apiproof.project.loosening import loosenings
 from apiproof.project.project import Project
-from apiproof.project.root import CONFIG, DRAFTS, HOME, RAW, RECORDS
+from apiproof.project.root import APPROVED, CONFIG, DRAFTS, HOME, LESSONS, RAW, RECORDS
 from apiproof.registry.index import is_record
 from apiproof.source.change import text_after
 from apiproof.support import files
@@ -20,6 +22,11 @@ _OUR_NAMES = ("apiproof", "ll-learning-tests")
 
 
 def before_write(event: Event) -> Answer | None:
+    if _is_a_lesson(event):
+        reason = (
+            f"Lessons are kept by apiproof, from evidence. Run /apiproof:learn, or write drafts in {store.DRAFTS}/."
+        )
+        return Answer(decision="deny", reason=f"{TAG} Nothing was written. {reason}")
     place = _place(event)
     if place is None:
         return None
@@ -40,22 +47,37 @@ def before_write(event: Event) -> Answer | None:
 
 
 def before_shell(event: Event, command: str) -> Answer | None:
-    wish = _wish(command)
+    calls = _our_calls(command)
+    wish, question, about = _wish(calls), None, list[str]()
     project = event.project_at(event.cwd) if wish else None
-    if not wish or not project or project.config.mode != config.BLOCK:
-        return None
-    return _ask(event, f"{project.root}/{CONFIG}", wish)
+    if wish and project and project.config.mode == config.BLOCK:
+        question = _ask(event, f"{project.root}/{CONFIG}", wish)
+    if calls:
+        from apiproof.hooks import consent
+
+        if personal := list(filter(consent.needs_asking, calls)):
+            other, about = consent.ask(personal, event)
+            question = other.replace(reason=f"{question.reason}\n{other.reason}") if question else other
+    asked(event.payload.get("session_id"), about)
+    return question
 
 
 def after(event: Event) -> Answer:
     """The call ran, so the user agreed to what was asked. The Stop check must not hold that against the agent."""
     kept = _question(event)
-    if asked := files.peek(kept):
+    if before := files.peek(kept):
         files.remove(kept)
-        path, _, old = asked.partition("\0")
+        path, _, old = before.partition("\0")
         for loosening in loosenings(config.from_text(old or None), config.from_text(_text(path))):
             event.memory.is_unreported(path, loosening)
     return SILENCE
+
+
+def _is_a_lesson(event: Event) -> bool:
+    """In every mode: a typed event or approval would be taken for a real one."""
+    path = (event.file() or "").lower()
+    is_kept = (f"/{LESSONS}/" in path and f"/{store.DRAFTS}/" not in path) or f"/{APPROVED}/" in path
+    return is_kept and event.project_at(os.path.dirname(event.file() or "")) is not None
 
 
 def _place(event: Event) -> tuple[Project, str, str] | None:
@@ -96,16 +118,21 @@ def _text(path: str) -> str | None:
     return files.peek(path, config.SIZE_LIMIT) if os.path.exists(path) else None
 
 
-def _wish(command: str) -> str | None:
-    """What the command would have the gate let through."""
+def _our_calls(command: str) -> list[list[str]]:
+    """The arguments of each call of apiproof in the command."""
     if not any(name in command for name in _OUR_NAMES):
-        return None
+        return []
     from apiproof.source import shell
 
-    for name, arguments in map(shell.program, shell.simple_commands(command)):
-        if name in _OUR_NAMES and arguments and not {"-h", "--help"}.intersection(arguments):
-            if arguments[0] == "skip":
-                return f"waive the proof of a package: apiproof {one_line(' '.join(arguments), 300)}"
-            if arguments[0] == "init" and any(word.startswith("--m") for word in arguments):
-                return f"change the gate's mode or baseline: apiproof {one_line(' '.join(arguments), 300)}"
+    programs = map(shell.program, shell.simple_commands(command))
+    return [it for name, it in programs if name in _OUR_NAMES and it and not {"-h", "--help"}.intersection(it)]
+
+
+def _wish(calls: list[list[str]]) -> str | None:
+    """What they would have the gate let through."""
+    for arguments in calls:
+        if arguments[0] == "skip":
+            return f"waive the proof of a package: apiproof {one_line(' '.join(arguments), 300)}"
+        if arguments[0] == "init" and any(word.startswith("--m") for word in arguments):
+            return f"change the gate's mode or baseline: apiproof {one_line(' '.join(arguments), 300)}"
     return None

@@ -2,17 +2,27 @@
 
 from __future__ import annotations
 
+from apiproof.gate.wording import MESSAGE_LIMIT
 from apiproof.hooks import stop
 from apiproof.hooks.event import SILENCE, Answer, Event
+from apiproof.lessons import store
 from apiproof.registry.index import has_records
 
 
 def answer(event: Event) -> Answer:
     stop.begin_turn(event)
     project, prompt = event.project_at(event.cwd), event.payload.get("prompt")
-    if not project or not isinstance(prompt, str) or not has_records(project.root):
+    if not project or not isinstance(prompt, str):
         return SILENCE
-    from apiproof.gate.facts import facts
-    from apiproof.gate.mentions import mentioned
+    said = SILENCE
+    if store.is_used(project):
+        from apiproof.hooks import lessons
 
-    return Answer(to_agent=facts(mentioned(prompt, project, event.cwd), event.memory.is_new))
+        said = said.also(lessons.on_prompt(prompt, event, project))
+    if has_records(project.root):
+        from apiproof.gate.facts import facts
+        from apiproof.gate.mentions import mentioned
+
+        room = MESSAGE_LIMIT - len(said.to_agent)
+        said = said.also(facts(mentioned(prompt, project, event.cwd), event.memory.is_new, room))
+    return said

@@ -6,6 +6,7 @@ from apiproof.gate.inventory import inventory
 from apiproof.gate.wording import TAG
 from apiproof.hooks import memory, stop
 from apiproof.hooks.event import SILENCE, Answer, Event
+from apiproof.lessons import store
 from apiproof.project.project import Project
 from apiproof.registry.evidence import registry_of
 from apiproof.support import cache, libraries
@@ -24,10 +25,14 @@ def answer(event: Event) -> Answer:
     if not project:
         return SILENCE
     notices = [project.config.problem, *_build()]
-    listed = ""
+    listed = advice = ""
     try:
         listed = inventory(project)
         notices += _unreadable(project)
+        if store.is_used(project):
+            from apiproof.hooks import lessons
+
+            advice = lessons.at_start(event, project)
     except NotBuilt:
         pass
     except Undecided as error:
@@ -36,7 +41,7 @@ def answer(event: Event) -> Answer:
     return Answer(
         to_agent=listed if listed and event.memory.is_new("inventory") else "",
         to_user="\n".join(f"{TAG} {notice}." for notice in news),
-    )
+    ).also(advice)
 
 
 def _build() -> list[str]:

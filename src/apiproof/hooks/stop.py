@@ -82,7 +82,7 @@ def answer(event: Event) -> Answer:
     def blocks(lapse: Lapse) -> bool:
         own = project.of(lapse.path)
         is_blocking = own.config.mode == BLOCK and own.config.enabled
-        return now.blocks if own is project or lapse.kind == LOOSENED else is_blocking
+        return lapse.may_deny and (now.blocks if own is project or lapse.kind == LOOSENED else is_blocking)
 
     may_send_back = not now.sent_back and not event.payload.get("stop_hook_active")
     faults = [

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from apiproof.gate import wording
-from apiproof.gate.facts import facts
-from apiproof.gate.judge import Judgement, adds_a_package, judge
+from apiproof.gate.judge import adds_a_package, judge
+from apiproof.hooks.decision import decide
 from apiproof.hooks.event import SILENCE, Answer, Event
 from apiproof.project.config import BLOCK
 from apiproof.project.project import Project
@@ -15,8 +15,6 @@ from apiproof.source.change import Change, change_from, new_text
 from apiproof.source.code import may_be_code
 from apiproof.support import home
 from apiproof.support.errors import OutOfTime, Undecided
-
-_MOST_FINDINGS = 200
 
 
 def answer(event: Event) -> Answer:
@@ -35,7 +33,7 @@ def answer(event: Event) -> Answer:
         if change is None:
             return SILENCE
         project.require_config()
-        return _decide(project.relative(path), judge(change, project), event, project)
+        return decide(project.relative(path), judge(change, project), event, project)
     except OutOfTime as error:
         return _not_judged(str(error), None, event, project)
     except Undecided as error:
@@ -49,24 +47,6 @@ def _change(event: Event, path: str, project: Project) -> Change | None:
         return change_from(path, event.tool, event.arguments)
     except Undecided as error:
         raise Undecided(f"{project.relative(path)} {error}") from None
-
-
-def _decide(file: str, judgement: Judgement, event: Event, project: Project) -> Answer:
-    findings, memory = judgement.findings[:_MOST_FINDINGS], event.memory
-    if findings and project.config.mode == BLOCK:
-        reason = wording.denial(file, findings)
-        known = facts(judgement.known, memory.is_new, wording.MESSAGE_LIMIT - len(reason))
-        return Answer(to_agent=known, decision="deny", reason=reason)
-    for finding in findings:
-        memory.is_unreported(finding.path, finding.key)  # so the Stop check does not say it again
-    for_agent = wording.fitting(findings, lambda it: memory.is_new(f"warned {it.key} {'' if it.evidence else it.path}"))
-    for_user = [each for each in findings if memory.is_new_in(project.root, f"{each.key} {each.code}")]
-    warning = wording.warning(file, for_agent) if for_agent else ""
-    known = facts(judgement.known, memory.is_new, wording.MESSAGE_LIMIT - len(warning))
-    return Answer(
-        to_agent="\n\n".join(filter(None, (warning, known))),
-        to_user=wording.user_notice(file, for_user) if for_user else "",
-    )
 
 
 def _not_judged(reason: str, change: Change | None, event: Event, project: Project) -> Answer:

@@ -44,6 +44,8 @@ class State(Struct):
         keys = _TAKES[outcome]
         if outcome == NO and self.kind == SHELL and "on_no" not in self.routes:
             keys = ("on_error", *keys)  # as in little-loops, `next` and `on_error` part success from failure
+        elif outcome == NO and self.kind == SUB_LOOP:
+            keys = ("on_no",)  # it may be a gate
         return next((self.routes[key] for key in keys if key in self.routes), None)
 
     def templates(self) -> Iterator[str]:

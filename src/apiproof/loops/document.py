@@ -114,7 +114,19 @@ class Fields:
 def typed_schema(schema: dict[str, Any], fields: Fields) -> dict[str, Any]:
     if schema and schema.get("type") != "object":
         fields.problem("schema must have `type: object`")
-    return dict(_schema(schema))
+    if _is_a_schema(schema):
+        return dict(_schema(schema))
+    fields.problem("schema is not a JSON Schema: each property needs `{type: …}`, and required and enum are lists")
+    return {}
+
+
+def _is_a_schema(part: object) -> bool:
+    if not isinstance(part, dict) or not all(isinstance(part.get(key, []), list) for key in ("required", "enum")):
+        return False
+    properties = part.get("properties", {})
+    return isinstance(properties, dict) and all(
+        map(_is_a_schema, [*properties.values(), *filter(None, [part.get("items")])])
+    )
 
 
 def _schema(part: Any) -> Any:

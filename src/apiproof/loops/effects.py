@@ -109,7 +109,8 @@ def shell_result(code: int, output: str, errors: str = "") -> Result:
 def prompt_result(state: State, text: str, answer: dict[str, Any] | None) -> Result:
     if state.schema is None:
         return Result(YES, {"output": _cut(text)})
-    lacking = [key for key in state.schema.get("required") or () if key not in (answer or {})]
+    needed = [*state.schema.get("required", ()), *["verdict"] * ("verdict" in state.schema.get("properties", ()))]
+    lacking = [key for key in needed if key not in (answer or {})]
     if answer is None or lacking:
         raise Undecided(
             f"the model's answer has no {lacking[0]}" if answer else "the model gave no answer for the schema"

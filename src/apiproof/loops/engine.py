@@ -110,6 +110,8 @@ class Engine:
         if loop.path in (each["loop"]["path"] for each in self._stack):
             raise Undecided(f"sub-loops call each other in a cycle: {loop.name} is already under way")
         inherited = {name: frame["context"][name] for name in GIVEN}
+        if loop.context.get("auto_prove", "").lower() == "false":
+            del inherited["auto_prove"]
         self._push(loop, context_for(loop, inherited | passed))
 
     def _leave(self, result: Result) -> None:

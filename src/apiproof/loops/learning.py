@@ -59,7 +59,10 @@ class Learning:
                 self._say("learning_target_refuted", target=target)
                 return "refuted"
             if not self._needs_a_try(target, claims, may_test=tried == 0 < most):
-                self._say("learning_target_proven", target=target)
+                if undecided := self._with(target, claims, UNTESTED):
+                    self._effects.assume(target, undecided)
+                    self._project = Project(self._effects.root)
+                self._say("learning_target_proven", target=target, **({"assumed": undecided} if undecided else {}))
                 break
             cause = MISSING if self._evidence(target).state.name == MISSING else "stale"
             if tried < most or not tried:
@@ -79,8 +82,10 @@ class Learning:
                 own = self._evidence(target).records
                 name = own[0][0].target if own and not claims else target
                 is_sound = self._effects.prove(name, self._with(target, claims, UNTESTED))
-                self._doubted[:] = [it for it in self._doubted if it != target] + [target] * (not is_sound)
                 self._project = Project(self._effects.root)
+                was_run = any(record.has_valid_receipt for record, _ in self._evidence(target).records)
+                is_sound &= was_run or target not in self._doubted
+                self._doubted[:] = [it for it in self._doubted if it != target] + [target] * (not is_sound)
 
     def _needs_a_try(self, target: str, claims: list[str], *, may_test: bool) -> bool:
         is_proven = self._evidence(target).state.name == PROVEN and target not in self._doubted
@@ -122,9 +127,13 @@ def _targets(state: State, scope: dict[str, Any]) -> tuple[dict[str, list[str]],
     for entry in (entry for text in texts for entry in (_listed(text) if state.is_csv else [text])):
         fields = entry if isinstance(entry, dict) else {"target": entry}
         target, claim = (one_line(str(fields.get(key) or ""), 1000) for key in ("target", "claim"))
+        if isinstance(entry, dict) and not target:
+            raise Undecided("an entry in its list of targets has no `target`")
         if target:
             into = assumed if claim and fields.get("testable") is False else wanted
             into.setdefault(spellings.setdefault(target.casefold(), target), []).extend([claim] * bool(claim))
+    if not spellings and texts and not all(text.lstrip().startswith("[") for text in texts):
+        raise Undecided("it was given no target. To say that there are none, give []")
     if len(spellings) > MOST_TARGETS:
         raise Undecided(f"it is over the limit of {MOST_TARGETS} targets")
     return wanted, assumed

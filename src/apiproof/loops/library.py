@@ -33,10 +33,10 @@ class Library:
         }
 
     def path_of(self, name: str, folder: str = ".") -> str:
-        """A name, or a file's path from the folder."""
+        """A name, or a file's path from the folder or the root."""
         if name in self.paths:
             return self.paths[name]
-        if os.path.isfile(path := os.path.join(folder, name)):
+        for path in filter(os.path.isfile, (os.path.join(start, name) for start in (folder, self.root))):
             return os.path.realpath(path)
         raise Undecided(f"there is no loop {name!r}. See: apiproof loop list")
 

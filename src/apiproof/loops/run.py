@@ -81,8 +81,11 @@ def checkpoint_of(folder: str) -> dict[str, Any]:
         data = json.loads(files.read_text(f"{folder}/state.json", 256 * files.MB) or "")
         if data["format"] > FORMAT:
             raise Undecided("was written by a later apiproof")
-        if not {"status", "stack", "loop", "logged", "events"} <= set(data):
+        kinds = {"status": str, "loop": str, "events": str, "logged": int, "steps": int}
+        if not all(isinstance(data[key], kind) for key, kind in kinds.items()) or not data["stack"]:
             raise KeyError
+        for frame in data["stack"]:
+            _ = frame["loop"]["states"][frame["state"]], frame["context"], frame["captured"], frame["progress"]
     except (ValueError, TypeError, KeyError):
         raise Undecided(f"{RUNS}/{os.path.basename(folder)}/state.json is missing or damaged") from None
     except Undecided as error:

@@ -34,6 +34,7 @@ class Config(Struct):
     baseline: tuple[str, ...] = ()
     require_receipt: bool = False
     check_names: bool = True
+    lesson_trust: tuple[tuple[str, float], ...] = ()
     problem: str | None = None  # why the file cannot be read; the rest are then defaults, and the mode a guess
 
     @property
@@ -82,6 +83,12 @@ def _paths(value: object) -> tuple[str, ...]:
     return tuple(map(_path, _names(value)))
 
 
+def _shares(value: object) -> tuple[tuple[str, float], ...]:
+    if not isinstance(value, dict) or any(_amount(share) > 1 for share in value.values()):
+        raise ValueError("an object of numbers from 0 to 1")
+    return tuple((name, _amount(share)) for name, share in value.items())
+
+
 # Each key's last word is its field in Config.
 KEYS: dict[str, Callable[[object], object]] = {
     "learning_tests.enabled": flag,
@@ -97,6 +104,7 @@ KEYS: dict[str, Callable[[object], object]] = {
     "apiproof.baseline": _names,
     "apiproof.require_receipt": flag,
     "apiproof.check_names": flag,
+    "apiproof.lesson_trust": _shares,
 }
 _NOT_FOR_THE_GATE = ("apiproof.skip_reasons",)
 

@@ -12,6 +12,8 @@ RECORDS = f"{HOME}/learning-tests"
 PROOFS = f"{RECORDS}/proofs"
 RAW = f"{RECORDS}/raw"
 DRAFTS = f"{RECORDS}/drafts"
+LESSONS = f"{HOME}/lessons"  # private
+APPROVED = f"{HOME}/approved-lessons"
 
 
 def find_root(start: str, fallback: str) -> str:

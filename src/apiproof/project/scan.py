@@ -31,10 +31,10 @@ class _Scanned(Code):
 
     def __init__(self, language: str, imports: list[Import], references: Callable[[], list[tuple[Any, ...]]]) -> None:
         super().__init__(language=language)
-        vars(self).update(_imports=imports, _references=references)
+        vars(self).update(_imports=imports, _kept=references)
 
     def references(self) -> list[Reference]:
-        return [Reference(*each) for each in vars(self)["_references"]()]
+        return [Reference(*each) for each in vars(self)["_kept"]()]
 
 
 def scan(project: Project, paths: Sequence[str], skipped: Skipped) -> Iterator[tuple[str, list[Origin]]]:

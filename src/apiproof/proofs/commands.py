@@ -11,6 +11,7 @@ from apiproof.project.project import Project
 from apiproof.project.python.resolver import PythonResolver
 from apiproof.proofs.proof import Proof
 from apiproof.source import python_references
+from apiproof.source.reference import INSTANCE
 from apiproof.support import build, files, libraries, process
 from apiproof.support.errors import Undecided
 
@@ -67,7 +68,9 @@ def for_python(
     job = {
         "proof": f"{scratch}/test_proof.py",
         "cwd": proof.folder,
-        "names": sorted({(it.module, it.names) for it in python_references.scan(proof.text)}),
+        "names": sorted(
+            {(it.module, it.names) for it in python_references.scan(proof.text) if INSTANCE not in it.names}
+        ),
         "pytest": None if is_about_pytest else build.build(libraries.PYTEST),
         "packages": [_python_package(package, project, proof.folder) for package in proof.packages],
     }

@@ -31,6 +31,10 @@ _SHAPES = {
 }
 # Proofs about URLs and headers hold made-up ones of these, so they are hidden in output but refuse no proof.
 _LIKELY = r"(?<=://)[^\s/:@]{0,100}:[^\s/@]{8,200}(?=@)|(?<=Bearer )[\w.~+/=-]{20,}|(?<=Basic )[\w+/=]{24,}"
+_ASSIGNED = (
+    r"""(?i)((?:token|secret|password|passwd|api[_-]?key)["']?(?: *[=:] *| is | (?=\S*\d))["']?)"""
+    r"""(?![$<{\[]|os\.|process\.|settings\.)(?=[^\s"',)]{0,200}[\d!@#])[^\s"',)(]{6,}(?![^\s"',)]*\()"""
+)
 _SHORTEST_GIVEN = 6
 _SHORTEST_WITHHELD = 12  # POSTGRES_PASSWORD=postgres must not censor the word
 
@@ -53,6 +57,13 @@ class Secrets:
         # git refuses to run if it is told to count a setting that is not there.
         count = {"GIT_CONFIG_COUNT"} if any(name.startswith("GIT_CONFIG_") for name in self._withheld) else set()
         return {name: value for name, value in os.environ.items() if name not in self._withheld | count}
+
+    def are_in(self, text: str) -> bool:
+        return self.redact_fully(text) != text or REDACTED in text
+
+    def redact_fully(self, text: str) -> str:
+        """Also whatever is assigned to a secret-looking name. For commands and people's words, where less is lost."""
+        return re.sub(_ASSIGNED, rf"\1{REDACTED}", self.redact(text))
 
     def refuse_in(self, text: str, what: str) -> None:
         found = [(text.find(value), f"the value of {name}") for value, name in self._values.items() if value in text]

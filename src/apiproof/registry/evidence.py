@@ -44,7 +44,7 @@ def evidence_for_target(target: str, project: Project, package: Package | None =
         own = None if package else registry.find(target)
     except Undecided as error:
         return Evidence(named, State(MISSING, str(error)))
-    if own:
+    if own and not (own.is_only_assumed and len(target.split()) == 1):
         return weigh(named, [(own, state_of(own, project))])
     if package:
         packages = [package]
@@ -54,6 +54,8 @@ def evidence_for_target(target: str, project: Project, package: Package | None =
         packages = [each for each in packages if each.version] or packages
     found = (evidence_for(each, project, project.root) for each in packages)
     covering = next((evidence for evidence in found if evidence.records), None)
+    if covering is None and own:
+        return weigh(named, [(own, state_of(own, project))])
     if covering is None:
         return Evidence(package or named, State(MISSING, "no record"))
     return weigh(covering.package, [(record, state_of(record, project)) for record, _ in covering.records])

@@ -72,7 +72,7 @@ def parse(text: str) -> dict[str, Any]:
     try:
         fields = _Record.model_validate(markdown.read(text)).model_dump()
     except ValidationError as error:
-        raise Undecided(_cause(error)) from None
+        raise Undecided(cause_of(error)) from None
     if day := dates.parse(fields["date"]):
         fields.update(date=day.isoformat(), day=(day - date(1970, 1, 1)).days)
     return fields
@@ -83,11 +83,13 @@ def keys() -> set[str]:
     return {key for model in (_Record, _Claim, _Package, _Proof) for key in model.model_fields}
 
 
-def _cause(error: ValidationError) -> str:
+def cause_of(error: ValidationError) -> str:
     first = error.errors()[0]
     place = " ".join(f"#{part + 1}" if isinstance(part, int) else part for part in first["loc"])
     if first["type"] == "missing":
         return f"has no {place}"
+    if first["type"] == "value_error":
+        return f"is not valid: {first['msg'].removeprefix('Value error, ')}"
     wanted = "should be `key: value` lines" if first["type"] == "model_type" else first["msg"].removeprefix("Input ")
     shown = f" {one_line(first['input'], 40)!r}" if isinstance(first["input"], str) else ""
     return f"has a bad {place}{shown}: it {wanted}"

@@ -9,7 +9,10 @@ from apiproof.support.struct import Struct
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Any
+
+    from apiproof.source.reference import Reference
 
 TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 CODE_LIMIT = 1_000_000  # characters; two scans of this much fit in a hook's two seconds
@@ -21,6 +24,14 @@ class Change(Struct):
     before: Code
     after: Code
     rewrites: bool = False  # the whole file is the agent's writing, not only the lines that differ
+
+    def added(self, references: Iterable[Reference]) -> list[Reference]:
+        """Those on lines that the file did not have."""
+        found = list(references)
+        if not found or not self.before.parts:
+            return found
+        old, lines = set(map(str.strip, self.before.text.split("\n"))), self.after.text.split("\n")
+        return [reference for reference in found if lines[reference.line - 1].strip() not in old]
 
 
 def change_from(path: str, tool: str, arguments: dict[str, Any]) -> Change | None:

@@ -49,6 +49,10 @@ class Code(Struct):
         return self._imports
 
     def references(self) -> list[Reference]:
+        return self._references
+
+    @cached_property
+    def _references(self) -> list[Reference]:
         if self.language == "python":
             from apiproof.source import python_references
 

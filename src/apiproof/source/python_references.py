@@ -7,7 +7,7 @@ import re
 
 from apiproof.source import python_guards as guards
 from apiproof.source.python import is_module_name, parse
-from apiproof.source.reference import Reference, is_ignored
+from apiproof.source.reference import INSTANCE, Reference, is_ignored
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,9 +46,10 @@ class _Scope:
         return scope._targets[name]
 
     def _aliased(self, node: Any, hops: int) -> Target | None:
-        base, chain = _chain(node)
+        made = (INSTANCE,) * (type(node) is ast.Call)
+        base, chain = _chain(node.func if made else node)
         target = self.target(base.id, hops + 1) if type(base) is ast.Name else None
-        return target and (target[0], (*target[1], *(each.attr for each in chain)))
+        return target and (target[0], (*target[1], *(each.attr for each in chain), *made))
 
 
 def scan(text: str) -> list[Reference]:
@@ -78,7 +79,7 @@ class _Walk:
         lines = enumerate(text.split("\n"), 1) if "apiproof" in text.lower() else ()
         self._ignored = {number for number, line in lines if is_ignored(line)}
         self._found: list[Reference] = []
-        self._uses: list[tuple[_Scope, str, list[tuple[str, int]], list[Any], bool]] = []
+        self._uses: list[tuple[_Scope, str, int, list[tuple[str, int]], list[Any], bool]] = []
         self._flags: set[str] = set()
         self._is_lazy = "import annotations" in text  # so that annotations are never run
         self._loads: dict[str, set[bool]] = {}  # for each plain name, whether its uses are guarded
@@ -88,7 +89,7 @@ class _Walk:
     def references(self) -> list[Reference]:
         for function in (it for it in self._functions if self._loads.get(it.name) == {True}):  # a fallback
             self._ignored.update(range(function.lineno, function.end_lineno + 1))
-        for scope, name, steps, keywords, is_guarded in self._uses:
+        for scope, name, start, steps, keywords, is_guarded in self._uses:
             if target := scope.target(name):
                 is_guarded |= f"{name}.*" in self._doubted
                 module, names = target
@@ -97,6 +98,8 @@ class _Walk:
                     names = (*names, word)
                     self._found.append(Reference(line, module, names, "", settled, is_guarded))
                 settled = module.count(".") + 1 + len(names)
+                if not steps:
+                    self._found.append(Reference(start, module, names, "", settled, is_guarded))
                 self._found += [Reference(it.lineno, module, names, it.arg, settled, is_guarded) for it in keywords]
         return [it.replace(is_guarded=True) if self._is_excused(it) else it for it in self._found]
 
@@ -174,7 +177,7 @@ class _Walk:
             self._definition(statement, scope, guarded or any(map(guards.may_skip, statement.decorator_list)))
         elif kind is ast.Assign and type(statement.targets[0]) is ast.Name and len(statement.targets) == 1:
             name, value = statement.targets[0].id, statement.value
-            scope.bind(name, value if type(value) in (ast.Attribute, ast.Name) and not guarded else None)
+            scope.bind(name, value if type(value) in (ast.Attribute, ast.Name, ast.Call) and not guarded else None)
             self._expression(value, scope, guarded)
         elif kind in (ast.Global, ast.Nonlocal):
             for name in statement.names:
@@ -190,6 +193,10 @@ class _Walk:
         else:
             inner = [it for it in guards.children(statement) if not isinstance(it, ast.stmt)]
             for node in inner:
+                if type(node) is ast.withitem and type(node.optional_vars) is ast.Name:
+                    made = node.context_expr
+                    scope.bind(node.optional_vars.id, made if type(made) is ast.Call else None)
+                    node = made
                 is_hint = node is getattr(statement, "annotation", None)
                 self._expression(node, scope, guarded or (is_hint and (self._is_lazy or scope is not self.module)))
             guarded |= any(guards.expects_failure(item.context_expr) for item in getattr(statement, "items", ()))
@@ -268,5 +275,6 @@ class _Walk:
         base, chain = _chain(node)
         if not more:
             self._expression(base, scope, guarded)
-        if type(base) is ast.Name and (chain or keywords or more) and len(chain) < _LONGEST_CHAIN:
-            self._uses.append((scope, base.id, [*((it.attr, it.end_lineno) for it in chain), *more], keywords, guarded))
+        if type(base) is ast.Name and len(chain) < _LONGEST_CHAIN:
+            steps = [*((it.attr, it.end_lineno) for it in chain), *more]
+            self._uses.append((scope, base.id, base.lineno, steps, keywords, guarded))

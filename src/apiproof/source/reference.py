@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from apiproof.support.struct import Struct
 
+INSTANCE = "()"  # among the names: what calling the one before gave
+
 
 class Reference(Struct):
     """`np.linalg.norm(ord=1)` has the module numpy, the names linalg and norm, and the keyword ord."""
@@ -18,6 +20,12 @@ class Reference(Struct):
     @property
     def dotted(self) -> str:
         return ".".join([self.module, *self.names])
+
+    @property
+    def is_checkable(self) -> bool:
+        """It goes beyond what an earlier line answers for, and not through an instance."""
+        is_new = bool(self.keyword) or self.dotted.count(".") >= self.settled
+        return is_new and not self.is_guarded and INSTANCE not in self.names
 
 
 def is_ignored(line: str) -> bool:

@@ -34,11 +34,11 @@ def simple_commands(command: str) -> list[list[str]]:
     return inner + [each for words in commands if words for each in _unwrapped(words)]
 
 
-def program(words: list[str]) -> tuple[str, list[str]]:
+def program(words: list[str], *, through_launchers: bool = True) -> tuple[str, list[str]]:
     """Its name and arguments. Looks through `sudo`, `X=1`, `python -m`, `uv pip` and `poetry run`."""
     for place, word in enumerate(words):
         name = os.path.basename(word).rstrip("0123456789.")
-        leads_on = name in _LAUNCHERS and words[place + 1 : place + 2] in (["pip"], ["run"])
+        leads_on = through_launchers and name in _LAUNCHERS and words[place + 1 : place + 2] in (["pip"], ["run"])
         if not (leads_on or name in ("python", "py", "") or word in _WRAPPERS.split() or "=" in word or word[0] == "-"):
             return name, words[place + 1 :]
     return "", []

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from apiproof.source.change import Change
+from apiproof.source.code import Code
 from apiproof.source.imports import Import
 
 _WORD = r"[\w$]+"
@@ -18,7 +19,15 @@ def touched(change: Change, imports: list[Import]) -> list[Import]:
         return imports
     lines = change.after.text.split("\n")
     old = set(change.before.text.split("\n"))
-    new = {number: line for number, line in enumerate(lines, 1) if line not in old}
+    return _used({number: line for number, line in enumerate(lines, 1) if line not in old}, lines, imports)
+
+
+def on_line(code: Code, number: int, imports: list[Import]) -> list[Import]:
+    lines = code.text.split("\n")
+    return _used({number: "".join(lines[number - 1 : number])}, lines, imports)
+
+
+def _used(new: dict[int, str], lines: list[str], imports: list[Import]) -> list[Import]:
     words = set(re.findall(_WORD, "\n".join(new.values())))
     return [
         item

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 KEPT_DAYS = 30
 _SECOND = 10**9
 _DIGEST = 32
-_CACHING = ("source", "project/python", "project/node", "project/names", "registry", "loops")
+_CACHING = ("source", "project/python", "project/node", "project/names", "registry", "lessons", "loops")
 
 
 def stamp(path: str) -> Stamp:

@@ -7,6 +7,7 @@ import os
 from apiproof.support import files
 
 PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+UNATTENDED = "APIPROOF_UNATTENDED"  # tells the hooks of a headless client that the prompt is ours, not the user's
 _DAY = 86400
 
 

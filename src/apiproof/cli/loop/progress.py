@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 
 from apiproof.cli.output import error, note, print_json
@@ -28,7 +29,11 @@ _SAID = {
 def tell(event: dict[str, Any]) -> None:
     if said := _SAID.get(event["event"]):
         indent = "  " * (event["depth"] + said.startswith(" "))
-        print(indent + one_line(said.format(**event), 600), file=sys.stderr, flush=True)
+        said += "; untested, and so only assumed: {assumed}" * ("assumed" in event)
+        try:
+            print(indent + one_line(said.format(**event), 600), file=sys.stderr, flush=True)
+        except OSError:  # nobody is watching, which is no reason to stop
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
 
 
 def report(run: Run, as_json: bool) -> int:

@@ -39,7 +39,7 @@ states:
       in a comment, `Verified shape: <record path>`:
       ${context.evidence}
 
-      What the last try left wrong, if this is not the first:
+      What an earlier try left wrong (nothing, if there was none):
       ${captured.fault.reason?}${captured.tests.output?}
     allowed_tools: [Read, Glob, Grep, "Edit(/**)", "Bash(apiproof about *)", "Bash(apiproof check *)"]
     max_turns: 80
@@ -48,6 +48,7 @@ states:
     next: test
   test:
     action: |
+      [ -n ${context.test_cmd} ] || { echo 'No tests were run: test_cmd is empty.'; exit; }
       output=$(sh -c ${context.test_cmd} 2>&1) && exit
       printf '%s\n' "$output" | tail -n 100
       exit 1
@@ -79,6 +80,7 @@ states:
     on_blocked: failed
   done:
     terminal: true
+    output: ${captured.tests.output}
   failed:
     terminal: true
     failure: true

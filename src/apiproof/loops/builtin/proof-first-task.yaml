@@ -7,6 +7,7 @@ context:
   targets_csv: ""
   impl_loop: general-task
   skip_learning_gate: false
+  test_cmd: "" # handed to impl_loop
   max_retries: 2
 states:
   describe:
@@ -55,12 +56,15 @@ states:
       input: ${captured.task.output}
       task: ${captured.task.output}
       evidence: ${captured.proof.evidence?}
+      test_cmd: ${context.test_cmd}
     capture: work
     on_yes: done
     on_no: impl_failed
   done:
     terminal: true
-    output: ${captured.skipped.output?}
+    output: |
+      ${captured.skipped.output?}
+      ${captured.work.output}
   blocked:
     terminal: true
     failure: true

@@ -6,7 +6,8 @@ import os
 from collections.abc import Collection, Iterator
 from itertools import zip_longest
 
-from apiproof.loops.library import BUILT_IN, Library
+from apiproof.loops.definition import Loop
+from apiproof.loops.library import BUILT_IN, LOOPS, Library
 from apiproof.loops.run import BROKEN
 from apiproof.loops.testing import handover
 from apiproof.loops.testing.outcome import Check, Fault
@@ -44,6 +45,7 @@ class Layers:
         if problems or not {2, 3, 4} & set(layers):
             return
         base, written = scenarios_of(loop, self._project.root)
+        self._check_names([base, *written])
         if 2 in layers:
             yield from self._canonical(base, {scenario.name for scenario in written})
             for scenario in written:
@@ -67,24 +69,40 @@ class Layers:
                 if not trace.count("saw") and not self._must_learn():
                     yield self._check(2, "a plain run", list(trace.faults({"exit": 0}, base.path)))
                     return
-                if times > 1 and self._has_one_try():
-                    yield self._check(2, name, [], "max_retries allows no second try")
+                if times > self._fewest_tries():
+                    yield self._check(2, name, [], "max_retries does not allow it")
                     continue
                 expect = {"exit": code, "explorations": times * max(trace.count("saw"), 1)}
                 yield self._check(2, name, list(trace.faults(expect, base.path)))
 
+    def _family(self, *more: Loop) -> list[Loop]:
+        """The loop and all that it calls, by name or by a context value's default."""
+        loops = [self._loop, *more]
+        for loop in loops:
+            called = {self._library.called_by(state, loop) for state in loop.states.values()}
+            called |= {self._library.paths.get(value) for value in loop.context.values()}
+            loops += [self._library.read(path)[0] for path in called - {each.path for each in loops} if path]
+        return loops
+
+    def _check_names(self, scenarios: list[Scenario]) -> None:
+        """A slip in a user's scenario would otherwise pass in silence."""
+        given = (self._library.paths.get(value) for it in scenarios for value in it.context.values())
+        loops = self._family(*(self._library.read(path)[0] for path in given if path))
+        known = {name for loop in loops for name in loop.states}
+        for scenario in scenarios if os.path.isdir(f"{self._project.root}/{LOOPS}/tests") else ():
+            if unknown := sorted({*scenario.answers, *scenario.writes, *scenario.expect.get("visits", ())} - known):
+                raise Undecided(f"a scenario of {self._loop.name} names {unknown[0]}, which is no state")
+
     def _must_learn(self) -> bool:
         """One that has a learning state, itself or below, or that stands in for a built-in one that has."""
         original = f"{BUILT_IN}/{self._loop.name}.yaml"
-        loops = [self._loop, *([self._library.read(original)[0]] if os.path.exists(original) else [])]
-        for loop in loops:
-            called = filter(None, (self._library.called_by(state, loop) for state in loop.states.values()))
-            loops += [self._library.read(path)[0] for path in set(called) - {each.path for each in loops}]
+        loops = self._family(*([self._library.read(original)[0]] if os.path.exists(original) else []))
         return any(state.targets for loop in loops for state in loop.states.values())
 
-    def _has_one_try(self) -> bool:
-        limits = [self._loop.context.get("max_retries"), *(it.max_retries for it in self._loop.states.values())]
-        return "1" in limits
+    def _fewest_tries(self) -> int:
+        states = self._loop.states.values()
+        limits = [it.get("max_retries", "") for it in (self._loop.context, *(state.passes or {} for state in states))]
+        return min(int(it) for it in ["2", *limits, *(state.max_retries for state in states)] if it.isdecimal())
 
     def _fresh(self, base: Scenario) -> Check:
         package = self._project.remember(_latest_import, self._project)
@@ -92,6 +110,8 @@ class Layers:
             return self._check(3, "recent imports", [], "the project imports no package")
         trace = self._trial(base.replace(records={ANY: AS_IT_IS}, target=package))
         states = [entry[2] for entry in trace.journal if entry[0] == "saw"]
+        if not self._fewest_tries():
+            return self._check(3, "recent imports", [], "max_retries does not allow it")
         if not states and trace.ending["status"] != BROKEN:
             return self._check(3, "recent imports", [], "it proves no target")
         is_refuted = REFUTED in states

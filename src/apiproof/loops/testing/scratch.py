@@ -14,7 +14,6 @@ from apiproof.support import cache, files
 from apiproof.support.errors import Undecided
 
 SIZE_LIMIT = 1024 * files.MB
-_INSTALLED = (".venv", "venv", "node_modules")
 
 
 class Scratch:
@@ -24,7 +23,7 @@ class Scratch:
         self._listed: list[str] | None = None
 
     def reset(self, *, with_code: bool, with_records: bool) -> None:
-        """The user's own loops are always there. Installed packages are linked, not copied."""
+        """The user's own loops are always there. What git ignores, such as installed packages, never is."""
         wanted = {name for name in self._names(with_code, with_records) if not files.is_within(name, RUNS)}
         for folder, folders, names in os.walk(self.root):
             for path in (f"{folder}/{name}" for name in folders + names):
@@ -39,10 +38,8 @@ class Scratch:
             self._copy(name)
         os.makedirs(self.root, exist_ok=True)
         if with_code:
-            git(self.root, "init", "-q")
-        for name in (name for name in _INSTALLED if os.path.isdir(f"{self.source}/{name}") and name not in wanted):
-            if not os.path.lexists(f"{self.root}/{name}"):
-                os.symlink(f"{self.source}/{name}", f"{self.root}/{name}")
+            for command in ("init -q", "add -A", "commit -q --allow-empty --no-verify --no-gpg-sign -m scratch"):
+                git(self.root, "-c", "user.name=loop test", "-c", "user.email=none", *command.split())
         if not os.path.exists(f"{self.root}/{CONFIG}"):
             self.write({CONFIG: "{}"})
 
@@ -52,7 +49,7 @@ class Scratch:
 
     def _names(self, with_code: bool, with_records: bool) -> list[str]:
         if with_code and self._listed is None:
-            paths = [path for path in files_in(self.source) if os.path.isfile(path)]
+            paths = [path for path in files_in(self.source) if os.path.isfile(path) or self._stays_inside(path)]
             if sum(map(os.path.getsize, paths)) > SIZE_LIMIT:
                 raise Undecided(f"the project is over the limit of {SIZE_LIMIT // files.MB} MB for a scratch copy")
             self._listed = [path.removeprefix(f"{self.source}/") for path in paths]
@@ -63,8 +60,15 @@ class Scratch:
         )
         return code + [path.removeprefix(f"{self.source}/") for path in ours if os.path.isfile(path)]
 
+    def _stays_inside(self, path: str) -> bool:
+        if not os.path.islink(path) or os.path.isabs(os.readlink(path)) or not os.path.exists(path):
+            return False
+        name = os.path.dirname(path.removeprefix(f"{self.source}/"))
+        return not os.path.normpath(os.path.join(name, os.readlink(path))).startswith("..")
+
     def _copy(self, name: str) -> None:
-        """A link becomes a file, so that writing to it cannot reach the project."""
+        """A link that leads out of the copy becomes a file, so that writing to it reaches nothing else."""
         os.makedirs(os.path.dirname(f"{self.root}/{name}"), exist_ok=True)
-        shutil.copy2(f"{self.source}/{name}", f"{self.root}/{name}")
+        source = f"{self.source}/{name}"
+        shutil.copy2(source, f"{self.root}/{name}", follow_symlinks=not self._stays_inside(source))
         self._copied[name] = cache.stamp(f"{self.root}/{name}")

@@ -52,6 +52,8 @@ class Scripted(Effects):
         if answer is None:
             return super().shell(state, script, variables, log)
         fields = answer if isinstance(answer, dict) else {"output": answer}
+        if not set(fields) <= {"exit", "output"}:
+            raise Undecided("a scenario's answer for a shell action has only exit and output")
         code = str(fields.get("exit") or "0")
         result = shell_result(int(code) if code.isdecimal() else 2, str(fields.get("output") or ""))
         if code not in ("0", "1"):

@@ -1,0 +1,34 @@
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from apiproof.cli.lessons import shared
+from apiproof.cli.options import json_option
+from apiproof.cli.output import print_json
+from apiproof.lessons import (
+    events,
+    store,
+)
+from apiproof.lessons.remarks import kind_of
+from apiproof.support.errors import Undecided
+from apiproof.support.text import one_line
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.epilog = "At a terminal the note is the user's. From an agent's shell it is a tool's, and proves nothing."
+    parser.add_argument("text", metavar="TEXT")
+    parser.add_argument("--package", metavar="P", help="what it is about")
+    json_option(parser)
+
+
+def run(options: Namespace) -> int:
+    project = shared.open_project()
+    store.require_on(project)
+    if not 0 < len(options.text.strip()) <= events.TEXT_LIMIT:
+        raise Undecided(f"a note must have between 1 and {events.TEXT_LIMIT} characters")
+    conversation = events.conversation()
+    kind, source = (events.NOTE, events.TOOL) if conversation else (kind_of(options.text) or events.NOTE, events.USER)
+    package = one_line(options.package or "", 100)
+    event = events.append(project, kind, source, text=options.text, package=package, conversation=conversation)
+    print_json(event) if options.json else print(event["id"])
+    return 0

@@ -1,0 +1,136 @@
+"""Turns what a conversation does into events, as it happens. What is still open is kept beside the conversation."""
+
+from __future__ import annotations
+
+import os
+
+from apiproof.lessons import events
+from apiproof.lessons.events import TOOL
+from apiproof.lessons.lesson import RULE, Lesson
+from apiproof.project.project import Project
+from apiproof.support import cache, files
+from apiproof.support.text import digest
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from apiproof.lessons.events import Event
+    from apiproof.lessons.failures import Failure
+
+_MOST_OPEN = 20
+_FRESH = 0.7  # a rule that is surer than this needs no more outcomes, so the agent is not asked for one
+
+
+class Capture:
+    """Use it in a `with`."""
+
+    def __init__(self, project: Project, conversation: str, folder: str) -> None:
+        self._project, self._conversation, self._folder = project, conversation, folder
+        self._lock = files.Lock(folder)
+
+    def __enter__(self) -> Capture:
+        self._lock.__enter__()
+        self._open: dict[str, Any] = cache.load(f"{self._folder}/open") or {}
+        self._was = repr(self._open)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        still = {key: value for key, value in self._open.items() if value}
+        if repr(still) != self._was:
+            cache.keep(f"{self._folder}/open", still)
+        self._lock.__exit__()
+
+    def add(self, kind: str, source: str = TOOL, **fields: Any) -> Event:
+        return events.append(self._project, kind, source, conversation=self._conversation, **fields)
+
+    def shown(self, lessons: list[Lesson]) -> None:
+        if lessons:
+            self.add(events.SHOWN, lessons=[lesson.id for lesson in lessons])
+
+    def violated(self, lesson: Lesson, file: str) -> None:
+        """`file` is empty for a command. Only a rule's violation is a finding."""
+        self.add(events.VIOLATION, lesson=lesson.id, file=file, is_finding=lesson.stage == RULE)
+        self._open.setdefault("applied", {}).pop(lesson.id, None)
+        if lesson.stage == RULE:
+            self._open.setdefault("findings", {})[f"{lesson.id} {file}"] = True
+
+    def complied(self, lesson: Lesson, file: str, *, is_applied: bool) -> None:
+        is_save = self._open.setdefault("findings", {}).pop(f"{lesson.id} {file}", False)
+        if is_save:
+            self.add(events.SAVE, lesson=lesson.id, file=file)
+        if is_applied or is_save:
+            self.add(events.APPLIED, lesson=lesson.id, file=file)
+            wants_outcome = lesson.stage != RULE or (lesson.confidence or 0) < _FRESH
+            self._open.setdefault("applied", {})[lesson.id] = (file, lesson.packages, wants_outcome)
+
+    def ran(self, command: str, output: str, cwd: str, *, exited_well: bool) -> tuple[list[Event], list[str]]:
+        """The fixes that this run made, and the lessons that it checked and that want an outcome."""
+        if exited_well and not any(self._open.values()) and "Error" not in output and "Traceback" not in output:
+            return [], []
+        from apiproof.lessons import failures, runs
+
+        self._notice_rollbacks()
+        words = runs.subject(command)
+        has_passed = exited_well and not runs.has_failed(output)
+        failure = None if has_passed or not words else failures.failure_in(output, self._project, cwd)
+        if failure:
+            self._failed(failure, words, command)
+        if has_passed and runs.ran_nothing(words, output):
+            return [], []
+        waiting = self._open.get("failures", [])
+        mended = [it for it in waiting if has_passed and runs.repeats(words, command, it["words"], it["package"])]
+        self._open["failures"] = [it for it in waiting if it not in mended]
+        checked = []
+        for name, (file, packages, wants_outcome) in list(self._open.get("applied", {}).items()):
+            if runs.exercises(words, file) if file else self._open["applied"].pop(name):
+                is_related = failure is not None and any(map(failure.package.is_called, packages))
+                self.add(
+                    events.CHECKED, lesson=name, passed=has_passed, related=is_related or not file, command=command
+                )
+                checked += [name] * (wants_outcome and (has_passed or is_related))
+        return [self._fixed(it, command) for it in mended], checked
+
+    def _failed(self, failure: Failure, words: list[str], command: str) -> None:
+        package = failure.package
+        about: dict[str, Any] = {
+            "package": package.name,
+            "distribution": package.distribution,
+            "version": package.version,
+            "key": failure.key,
+        }
+        place = {"file": failure.file, "digest": digest_of(self._project, failure.file)}
+        event = self.add(events.FAILURE, text=failure.error, command=command, code=failure.code, **about, **place)
+        others = [it for it in self._open.get("failures", []) if (it["key"], it["words"]) != (failure.key, words)]
+        self._open["failures"] = [*others[-_MOST_OPEN:], {**about, **place, "id": event["id"], "words": words}]
+
+    def _fixed(self, failure: dict[str, Any], command: str) -> Event:
+        about = {key: failure[key] for key in ("package", "distribution", "version", "key", "file")}
+        now = digest_of(self._project, failure["file"])
+        if now != failure["digest"]:
+            self._open["fixed"] = [*self._open.get("fixed", [])[-_MOST_OPEN:], failure]
+        return self.add(events.FIX, of=failure["id"], command=command, digest=now, **about)
+
+    def _notice_rollbacks(self) -> None:
+        for failure in [
+            it for it in self._open.get("fixed", []) if digest_of(self._project, it["file"]) == it["digest"]
+        ]:
+            self.add(events.ROLLBACK, of=failure["id"], package=failure["package"], file=failure["file"])
+            self._open["fixed"].remove(failure)
+
+
+def digest_of(project: Project, file: str) -> str:
+    return digest(files.peek(os.path.join(project.root, file)))[:12] if file else ""
+
+
+def notice_rollbacks(project: Project, log: list[Event]) -> None:
+    """Of fixes whose file is now as it was when it failed, whoever undid them. The log gains the events."""
+    by_id = {event["id"]: event for event in log if event["kind"] == events.FAILURE}
+    undone = {event.get("of") for event in log if event["kind"] == events.ROLLBACK}
+    waiting = by_id.keys() - undone
+    for fix in [event for event in log if event["kind"] == events.FIX and event.get("of") in waiting]:
+        broken, file = by_id[fix["of"]].get("digest"), fix.get("file", "")
+        if broken and broken != fix.get("digest") and broken == project.remember(digest_of, project, file):
+            log.append(
+                events.append(project, events.ROLLBACK, TOOL, of=fix["of"], package=fix.get("package"), file=file)
+            )
