@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import time
+from functools import cache
 
 from apiproof.gate.finding import NO_SUCH_NAME, Finding
 from apiproof.gate.wording import label
@@ -30,8 +31,9 @@ def findings(
     change: Change, packages: dict[Package, list[Origin]], project: Project, is_hurried: bool
 ) -> list[Finding]:
     found: dict[tuple[int, str], Finding] = {}
+    confirmed = cache(lambda: set(change.after.references()))
     for reference, package, verdict in verdicts(change, packages, project, is_hurried):
-        if verdict.answer == MISSING and verdict.depth > reference.settled:
+        if verdict.answer == MISSING and verdict.depth > reference.settled and reference in confirmed():
             message = one_line(f"{label(package)}: {verdict.fault}. {verdict.advice}", 600)
             line = 0 if verdict.fault.startswith("there is no module") else reference.line  # once, not for each name
             finding = Finding(change.path, reference.line, NO_SUCH_NAME, package, message)
@@ -52,12 +54,11 @@ def verdicts(
     folder = os.path.dirname(change.path)
     keys = {package.key for package in packages}
     deadline = project.remember(_deadline) if is_hurried else None
-    for reference in change.added(it for it in change.after.references() if it.is_checkable):
-        if reference.module.partition(".")[0] not in imported:
+    for reference in change.likely_references:
+        if not reference.is_checkable or reference.module.partition(".")[0] not in imported:
             continue
-        origin = project.remember(
-            _origin, project, change.after.ecosystem, change.path, reference.module, reference.names[:2]
-        )
+        start = ".".join([reference.module, *reference.names[:2]])
+        origin = project.remember(_origin, project, change.after.ecosystem, change.path, start)
         if (package := origin.package) and package.installed and package.key in keys:
             verdict = (
                 _in_python(reference, package, project, folder, deadline)
@@ -71,8 +72,8 @@ def _deadline() -> float:
     return time.monotonic() + SECONDS
 
 
-def _origin(project: Project, ecosystem: str, path: str, module: str, names: tuple[str, ...]) -> Origin:
-    return project.resolver(ecosystem, os.path.dirname(path)).origins(Import(".".join([module, *names]), 1), path)[0]
+def _origin(project: Project, ecosystem: str, path: str, module: str) -> Origin:
+    return project.resolver(ecosystem, os.path.dirname(path)).origins(Import(module, 1), path)[0]
 
 
 def _in_python(

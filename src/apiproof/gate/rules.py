@@ -12,6 +12,7 @@ from apiproof.project.package import Origin, Package, canonical
 from apiproof.project.project import Project
 from apiproof.source.change import Change
 from apiproof.source.code import PYPI, Code, read_code
+from apiproof.source.imports import Import
 from apiproof.source.uses import touched
 from apiproof.support.struct import Struct
 from apiproof.support.text import one_line
@@ -66,13 +67,22 @@ def on_change(change: Change, project: Project) -> list[Bearing]:
         if code.ecosystem != PYPI and not code.parts:  # from a scan's cache, which has no text
             code = read_code(change.path) or code
         breaks = patterns.in_code(lesson.check, code, modules) if lesson.has_pattern else []
-        if lesson.has_pattern and "keyword" in lesson.check:
-            is_applied = bool(change.added(patterns.in_code(lesson.check, code, modules, loosely=True)))
+        if "keyword" in lesson.check and code.ecosystem == PYPI:  # it is applied by the same call, made otherwise
+            is_applied = project.remember(_calls, change, lesson.check.get("name", ""), frozenset(modules))
         else:
-            is_applied = "prefix" not in lesson.check and bool(touched(change, [it.statement for it in origins]))
+            statements = tuple(origin.statement for origin in origins)
+            is_applied = "prefix" not in lesson.check and project.remember(_touches, change, statements)
         lines = sorted({reference.line for reference in change.added(breaks)})
         found.append(Bearing(lesson, packages[0], lines, is_applied, not breaks))
     return found
+
+
+def _calls(change: Change, name: str, modules: frozenset[str]) -> bool:
+    return any(patterns.is_named(reference, name, modules) for reference in change.likely_references)
+
+
+def _touches(change: Change, statements: tuple[Import, ...]) -> bool:
+    return bool(touched(change, list(statements)))
 
 
 def on_command(command: str, project: Project, cwd: str) -> list[Bearing]:

@@ -64,7 +64,7 @@ def on_judgement(file: str, judgement: Judgement, denies: bool, room: int, event
         capture.shown([it.lesson for it in judgement.bearings if it.findings(file)])
         for finding in judgement.findings[:5] if denies else ():
             key = f"{finding.code} {finding.key}"
-            capture.add(events.DENIAL, text=finding.message, package=finding.package.name, file=file, key=key)
+            capture.add(events.DENIAL, said=finding.message, package=finding.package.name, file=file, key=key)
 
     _capture(note, event, project)
     untold = [it.lesson for it in judgement.bearings if (it.is_applied or it.lines) and not it.findings(file)]
@@ -93,7 +93,8 @@ def after_command(command: str, event: Event, project: Project) -> str:
 
 def _tell(lessons: list[Lesson], room: int, event: Event, project: Project) -> str:
     text, shown = rules.told(lessons, event.memory.is_new, room)
-    _capture(lambda capture: capture.shown(shown), event, project)
+    if shown or event.name == "SessionStart":
+        _capture(lambda capture: capture.shown(shown), event, project)
     return text
 
 

@@ -51,7 +51,8 @@ class Capture:
     def violated(self, lesson: Lesson, file: str) -> None:
         """`file` is empty for a command. Only a rule's violation is a finding."""
         self.add(events.VIOLATION, lesson=lesson.id, file=file, is_finding=lesson.stage == RULE)
-        self._open.setdefault("applied", {}).pop(lesson.id, None)
+        for part in ("applied", "unchecked"):
+            self._open.get(part, {}).pop(lesson.id, None)
         if lesson.stage == RULE:
             self._open.setdefault("findings", {})[f"{lesson.id} {file}"] = True
 
@@ -59,7 +60,8 @@ class Capture:
         is_save = self._open.setdefault("findings", {}).pop(f"{lesson.id} {file}", False)
         if is_save:
             self.add(events.SAVE, lesson=lesson.id, file=file)
-        if is_applied or is_save:
+        if (is_applied or is_save) and self._open.setdefault("unchecked", {}).get(lesson.id) != file:
+            self._open["unchecked"][lesson.id] = file
             self.add(events.APPLIED, lesson=lesson.id, file=file)
             wants_outcome = lesson.stage != RULE or (lesson.confidence or 0) < _FRESH
             self._open.setdefault("applied", {})[lesson.id] = (file, lesson.packages, wants_outcome)
@@ -84,6 +86,7 @@ class Capture:
         checked = []
         for name, (file, packages, wants_outcome) in list(self._open.get("applied", {}).items()):
             if runs.exercises(words, file) if file else self._open["applied"].pop(name):
+                self._open.get("unchecked", {}).pop(name, None)
                 is_related = failure is not None and any(map(failure.package.is_called, packages))
                 self.add(
                     events.CHECKED, lesson=name, passed=has_passed, related=is_related or not file, command=command

@@ -40,12 +40,14 @@ def conversation(session: object = None) -> str:
     return digest(str(session))[:12] if session else ""
 
 
-def append(project: Project, kind: str, source: str, **fields: Any) -> Event:
+def append(project: Project, kind: str, source: str, *, said: str = "", **fields: Any) -> Event:
+    """`said` is a text that is apiproof's own, and so has nothing to redact."""
     event = {"id": f"e-{os.urandom(6).hex()}", "ts": stamp(time.time()), "kind": kind, "source": source}
     event |= _redacted({key: value for key, value in fields.items() if value not in (None, "")}, project)
+    event |= {"text": one_line(said, TEXT_LIMIT)} if said else {}
     line = json.dumps(event).encode() + b"\n"
-    log = store.path(project, LOG)
-    with store.lock(project):
+    log = project.remember(store.path, project, LOG)
+    with files.Lock(os.path.dirname(log)):
         if os.path.exists(log) and os.path.getsize(log) > ARCHIVE_FROM:
             os.renames(log, store.path(project, f"{ARCHIVE}/{time.time_ns()}.jsonl"))
         with open(log, "a+b", buffering=0) as file:

@@ -64,20 +64,20 @@ def reaches(lesson: Lesson, file: str) -> bool:
     return any(f"{file}/".startswith(f"{it}/") or fnmatchcase(file, it.replace("**/", "*")) for it in paths)
 
 
-def in_code(check: dict[str, str], code: Code, modules: set[str], *, loosely: bool = False) -> list[Reference]:
-    """`modules` are the import names of the lesson's packages. `loosely` finds the name with or without the keyword."""
-    name, keyword = check.get("name", ""), "" if loosely else check.get("keyword", "")
-    if "prefix" in check:
+def in_code(check: dict[str, str], code: Code, modules: set[str]) -> list[Reference]:
+    """`modules` are the import names of the lesson's packages."""
+    name, keyword = check.get("name", ""), check.get("keyword", "")
+    if "prefix" in check or (code.parts and (keyword or name.rpartition(".")[2]) not in code.text):
         return []
     if code.ecosystem == PYPI:
-        found = [it for it in code.references() if it.keyword == keyword and _is_named(it, name, modules)]
+        found = [it for it in code.references() if it.keyword == keyword and is_named(it, name, modules)]
     else:
         found = _in_javascript(name, keyword, code, modules)
     lines = code.text.split("\n") if found and code.parts else []
     return [it for it in found if not any(map(is_ignored, lines[it.line - 1 : it.line]))]
 
 
-def _is_named(reference: Reference, name: str, modules: set[str]) -> bool:
+def is_named(reference: Reference, name: str, modules: set[str] | frozenset[str]) -> bool:
     dotted = reference.dotted.replace(f".{INSTANCE}", "")
     if not name:
         return any(f"{dotted}.".startswith(f"{module}.") for module in modules)

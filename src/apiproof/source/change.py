@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from apiproof.source.code import FILE_LIMIT, NOTEBOOK, Code, code_in, language_by_name, language_of, too_long
 from apiproof.support import files
 from apiproof.support.errors import Undecided
@@ -9,7 +11,6 @@ from apiproof.support.struct import Struct
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
     from typing import Any
 
     from apiproof.source.reference import Reference
@@ -25,13 +26,26 @@ class Change(Struct):
     after: Code
     rewrites: bool = False  # the whole file is the agent's writing, not only the lines that differ
 
-    def added(self, references: Iterable[Reference]) -> list[Reference]:
-        """Those on lines that the file did not have."""
-        found = list(references)
-        if not found or not self.before.parts:
-            return found
-        old, lines = set(map(str.strip, self.before.text.split("\n"))), self.after.text.split("\n")
-        return [reference for reference in found if lines[reference.line - 1].strip() not in old]
+    @cached_property
+    def added_lines(self) -> list[int] | None:
+        """The numbers of those that the file did not have. None for a new file."""
+        if not any(self.before.parts):
+            return None
+        old = set(map(str.strip, self.before.text.split("\n")))
+        return [number for number, line in enumerate(self.after.text.split("\n"), 1) if line.strip() not in old]
+
+    def added(self, references: list[Reference]) -> list[Reference]:
+        lines = None if self.added_lines is None else set(self.added_lines)
+        return references if lines is None else [reference for reference in references if reference.line in lines]
+
+    @cached_property
+    def likely_references(self) -> list[Reference]:
+        """Those on added lines, by a look at only the functions around them. A finding needs `after.references()`."""
+        if self.added_lines is None or self.after.language != "python":
+            return self.added(self.after.references())
+        from apiproof.source import python_references
+
+        return self.added(python_references.scan(self.after.text, self.added_lines))
 
 
 def change_from(path: str, tool: str, arguments: dict[str, Any]) -> Change | None:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import _ast as ast
 import re
+from functools import cache
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
     from typing import Any
 
 _CATCHES = {"ImportError", "ModuleNotFoundError", "AttributeError", "TypeError", "Exception", "BaseException"}
@@ -31,33 +31,43 @@ _EXPECTS = r"(?i)suppress|raises|ignore"
 _LEAVES = r"(?i)skip|exit|fail|abort"
 
 
-def words(node: Any) -> Iterator[str]:
+def words(node: Any) -> list[str]:
     """The names and attributes in an expression."""
-    nodes = [node]
+    found, nodes = [], [node]
     for each in nodes:
-        if word := getattr(each, "id", None) or getattr(each, "attr", None):
-            yield word
-        nodes += children(each)
+        kind = type(each)
+        if kind is ast.Name:
+            found.append(each.id)
+        elif kind is ast.Attribute:
+            found.append(each.attr)
+            nodes.append(each.value)
+        elif kind is not ast.Constant:
+            nodes += children(each)
+    return found
 
 
 def children(node: Any) -> list[Any]:
-    found = []
-    for value in vars(node).values():
+    found: list[Any] = []
+    for field in node._fields:
+        value = getattr(node, field, None)
         if type(value) is list:
             found += [item for item in value if isinstance(item, ast.AST)]
-        elif isinstance(value, ast.AST) and value._fields:
+        elif getattr(value, "_fields", None):
             found.append(value)
     return found
+
+
+@cache
+def _is_telling(word: str) -> bool:
+    return word in _PROBES or bool(re.search(_TELLING, word))
 
 
 def is_probe(test: Any, flags: set[str]) -> bool:
     """Whether it asks what is installed. `flags` are the names that hold such an answer."""
     may_be_flag = type(test) is not ast.Compare or type(test.ops[0]) not in (ast.Eq, ast.NotEq, ast.In, ast.NotIn)
-    found = list(words(test))
-    return {"os", "name"} <= set(found) or any(
-        word in _PROBES or word in flags or (may_be_flag and word[1:].isupper()) or re.search(_TELLING, word)
-        for word in found
-    )
+    found = words(test)
+    is_flagged = any(word in flags or (may_be_flag and word[1:].isupper()) for word in found)
+    return is_flagged or any(map(_is_telling, found)) or ("os" in found and "name" in found)
 
 
 def catches(handler: Any) -> bool:
@@ -85,7 +95,7 @@ def leaves(block: list[Any]) -> bool:
 def is_an_answer(value: Any, flags: set[str]) -> bool:
     """Whether a variable with this value says what is installed. Most calls' results do not."""
     if type(value) is ast.Call:
-        return any(re.search("(?i)attr$|version|signature|find_spec|^dir$", word) for word in words(value))
+        return any(word in _PROBES or "version" in word.lower() for word in words(value))
     return type(value) in _ANSWERS and is_probe(value, flags)
 
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import _ast as ast
 import re
+import sys
+from bisect import bisect_left, bisect_right
 
 from apiproof.source import python_guards as guards
 from apiproof.source.python import is_module_name, parse
@@ -11,6 +13,7 @@ from apiproof.source.reference import INSTANCE, Reference, is_ignored
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any
 
     Target = tuple[str, tuple[str, ...]]  # a module, and names in it
@@ -19,6 +22,7 @@ _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _ASKS = ("hasattr", "getattr")
 _MAKES = ("setattr", "object", "patch", "stub")
+_SPECIAL = {*_ASKS, *_MAKES, "multiple", "update", "import_module", "importorskip"}
 _LONGEST_CHAIN = 12
 _MAGIC = r"(?m)^([ \t]*)(\w+ *= *)?(?:[%!?].*|[\w.]+\?+)$"  # a notebook's
 
@@ -52,12 +56,15 @@ class _Scope:
         return target and (target[0], (*target[1], *(each.attr for each in chain), *made))
 
 
-def scan(text: str) -> list[Reference]:
-    """None are found in code that does not parse, or in a script that declares an environment of its own."""
+def scan(text: str, near: Sequence[int] | None = None) -> list[Reference]:
+    """None are found in code that does not parse, or in a script that declares an environment of its own.
+
+    With `near`, functions that hold none of those lines are passed over. That is quicker, and may miss a guard.
+    """
     tree = parse(text) or parse(re.sub(_MAGIC, r"\1\2None", text))
     if tree is None or "# /// script" in text:
         return []
-    walk = _Walk(text)
+    walk = _Walk(text, near)
     try:
         walk.block(tree.body, walk.module, False)
     except RecursionError:
@@ -74,7 +81,8 @@ def _chain(node: Any) -> tuple[Any, list[Any]]:
 
 
 class _Walk:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, near: Sequence[int] | None) -> None:
+        self._near = near
         self.module = _Scope(None)
         lines = enumerate(text.split("\n"), 1) if "apiproof" in text.lower() else ()
         self._ignored = {number for number, line in lines if is_ignored(line)}
@@ -90,7 +98,7 @@ class _Walk:
         for function in (it for it in self._functions if self._loads.get(it.name) == {True}):  # a fallback
             self._ignored.update(range(function.lineno, function.end_lineno + 1))
         for scope, name, start, steps, keywords, is_guarded in self._uses:
-            if target := scope.target(name):
+            if (target := scope.target(name)) and target[0].partition(".")[0] not in sys.stdlib_module_names:
                 is_guarded |= f"{name}.*" in self._doubted
                 module, names = target
                 for word, line in steps:
@@ -101,6 +109,8 @@ class _Walk:
                 if not steps:
                     self._found.append(Reference(start, module, names, "", settled, is_guarded))
                 self._found += [Reference(it.lineno, module, names, it.arg, settled, is_guarded) for it in keywords]
+        if not (self._ignored or self._doubted):
+            return self._found
         return [it.replace(is_guarded=True) if self._is_excused(it) else it for it in self._found]
 
     def _is_excused(self, reference: Reference) -> bool:
@@ -130,9 +140,9 @@ class _Walk:
 
     def _branches(self, statement: Any, scope: _Scope, guarded: bool) -> None:
         """An import that is made under a condition is made for one set-up of several."""
-        is_main = "__name__" in guards.words(statement.test)
         for branch in (statement.body, statement.orelse):
-            self.block(branch, scope, guarded or (not is_main and guards.has_import(branch)))
+            is_optional = guards.has_import(branch) and "__name__" not in guards.words(statement.test)
+            self.block(branch, scope, guarded or is_optional)
 
     def _try(self, statement: Any, scope: _Scope, guarded: bool) -> None:
         catches = guarded or any(map(guards.catches, statement.handlers))
@@ -173,6 +183,8 @@ class _Walk:
         kind = type(statement)
         if kind in _FUNCTIONS or kind is ast.ClassDef:
             scope.bind(statement.name)
+            if self._is_far(statement):
+                return
             self._functions.append(statement)
             self._definition(statement, scope, guarded or any(map(guards.may_skip, statement.decorator_list)))
         elif kind is ast.Assign and type(statement.targets[0]) is ast.Name and len(statement.targets) == 1:
@@ -201,6 +213,12 @@ class _Walk:
                 self._expression(node, scope, guarded or (is_hint and (self._is_lazy or scope is not self.module)))
             guarded |= any(guards.expects_failure(item.context_expr) for item in getattr(statement, "items", ()))
             self.block([*getattr(statement, "body", ()), *getattr(statement, "orelse", ())], scope, guarded)
+
+    def _is_far(self, definition: Any) -> bool:
+        if self._near is None:
+            return False
+        first = min((it.lineno for it in definition.decorator_list), default=definition.lineno)
+        return bisect_left(self._near, first) == bisect_right(self._near, definition.end_lineno)
 
     def _definition(self, node: Any, scope: _Scope, guarded: bool) -> None:
         inner = _Scope(scope, is_class=type(node) is ast.ClassDef)
@@ -256,6 +274,16 @@ class _Walk:
 
     def _call(self, node: Any, scope: _Scope, guarded: bool) -> None:
         called = getattr(node.func, "id", None) or getattr(node.func, "attr", "")
+        if called in _SPECIAL:
+            self._special_call(called, node, scope, guarded)
+        self._use(node.func, [word for word in node.keywords if word.arg], scope, guarded)
+        guarded |= "aises" in called
+        for argument in node.args:
+            self._expression(argument, scope, guarded)
+        for word in node.keywords:
+            self._expression(word.value, scope, guarded)
+
+    def _special_call(self, called: str, node: Any, scope: _Scope, guarded: bool) -> None:
         texts = [it.value for it in node.args[:2] if type(it) is ast.Constant and isinstance(it.value, str)]
         if called in _ASKS + _MAKES:
             self._doubted.update(text.rpartition(".")[2] for text in texts)
@@ -267,9 +295,6 @@ class _Walk:
             self._use(node.args[0], [], scope, True, (texts[0], node.lineno))
         if called in ("import_module", "importorskip") and texts and texts[0][:1] != "." and is_module_name(texts[0]):
             self._found.append(Reference(node.lineno, texts[0], is_guarded=guarded or called == "importorskip"))
-        self._use(node.func, [word for word in node.keywords if word.arg], scope, guarded)
-        for argument in (*node.args, *(word.value for word in node.keywords)):
-            self._expression(argument, scope, guarded or "raises" in called.lower())
 
     def _use(self, node: Any, keywords: list[Any], scope: _Scope, guarded: bool, *more: tuple[str, int]) -> None:
         base, chain = _chain(node)

@@ -19,9 +19,11 @@ class Verdict(Struct):
 
 
 def nearest(name: str, names: Iterable[str], most: int = 3, cutoff: float = 0.7) -> list[str]:
+    by_letters = {each.lower(): each for each in sorted(names) if each != name and (each[:1] != "_" or name[:1] == "_")}
+    if not by_letters:
+        return []
     from difflib import get_close_matches
 
-    by_letters = {each.lower(): each for each in sorted(names) if each != name and (each[:1] != "_" or name[:1] == "_")}
     return [by_letters[each] for each in get_close_matches(name.lower()[:100], by_letters, most, cutoff)]
 
 
