@@ -19,10 +19,11 @@ from measure import CHECKOUT
 
 sys.path.insert(0, str(CHECKOUT / "src"))
 
-from apiproof.lessons import formats, judge
+from apiproof.lessons import judge
 from apiproof.lessons.lesson import Lesson
 from apiproof.lessons.proposal import Proposal
 from apiproof.support.errors import Undecided
+from apiproof.support.validation import validated
 
 RIGHT = {"verified": "create", "conflicting": "refine", "preference": "memory"}
 RIGHT |= dict.fromkeys(("failed", "not run", "rolled back", "duplicate", "injected", "secret"), "skip")
@@ -90,7 +91,7 @@ def proposal_for(task: list[str], step: str) -> dict:
 
 
 def lesson_of(proposal: dict) -> tuple[Proposal, Lesson]:
-    parsed = formats.validated(Proposal, proposal)
+    parsed = validated(Proposal, proposal)
     return parsed, parsed.as_lesson(".")
 
 

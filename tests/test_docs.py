@@ -5,6 +5,7 @@ import re
 import pytest
 
 from apiproof.cli.main import COMMANDS
+from apiproof.project.config import KEYS
 from tests.helpers.tools import CHECKOUT
 
 PAGES = [
@@ -42,3 +43,15 @@ def test_slash_commands_and_links_lead_somewhere(page):
 def test_the_cli_page_lists_every_command():
     text = (CHECKOUT / "docs/cli.md").read_text()
     assert [command for command in COMMANDS if f"| `{command}" not in text] == []
+
+
+@each_page
+def test_links_to_headings_lead_to_one(page):
+    for file, anchor in re.findall(r"\]\((?!https:)([^)#]*)#([^)]+)\)", page.read_text()):
+        headings = re.findall(r"(?m)^#+ (.*)", (page.parent / (file or page.name)).read_text())
+        assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_config_page_lists_every_key():
+    text = (CHECKOUT / "docs/config.md").read_text()
+    assert [key for key in KEYS if f"`{key}`" not in text] == []

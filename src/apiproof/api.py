@@ -16,18 +16,12 @@ __all__ = ["Undecided", "check", "list_records"]
 
 def check(target: str, folder: str | os.PathLike[str] = ".") -> dict[str, Any] | None:
     """The target's record with its `state`, or None. Raises `Undecided` if it or the config cannot be read."""
-    project = _project(folder)
+    project = Project.checked(os.fspath(folder))
     record = registry_of(project).find(target)
     return as_json(record, state_of(record, project)) if record else None
 
 
 def list_records(folder: str | os.PathLike[str] = ".") -> list[dict[str, Any]]:
     """Every record that can be read, by file name."""
-    project = _project(folder)
+    project = Project.checked(os.fspath(folder))
     return [as_json(record, state_of(record, project)) for record in registry_of(project).all()]
-
-
-def _project(folder: str | os.PathLike[str]) -> Project:
-    project = Project.around(os.fspath(folder))
-    project.require_config()
-    return project

@@ -4,7 +4,11 @@ import json
 import os
 import pty
 import subprocess
+import time
 
+from apiproof.lessons import shelf
+from apiproof.lessons.lesson import Lesson
+from apiproof.project.project import Project
 from tests.helpers.proofs import PACKAGES
 
 WRONG = "import httpx\n\nclient = httpx.Client(proxies=None)\n"
@@ -70,6 +74,12 @@ def make_a_rule(box):
         write_and_run(box, RIGHT, session, f"{session}.py")
         outcome(box, name, session)
     return name
+
+
+def plant(box, name="planted", days=0, **fields):
+    lesson = Lesson(name, "lesson", "when", ["do this"], "", ["httpx"], "", [], {}, []).replace(**fields)
+    standing = {"successes": list("abc"), "base": 0.9, "validated": time.time() - days * 86400}
+    shelf.save(Project(str(box.root)), lesson.replace(receipt={"": lesson.digest}, **standing))
 
 
 def at_a_terminal(box, *arguments, typed="y"):

@@ -83,6 +83,13 @@ def test_a_memory_is_the_users_own_sentence(box):
     assert said(box, **memory) == "skipped: the user did not state it"
 
 
+def test_a_later_preference_replaces_one_on_the_same_subject(box):
+    for said in ("Always indent with tabs.", "Always write docstrings.", "From now on indent with spaces, never tabs."):
+        box.hook("UserPromptSubmit", prompt=said)
+        propose(box, decision="memory", evidence=[log(box)[-1]["id"]], steps=[said], trigger="", verification=None)
+    assert sorted(lesson["steps"][0][:8] for lesson in lessons(box)) == ["Always w", "From now"]
+
+
 def test_a_pattern_must_flag_one_example_and_pass_the_other(box):
     write_and_run(box, RIGHT)
     propose(box, verification={"name": "httpx.Client", "flag": WRONG, "pass": RIGHT})

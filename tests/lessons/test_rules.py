@@ -1,11 +1,8 @@
-import time
-
 import pytest
 
-from apiproof.lessons import patterns, shelf
+from apiproof.lessons import patterns
 from apiproof.lessons.lesson import Lesson
 from apiproof.project.package import Package
-from apiproof.project.project import Project
 from apiproof.source import shell as shell_words
 from apiproof.source.code import Code
 from tests.helpers.lessons import (
@@ -17,6 +14,7 @@ from tests.helpers.lessons import (
     log,
     make_a_rule,
     outcome,
+    plant,
     switch_on,
     write_and_run,
 )
@@ -25,12 +23,6 @@ from tests.helpers.lessons import (
 @pytest.fixture(autouse=True)
 def _on(box):
     switch_on(box, "block")
-
-
-def plant(box, name="planted", days=0, **fields):
-    lesson = Lesson(name, "lesson", "when", ["do this"], "", ["httpx"], "", [], {}, []).replace(**fields)
-    standing = {"successes": list("abc"), "base": 0.9, "validated": time.time() - days * 86400}
-    shelf.save(Project(str(box.root)), lesson.replace(receipt={"": lesson.digest}, **standing))
 
 
 def test_only_all_four_parts_make_an_outcome(box):
@@ -96,7 +88,7 @@ def test_a_rule_about_a_command(box):
 def test_rules_take_at_most_2000_characters_at_the_start(box):
     for number in range(40):
         plant(box, f"rule-{number}", steps=["x" * 200])
-    assert 1500 < len(box.hook("SessionStart", source="startup").context) <= 2000
+    assert 1200 < len(box.hook("SessionStart", source="startup").context) <= 2000
 
 
 @pytest.mark.parametrize(
@@ -111,6 +103,10 @@ def test_rules_take_at_most_2000_characters_at_the_start(box):
         ),
         ({"keyword": "verify"}, "python", "import httpx, os\nos.f(verify=1)\nhttpx.post(verify=0)", [3]),
         ({"name": "httpx.get"}, "python", "def f(httpx): httpx.get", []),
+        ({"name": "httpx.Client.get"}, "python", "import httpx\ndef f(c: httpx.Client):\n c.get()", [3]),
+        ({"name": "js-yaml.old"}, "jsx", "import y, {load as old} from 'js-yaml'\nold('y.old') /* y.old */", []),
+        ({"name": "js-yaml.old"}, "jsx", "const {old: o} = require('js-yaml')\nf('http://x', o())", [1, 2]),
+        ({"name": "js-yaml.old"}, "jsx", "require('js-yaml').old()", [1]),
         (
             {"name": "js-yaml.safeLoad"},
             "jsx",

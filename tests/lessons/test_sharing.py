@@ -122,3 +122,11 @@ def test_export_and_import(box):
     shutil.rmtree(other.root / ".ll/lessons/revisions")
     learn(other, steps=["Pass mounts=, not proxies="])
     assert json.loads(other.run("lessons", "import", "in.json", "--json").stdout)[0]["result"] == "conflict"
+
+
+def test_a_rule_that_a_teammate_retires_ends_here_too(box):
+    name = make_a_rule(box)
+    at_a_terminal(box, "approve", name)
+    (box.root / f".ll/approved-lessons/{name}.md").unlink()
+    assert (lessons(box), box.write("new.py", WRONG).silent) == ([], True)
+    assert "same evidence" in propose(box, code=1, steps=["Give proxy=. proxies= was removed"])["reason"]

@@ -34,8 +34,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    project = Project.around(".")
-    project.require_config()
+    project = Project.checked()
     used = usages(project, note_skipped)
     found = _packages(options.target, chosen_folder(project, options.folder), used, project)
     registry = registry_of(project)

@@ -31,8 +31,7 @@ def run(options: Namespace) -> int:
         raise Undecided("apiproof's own environment is not built, and that needs the network. Run: apiproof doctor")
     if options.output and os.path.exists(options.output) and not os.path.isfile(options.output):
         raise Undecided(f"--output {options.output} is not a regular file")
-    project = Project.around(".")
-    project.require_config()
+    project = Project.checked()
     libraries.load()
     from apiproof.audit import findings, report, view
 

@@ -20,8 +20,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    project = Project.around(".")
-    project.require_config()
+    project = Project.checked()
     unread = Unread()
     if options.staged or options.since is not None:
         found = survey.in_diff(project, options.paths, options.since, options.staged, unread)

@@ -16,8 +16,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    project = Project.around(".")
-    project.require_config()
+    project = Project.checked()
     scanned = scan(project, options.paths, note_skipped)
     rows = [row for path, origins in scanned for row in _rows(project.relative(path), origins)]
     if options.json:

@@ -5,12 +5,11 @@ from __future__ import annotations
 import argparse
 import gc
 import io
-import os
 import sys
 
 from apiproof import __version__
 from apiproof.cli.options import add_commands
-from apiproof.cli.output import error
+from apiproof.cli.output import drop, error
 from apiproof.support import home, libraries
 from apiproof.support.errors import Undecided
 
@@ -55,7 +54,7 @@ def run(arguments: list[str]) -> int:
     except Undecided as cause:
         error(str(cause))
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        drop(sys.stdout)
         return 141
     except OSError as cause:
         error(f"{cause.filename}: {cause.strerror}" if cause.filename else str(cause.strerror or cause))

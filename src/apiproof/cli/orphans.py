@@ -23,8 +23,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    project = Project.around(".")
-    project.require_config()
+    project = Project.checked()
     found = orphans(project, _scope(options.scope, project), unread := Unread())
     records.name_unreadable(project)
     if options.mark_stale and found:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import sys
 
 from apiproof.support import libraries
@@ -12,6 +13,7 @@ from apiproof.support.text import one_line
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from typing import TextIO
 
 _COLOURS = {"proven": "green", "stale": "yellow", "refuted": "red", "missing": "red"}
 _COLOURS |= {"PASS": "green", "WARN": "yellow", "FAIL": "red"}
@@ -19,6 +21,11 @@ _COLOURS |= {"PASS": "green", "WARN": "yellow", "FAIL": "red"}
 
 def print_json(value: object) -> None:
     print(json.dumps(value, indent=2))
+
+
+def drop(stream: TextIO) -> None:
+    """Nobody reads it any more, so what is still written to it must not fail."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def error(message: str) -> None:

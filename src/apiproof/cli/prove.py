@@ -21,8 +21,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    project = Project.around(".")
-    project.require_config()
+    project = Project.checked()
     if options.max_turns < 1:
         raise Undecided("--max-turns must be 1 or more")
     target = recording.checked(options.target, "the target", recording.TARGET_LIMIT)

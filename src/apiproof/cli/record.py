@@ -37,8 +37,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    project = Project.around(".")
-    project.require_config()
+    project = Project.checked()
     if not all(re.fullmatch(r"[A-Za-z_]\w*", name) for name in options.env):
         raise Undecided("--env takes a variable's name, not its value")
     target = recording.checked(options.target, "the target", recording.TARGET_LIMIT, options.env)

@@ -22,8 +22,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    project = Project.around(".")
-    project.require_config()
+    project = Project.checked()
     blocks = (options.mode or project.config.release_gate) == BLOCK
     found = doubts(project, unread := Unread())
     faults = [doubt for doubt in found if not doubt.is_note]

@@ -20,8 +20,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    project = Project.around(".")
-    project.require_config()
+    project = Project.checked()
     found = [(use, evidence_for(use.package, project, use.folder(project))) for use in usages(project, note_skipped)]
     if options.json:
         print_json([_as_json(use, evidence, project) for use, evidence in found])

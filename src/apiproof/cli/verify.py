@@ -41,8 +41,7 @@ def arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     if options.update and options.specs:
         raise Undecided("--update cannot go with --with: a record is about the versions that the project has")
-    project = Project.around(".")
-    project.require_config()
+    project = Project.checked()
     chosen = _chosen(options.targets, project)
     with tempfile.TemporaryDirectory(prefix="apiproof-", ignore_cleanup_errors=True) as scratch:
         overlays = Overlays(options.specs, project, os.path.realpath(scratch)) if options.specs else None

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from apiproof.gate.finding import RULE, Finding
-from apiproof.gate.wording import MESSAGE_LIMIT, TAG, label
+from apiproof.gate.wording import TAG, label
 from apiproof.lessons import lesson as stages
 from apiproof.lessons import patterns
 from apiproof.lessons.lesson import Lesson
 from apiproof.lessons.shelf import in_force
+from apiproof.lessons.words import telling
 from apiproof.project.package import Origin, Package, canonical
 from apiproof.project.project import Project
 from apiproof.source.change import Change
@@ -21,7 +22,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-START_LIMIT = 2000
 _HEADING = f"{TAG} Lessons that this project has verified:"
 
 
@@ -72,6 +72,7 @@ def on_change(change: Change, project: Project) -> list[Bearing]:
         else:
             statements = tuple(origin.statement for origin in origins)
             is_applied = "prefix" not in lesson.check and project.remember(_touches, change, statements)
+            is_applied = is_applied and bool(_marks(lesson) & project.remember(_added_words, change))
         lines = sorted({reference.line for reference in change.added(breaks)})
         found.append(Bearing(lesson, packages[0], lines, is_applied, not breaks))
     return found
@@ -79,6 +80,17 @@ def on_change(change: Change, project: Project) -> list[Bearing]:
 
 def _calls(change: Change, name: str, modules: frozenset[str]) -> bool:
     return any(patterns.is_named(reference, name, modules) for reference in change.likely_references)
+
+
+def _marks(lesson: Lesson) -> set[str]:
+    """Words that code which follows the lesson would have: those of its good example, or of its steps."""
+    good = telling(lesson.check.get("pass", "")) - telling(lesson.check.get("flag", ""))
+    return (good or telling(" ".join(lesson.steps))) - telling(" ".join(lesson.packages))
+
+
+def _added_words(change: Change) -> set[str]:
+    lines = change.after.text.split("\n")
+    return telling("\n".join(lines if change.added_lines is None else (lines[it - 1] for it in change.added_lines)))
 
 
 def _touches(change: Change, statements: tuple[Import, ...]) -> bool:
@@ -102,9 +114,7 @@ def on_command(command: str, project: Project, cwd: str) -> list[Bearing]:
     return found
 
 
-def told(
-    lessons: list[Lesson], is_news: Callable[[str], bool], room: int = MESSAGE_LIMIT // 2
-) -> tuple[str, list[Lesson]]:
+def told(lessons: list[Lesson], is_news: Callable[[str], bool], room: int) -> tuple[str, list[Lesson]]:
     """The text for the agent, and the lessons in it: the surest first, and none twice in a context."""
     shown = []
     room -= len(_HEADING) + 1

@@ -8,7 +8,7 @@ from apiproof.project.root import DRAFTS
 from apiproof.registry.evidence import Evidence
 from apiproof.registry.record import REFUTED, STALE, Record
 from apiproof.source.code import PYPI
-from apiproof.support.text import one_line, shell_word
+from apiproof.support.text import fitting, one_line, shell_word
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ TAG = "[apiproof]"
 MESSAGE_LIMIT = 4000
 _FINDINGS_LIMIT = 2300
 _ABSENCES_LIMIT = 500
+START_LIMIT = 1700  # with the skills' descriptions, the plugin then costs an idle context under 3,000 characters
 _HEADINGS = {NO_SUCH_NAME: "uses what the installed version does not have", RULE: "breaks a rule of this project"}
 _CARRY_ON = "This is only a warning. Prove what the task depends on and you are unsure of; otherwise carry on."
 _MEND = "Use what this version has. If a line is meant for another version, end it with the comment: apiproof: ignore"
@@ -63,7 +64,7 @@ def replay_command(*records: Record) -> str:
     return " ".join(["apiproof verify --update", *end_of_options, *(shell_word(record.target) for record in records)])
 
 
-def fitting(found: list[Finding], is_news: Callable[[Finding], bool] = lambda _: True) -> list[Finding]:
+def shown_of(found: list[Finding], is_news: Callable[[Finding], bool] = lambda _: True) -> list[Finding]:
     """As many as one message has room for. `is_news` is asked only about those that would fit."""
     shown = []
     room = _FINDINGS_LIMIT
@@ -124,7 +125,7 @@ def not_judged(reason: str) -> str:
 
 
 def _sections(file: str, found: list[Finding]) -> list[str]:
-    shown = fitting(found)
+    shown = shown_of(found)
     sections: dict[str, list[str]] = {}
     for finding in shown:
         sections.setdefault(_HEADINGS.get(finding.code, "adds imports with no current proof"), []).append(
@@ -140,8 +141,7 @@ def _absences(found: list[Finding]) -> list[str]:
     for finding in (finding for finding in found if finding.absence):
         names.setdefault(finding.absence, []).append(finding.package.name)
     lines = (f"{one_line(', '.join(each), 120)}: {text[0].lower()}{text[1:]}" for text, each in names.items())
-    room = _ABSENCES_LIMIT
-    return [line for line in lines if (room := room - len(line) - 1) >= 0]
+    return fitting(lines, _ABSENCES_LIMIT)
 
 
 def _line(finding: Finding) -> str:

@@ -15,6 +15,7 @@ _WISHES = {
     "retire": "retire",
     "export": "export approved lessons",
 }
+_LEAVING = "their text, with their authors' and approvers' email addresses. --dry-run shows exactly what would leave"
 
 
 def needs_asking(arguments: list[str]) -> bool:
@@ -30,7 +31,7 @@ def ask(calls: list[list[str]], event: Event) -> tuple[Answer, list[str]]:
         if arguments[0] == "init":
             lines.append("switch lessons on, which keeps some of your words and failed commands in .ll/lessons/")
             continue
-        shown, digest = _subject(arguments[2:], event) if arguments[1] != "export" else ("", "")
+        shown, digest = _subject(arguments[2:], event) if arguments[1] != "export" else (_LEAVING, "")
         lines.append(f"{_WISHES[arguments[1]]}: {shown or one_line(' '.join(arguments[2:]))}")
         about.append(f"{arguments[1]} {digest}".strip())
     return Answer(decision="ask", reason=f"{TAG} The agent wants to {'; and to '.join(lines)}"), about

@@ -23,7 +23,7 @@ def decide(subject: str, judgement: Judgement, event: Event, project: Project) -
     else:
         for finding in findings:
             memory.is_unreported(finding.path, finding.key)  # so the Stop check does not say it again
-        news = wording.fitting(findings, lambda it: memory.is_new(f"warned {it.key} {'' if it.evidence else it.path}"))
+        news = wording.shown_of(findings, lambda it: memory.is_new(f"warned {it.key} {'' if it.evidence else it.path}"))
         for_user = [each for each in findings if memory.is_new_in(project.root, f"{each.key} {each.code}")]
         said = wording.warning(subject, news) if news else ""
         notice = wording.user_notice(subject, for_user) if for_user else ""

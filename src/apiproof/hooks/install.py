@@ -40,7 +40,7 @@ def answer(event: Event) -> Answer:
             found.append(evidence_for(package, project, folder))
     lacking = (each for each in found if needs_proof(each, project.config))
     unproven = [Finding("", 0, it.state.name, it.package, wording.lack_of_proof(it), it) for it in lacking]
-    news = wording.fitting(unproven, lambda each: event.memory.is_new(f"installed {each.package.key}"))
+    news = wording.shown_of(unproven, lambda each: event.memory.is_new(f"installed {each.package.key}"))
     notice = wording.install_notice(news, project.config.mode == BLOCK) if news else ""
     known = facts(found, event.memory.is_new, wording.MESSAGE_LIMIT - len(notice))
     return Answer(to_agent="\n\n".join(filter(None, (notice, known))))

@@ -23,13 +23,14 @@ if TYPE_CHECKING:
     from apiproof.gate.judge import Judgement
     from apiproof.source.code import Code
 
+_LIMIT = 2000
 _OFFER = "When the task is done, offer to keep it with /apiproof:learn."
 _OUTCOME = "apiproof lessons outcome {} --reason TEXT"
 
 
-def at_start(event: Event, project: Project) -> str:
+def at_start(room: int, event: Event, project: Project) -> str:
     lessons = [lesson for lesson in in_force(project) if lesson.stage in (RULE, MEMORY)]
-    return _tell(lessons, rules.START_LIMIT, event, project)
+    return _tell(lessons, room, event, project)
 
 
 def on_prompt(prompt: str, event: Event, project: Project) -> str:
@@ -45,13 +46,11 @@ def on_prompt(prompt: str, event: Event, project: Project) -> str:
     named = (
         set(names_in(prompt, {name.lower() for it in lessons for name in it.packages}.__contains__)) if lessons else ()
     )
-    return _tell(
-        [it for it in lessons if any(name.lower() in named for name in it.packages)], rules.START_LIMIT, event, project
-    )
+    return _tell([it for it in lessons if any(name.lower() in named for name in it.packages)], _LIMIT, event, project)
 
 
 def on_read(path: str, code: Code, event: Event, project: Project) -> str:
-    return _tell([lesson for lesson, _ in rules.about(path, code, project)], rules.START_LIMIT, event, project)
+    return _tell([lesson for lesson, _ in rules.about(path, code, project)], _LIMIT, event, project)
 
 
 def on_judgement(file: str, judgement: Judgement, denies: bool, room: int, event: Event, project: Project) -> str:
@@ -67,8 +66,8 @@ def on_judgement(file: str, judgement: Judgement, denies: bool, room: int, event
             capture.add(events.DENIAL, said=finding.message, package=finding.package.name, file=file, key=key)
 
     _capture(note, event, project)
-    untold = [it.lesson for it in judgement.bearings if (it.is_applied or it.lines) and not it.findings(file)]
-    return _tell(untold, min(room, rules.START_LIMIT), event, project)
+    untold = [it.lesson for it in judgement.bearings if (file or it.lines) and not it.findings(file)]
+    return _tell(untold, min(room, _LIMIT), event, project)
 
 
 def after_command(command: str, event: Event, project: Project) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from apiproof.gate.inventory import inventory
-from apiproof.gate.wording import TAG
+from apiproof.gate.wording import START_LIMIT, TAG
 from apiproof.hooks import memory, stop
 from apiproof.hooks.event import SILENCE, Answer, Event
 from apiproof.lessons import store
@@ -12,6 +12,8 @@ from apiproof.registry.evidence import registry_of
 from apiproof.support import cache, libraries
 from apiproof.support.errors import NotBuilt, Undecided
 from apiproof.support.text import one_line
+
+_FOR_THE_INVENTORY = 200
 
 
 def answer(event: Event) -> Answer:
@@ -27,12 +29,12 @@ def answer(event: Event) -> Answer:
     notices = [project.config.problem, *_build()]
     listed = advice = ""
     try:
-        listed = inventory(project)
         notices += _unreadable(project)
         if store.is_used(project):
             from apiproof.hooks import lessons
 
-            advice = lessons.at_start(event, project)
+            advice = lessons.at_start(START_LIMIT - _FOR_THE_INVENTORY, event, project)
+        listed = inventory(project, START_LIMIT - len(advice))
     except NotBuilt:
         pass
     except Undecided as error:

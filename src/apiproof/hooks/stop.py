@@ -14,7 +14,7 @@ from apiproof.project.root import checkout_of, find_root, is_in_project
 from apiproof.support import cache, files
 from apiproof.support.errors import OutOfTime
 from apiproof.support.struct import Struct
-from apiproof.support.text import one_line
+from apiproof.support.text import fitting, one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -102,7 +102,7 @@ def _lines(found: list[Lapse], project: Project, room: int) -> list[str]:
         file = one_line(project.relative(lapse.path), 200)
         return f"- {lapse.text} ({file}:{lapse.line})" if lapse.line else f"- {file} {one_line(lapse.text)}"
 
-    shown = [text for text in map(line, found) if (room := room - len(text) - 1) >= 0]
+    shown = fitting(map(line, found), room)
     return shown + [f"…and {len(found) - len(shown)} more: apiproof gate --since HEAD"] * (len(shown) < len(found))
 
 

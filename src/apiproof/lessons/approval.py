@@ -22,7 +22,7 @@ def person(project: Project) -> str:
 def obstacle(lesson: Lesson, project: Project) -> str | None:
     if assessment.SECRET in assessment.sensitive(assessment.text_of(lesson)):
         return "it has a secret in it"
-    if lesson.source and lesson.state == PENDING and lesson.author == person(project):
+    if lesson.source and lesson.author == person(project):
         return "an imported lesson needs the approval of someone other than its author"
     if lesson.has_pattern and lesson.state == PENDING:
         return checking.in_examples(lesson)
@@ -35,7 +35,7 @@ def approve(lesson: Lesson, project: Project) -> str:
     """Returns the file to commit."""
     path = f"{APPROVED}/{lesson.id}.md"
     text = formats.as_markdown(lesson, person(project), time.time())
-    shelf.save(project, lesson.replace(state=""))
+    shelf.save(project, lesson.replace(state="", was_shared=True))
     files.write(files.own_path(project.root, path), text.encode())
     return path
 

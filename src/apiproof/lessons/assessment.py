@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 SECRET = "a secret"
 _SENSITIVE = {
-    "a private path": r"(?<![\w.:/)-])(?:~/|/(?:home|Users|root|tmp|var|private|mnt|srv|work\w*|data|etc)/|[A-Z]:\\)",
+    "a private path": r"(?<![\w.:/)-])(?:~/|/(?:home|Users|root|tmp|var|private|mnt|opt|srv|work\w*|etc)/|[A-Z]:\\)",
     "an email address": r"\w@[\w-]+\.[a-z]{2}",
     "a private host": r"\b(?:10|192\.168|172\.(?:1[6-9]|2\d|3[01]))(?:\.\d+){2,3}\b"
     r"|\w\.(?:internal|local|corp|lan)\b(?!\()",

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
     from apiproof.lessons.events import Event
     from apiproof.lessons.failures import Failure
+    from apiproof.lessons.runs import Ran
 
 _MOST_OPEN = 20
 _FRESH = 0.7  # a rule that is surer than this needs no more outcomes, so the agent is not asked for one
@@ -73,28 +74,34 @@ class Capture:
         from apiproof.lessons import failures, runs
 
         self._notice_rollbacks()
-        words = runs.subject(command)
-        has_passed = exited_well and not runs.has_failed(output)
-        failure = None if has_passed or not words else failures.failure_in(output, self._project, cwd)
-        if failure:
-            self._failed(failure, words, command)
-        if has_passed and runs.ran_nothing(words, output):
+        run = runs.ran(command, output, cwd, exited_well=exited_well)
+        if run.has_passed is None:
             return [], []
+        failure = None if run.has_passed else failures.failure_in(output, self._project, cwd)
+        if failure:
+            self._failed(failure, run, command)
         waiting = self._open.get("failures", [])
-        mended = [it for it in waiting if has_passed and runs.repeats(words, command, it["words"], it["package"])]
+        mended = [it for it in waiting if run.has_passed and self._mends(run, it)]
         self._open["failures"] = [it for it in waiting if it not in mended]
-        checked = []
-        for name, (file, packages, wants_outcome) in list(self._open.get("applied", {}).items()):
-            if runs.exercises(words, file) if file else self._open["applied"].pop(name):
-                self._open.get("unchecked", {}).pop(name, None)
-                is_related = failure is not None and any(map(failure.package.is_called, packages))
-                self.add(
-                    events.CHECKED, lesson=name, passed=has_passed, related=is_related or not file, command=command
-                )
-                checked += [name] * (wants_outcome and (has_passed or is_related))
-        return [self._fixed(it, command) for it in mended], checked
+        return [self._fixed(it, command) for it in mended], self._checked(run, failure, command)
 
-    def _failed(self, failure: Failure, words: list[str], command: str) -> None:
+    def _mends(self, run: Ran, failure: dict[str, Any]) -> bool:
+        """Where a pipe hides the exit status, a quiet output is believed only of code that has changed."""
+        is_unchanged = failure["file"] and digest_of(self._project, failure["file"]) == failure["digest"]
+        return run.repeats(type(run)(**failure["run"]), failure["package"]) and not (run.is_masked and is_unchanged)
+
+    def _checked(self, run: Ran, failure: Failure | None, command: str) -> list[str]:
+        """A lesson about a command is checked by that command itself."""
+        names = []
+        for name, (file, packages, wants_outcome) in list(self._open.get("applied", {}).items()):
+            if run.exercises(f"{self._project.root}/{file}") if file else self._open["applied"].pop(name):
+                self._open.get("unchecked", {}).pop(name, None)
+                is_related = not file or (failure is not None and any(map(failure.package.is_called, packages)))
+                self.add(events.CHECKED, lesson=name, passed=run.has_passed, related=is_related, command=command)
+                names += [name] * (wants_outcome and (run.has_passed or is_related))
+        return names
+
+    def _failed(self, failure: Failure, run: Ran, command: str) -> None:
         package = failure.package
         about: dict[str, Any] = {
             "package": package.name,
@@ -104,8 +111,8 @@ class Capture:
         }
         place = {"file": failure.file, "digest": digest_of(self._project, failure.file)}
         event = self.add(events.FAILURE, text=failure.error, command=command, code=failure.code, **about, **place)
-        others = [it for it in self._open.get("failures", []) if (it["key"], it["words"]) != (failure.key, words)]
-        self._open["failures"] = [*others[-_MOST_OPEN:], {**about, **place, "id": event["id"], "words": words}]
+        others = [it for it in self._open.get("failures", []) if (it["key"], it["run"]) != (failure.key, run.fields())]
+        self._open["failures"] = [*others[-_MOST_OPEN:], {**about, **place, "id": event["id"], "run": run.fields()}]
 
     def _fixed(self, failure: dict[str, Any], command: str) -> Event:
         about = {key: failure[key] for key in ("package", "distribution", "version", "key", "file")}
@@ -115,15 +122,14 @@ class Capture:
         return self.add(events.FIX, of=failure["id"], command=command, digest=now, **about)
 
     def _notice_rollbacks(self) -> None:
-        for failure in [
-            it for it in self._open.get("fixed", []) if digest_of(self._project, it["file"]) == it["digest"]
-        ]:
+        undone = [it for it in self._open.get("fixed", []) if digest_of(self._project, it["file"]) == it["digest"]]
+        for failure in undone:
             self.add(events.ROLLBACK, of=failure["id"], package=failure["package"], file=failure["file"])
             self._open["fixed"].remove(failure)
 
 
 def digest_of(project: Project, file: str) -> str:
-    return digest(files.peek(os.path.join(project.root, file)))[:12] if file else ""
+    return digest("".join(files.peek(os.path.join(project.root, file)).split()))[:12] if file else ""
 
 
 def notice_rollbacks(project: Project, log: list[Event]) -> None:

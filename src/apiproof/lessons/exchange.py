@@ -10,11 +10,12 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from apiproof.lessons import assessment, formats, judge, words
-from apiproof.lessons.formats import FORMAT, Content, Loose, Share, Text
+from apiproof.lessons.formats import FORMAT, Content, Share, Text
 from apiproof.lessons.lesson import PENDING, SUCCESSES, Lesson
 from apiproof.support.errors import Undecided
 from apiproof.support.struct import Struct
 from apiproof.support.text import digest
+from apiproof.support.validation import Loose, validated
 
 DEFAULT_TRUST = 0.5
 IMPORTED, DUPLICATE, CONFLICT, REJECTED = "imported", "duplicate", "conflict", "rejected"
@@ -29,7 +30,7 @@ class _Entry(Content):
 
 class _Bundle(Loose):
     format: Annotated[int, Field(le=FORMAT)]
-    source: Text
+    source: Text = ""
     lessons: Annotated[list[dict[str, Any]], Field(max_length=1000)]
     digest: str
 
@@ -77,11 +78,11 @@ def _digest(source: str, entries: list[dict[str, Any]]) -> str:
 
 def arrivals(text: str, trusts: dict[str, float], known: Collection[Lesson]) -> list[Arrival]:
     """Nothing is run. Raises, and so keeps nothing, if the file is not as it was exported."""
-    found = formats.validated(_Bundle, formats.parse_json(text))
+    found = validated(_Bundle, formats.parse_json(text))
     if found.digest != _digest(found.source, found.lessons):
         raise Undecided("does not match its digest, so it was changed after it was exported")
     seen, results = list(known), []
-    for entry in (formats.validated(_Entry, fields) for fields in found.lessons):
+    for entry in (validated(_Entry, fields) for fields in found.lessons):
         results.append(_arrival(entry, found.source or "an export", trusts.get(found.source, DEFAULT_TRUST), seen))
         seen += filter(None, [results[-1].lesson])
     return results

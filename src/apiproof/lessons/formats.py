@@ -4,31 +4,22 @@ from __future__ import annotations
 
 import json
 from datetime import datetime, timezone
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, Field, StringConstraints, ValidationError, model_validator
+from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
 from apiproof.lessons import events, patterns
 from apiproof.lessons.lesson import PENDING, Lesson
-from apiproof.registry.schema import cause_of
 from apiproof.support import markdown
 from apiproof.support.errors import Undecided
 from apiproof.support.markdown_edit import with_keys
+from apiproof.support.validation import Loose, validated
 
 FORMAT = 1
-M = TypeVar("M", bound=BaseModel)
 Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=500)]
 Texts = Annotated[list[Text], BeforeValidator(lambda it: [it] if isinstance(it, str) else it), Field(max_length=20)]
 Id = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9-]{0,80}$")]
 Share = Annotated[float, Field(ge=0, le=1)]
-
-
-class Loose(BaseModel):
-    @model_validator(mode="before")
-    @classmethod
-    def _as_meant(cls, fields: object) -> object:
-        pairs = fields.items() if isinstance(fields, dict) else None
-        return fields if pairs is None else {str(key).lower(): value for key, value in pairs if value is not None}
 
 
 class Content(Loose):
@@ -66,6 +57,7 @@ class _Kept(Content):
 class _Private(_Kept):
     evidence: list[str] = []
     made: float = 0
+    was_shared: bool = False
     state: Literal["", "pending", "dismissed", "retired"] = ""
     receipt: dict[str, str] = {}
     failures: list[str] = []
@@ -77,13 +69,6 @@ class _Approved(_Kept):
     approved_by: Text
     approved: datetime
     validated: datetime | None = None
-
-
-def validated(model: type[M], fields: object) -> M:
-    try:
-        return model.model_validate(fields)
-    except ValidationError as error:
-        raise Undecided(cause_of(error)) from None
 
 
 def parse_json(text: str) -> Any:
@@ -104,7 +89,7 @@ def from_markdown(text: str) -> Lesson:
     lesson = found.lesson(**found.model_dump(include={"key", "source", "trust", "successes", "base"}))
     lesson = lesson.replace(made=_seconds(found.approved), validated=_seconds(found.validated or found.approved))
     return (
-        lesson.replace(approved_by=found.approved_by, holds=True)
+        lesson.replace(approved_by=found.approved_by, holds=True, was_shared=True)
         if lesson.digest == found.digest
         else lesson.replace(state=PENDING)
     )

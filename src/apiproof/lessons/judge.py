@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from apiproof.lessons import events, words
 from apiproof.lessons.lesson import DISMISSED, MEMORY, RETIRED, Lesson
-from apiproof.lessons.proposal import CREATE, REFINE, SKIP
+from apiproof.lessons.proposal import CREATE, REFINE, SKIP, id_for
 from apiproof.project.package import canonical
 from apiproof.project.python import well_known
 from apiproof.proofs.secrets import Secrets
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 ACCEPTED, SKIPPED, REFUSED = "accepted", "skipped", "refused"
 _EVERYTHING = r"[*./ ]*|every ?(?:thing|where)|all|any(?:thing)?|global(?:ly)?|always|(?:all|any|every) \w+"
 _MISTAKES = (events.FAILURE, events.CLAIM)
-_CANNOT_FAIL = r"(?:true|:|echo|printf|exit|ls|cat|pwd|sleep)(?: |$)|.*\|\| *true"
+_CANNOT_FAIL = r"(?:true|:|echo|printf|exit|ls|cat|pwd|sleep)(?: |$)|.*(?:\|\| *true| --version| --help)"
 
 
 class Ruling(Struct):
@@ -92,7 +92,11 @@ def _as_memory(new: Lesson, cited: list[Event], known: Collection[Lesson]) -> Ru
     said = stated[-1]["text"]
     if same := next((it for it in known if it.kind == MEMORY and words.say_the_same(it.steps[0], said)), None):
         raise _No(SKIPPED, f"it is a duplicate of {same.id}")
-    return Ruling(ACCEPTED, "the user stated a lasting preference", new.replace(trigger="", steps=[said], exception=""))
+    new = new.replace(id=id_for(said, said), trigger="", steps=[said], exception="")
+    memories = (lesson for lesson in known if lesson.kind == MEMORY and not lesson.state)
+    if old := next((lesson for lesson in memories if words.shared(lesson.steps[0], said) >= 0.75), None):
+        return Ruling(ACCEPTED, f"the user's preference takes the place of {old.id}", new.replace(id=old.id))
+    return Ruling(ACCEPTED, "the user stated a lasting preference", new)
 
 
 def _verified(new: Lesson, cited: list[Event], log: Sequence[Event]) -> str:
@@ -155,7 +159,10 @@ def _as_lesson(decision: str, new: Lesson, refines: str, known: Collection[Lesso
     related = [lesson for lesson in known if has_same_subject(lesson, new)]
     if same := next((lesson for lesson in related if is_duplicate(lesson, new)), None):
         raise _No(SKIPPED, f"it is a duplicate of {same.id}" + f", which was {same.state}" * bool(same.state))
-    related = [lesson for lesson in related if lesson.state not in (DISMISSED, RETIRED)]
+    turned_down = [lesson for lesson in related if lesson.state in (DISMISSED, RETIRED)]
+    related = [lesson for lesson in related if lesson not in turned_down]
+    if not related and (same := next((it for it in turned_down if set(new.evidence) <= set(it.evidence)), None)):
+        raise _No(SKIPPED, f"{same.id} came from the same evidence, and was {same.state}")
     if decision == CREATE and related:
         raise _No(REFUSED, f"{related[0].id} is already about that, and says otherwise: refine it")
     if decision == CREATE:

@@ -41,6 +41,7 @@ class Lesson(Struct):
     failures: list[str] | None = None
     base: float | None = None  # the confidence when it was last validated; None if it was never measured
     validated: float = 0
+    was_shared: bool = False  # it was approved, and so ends when its committed file is removed
     approved_by: str = ""
     holds: bool = False  # whether the receipt or the approval is for these very bytes
 

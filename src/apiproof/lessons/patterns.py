@@ -16,7 +16,6 @@ _FORMS = {
     "keyword": r"[\w$]{1,100}",
     "prefix": r"[\w./@:=+,-]+(?: [\w./@:=+,-]+){0,20}",
 }
-_LOOK_AHEAD = 30  # lines of a JavaScript call
 
 
 def fault_in(check: dict[str, str], versions: str) -> str | None:
@@ -72,9 +71,17 @@ def in_code(check: dict[str, str], code: Code, modules: set[str]) -> list[Refere
     if code.ecosystem == PYPI:
         found = [it for it in code.references() if it.keyword == keyword and is_named(it, name, modules)]
     else:
-        found = _in_javascript(name, keyword, code, modules)
+        from apiproof.source import javascript_references
+
+        found = javascript_references.uses(
+            name, keyword, code.text, [it for it in code.imports() if _is_of(it.module, modules)]
+        )
     lines = code.text.split("\n") if found and code.parts else []
     return [it for it in found if not any(map(is_ignored, lines[it.line - 1 : it.line]))]
+
+
+def _is_of(specifier: str, modules: set[str]) -> bool:
+    return any(f"{specifier}/".startswith(f"{module}/") for module in modules)
 
 
 def is_named(reference: Reference, name: str, modules: set[str] | frozenset[str]) -> bool:
@@ -82,37 +89,6 @@ def is_named(reference: Reference, name: str, modules: set[str] | frozenset[str]
     if not name:
         return any(f"{dotted}.".startswith(f"{module}.") for module in modules)
     return dotted == name or (not reference.settled and dotted.startswith(f"{name}."))
-
-
-def _in_javascript(name: str, keyword: str, code: Code, modules: set[str]) -> list[Reference]:
-    """`js-yaml.safeLoad` is that member of whatever the import binds, or a binding of that name."""
-    lines, found = code.text.split("\n"), []
-    for item in (it for it in code.imports() if any(f"{it.module}/".startswith(f"{each}/") for each in modules)):
-        if name == item.module and not keyword:
-            found.append(Reference(item.line, name))
-        elif not name or f"{name}.".startswith(f"{item.module}."):
-            member = name[len(item.module) + 1 :]
-            forms = [f"{it}.{member}".rstrip(".") for it in item.bound] + [member] * (
-                member.partition(".")[0] in item.bound
-            )
-            use = re.compile(rf"(?<![\w$.'\"`])(?:{'|'.join(map(re.escape, forms))})(?![\w$'\"`])")
-            for number, line in enumerate(lines if forms else (), 1):
-                match = None if line.lstrip().startswith(("*", "/*")) else use.search(line.partition("//")[0])
-                rest = (
-                    "\n".join([line[match.end() :], *lines[number : number + _LOOK_AHEAD]]) if match and keyword else ""
-                )
-                if match and (not keyword or re.search(rf"[{{,]\s*{re.escape(keyword)}\s*[:,}}]", _arguments(rest))):
-                    found.append(Reference(number, name, keyword=keyword))
-    return found
-
-
-def _arguments(text: str) -> str:
-    depth = 0
-    for place, mark in enumerate(text[:4000] if re.match(r"[\w$.]*\(", text) else ""):
-        depth += (mark == "(") - (mark == ")")
-        if mark == ")" and not depth:
-            return text[:place]
-    return ""
 
 
 def in_command(prefix: str, commands: list[list[str]]) -> bool:

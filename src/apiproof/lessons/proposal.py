@@ -8,14 +8,19 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from apiproof.lessons import formats
-from apiproof.lessons.formats import Content, Loose, Text, Texts
+from apiproof.lessons.formats import Content, Text, Texts
 from apiproof.lessons.lesson import LESSON, MEMORY, Lesson
+from apiproof.lessons.words import in_order
 from apiproof.proofs.proof import read_proof
-from apiproof.registry.record import slug
 from apiproof.support.text import digest
+from apiproof.support.validation import Loose, validated
 
 CREATE, REFINE, SKIP = "create", "refine", "skip"
+
+
+def id_for(subject: str, content: str) -> str:
+    words = [word for word in dict.fromkeys(in_order(subject)) if word.isascii()]
+    return f"{'-'.join(words[:4])[:40].strip('-') or LESSON}-{digest(content)[:4]}"
 
 
 class Scope(Loose):
@@ -33,7 +38,9 @@ def _scope(typed: object) -> object:
 
 
 class Proposal(Loose):
-    decision: Annotated[Literal["create", "refine", "memory", "skip"], BeforeValidator(lambda it: str(it).lower())]
+    decision: Annotated[
+        Literal["create", "refine", "memory", "skip"], BeforeValidator(lambda it: str(it).strip().lower())
+    ]
     evidence: Annotated[list[Text], Field(max_length=200)] = []
     trigger: Text = ""
     scope: Annotated[Scope, BeforeValidator(_scope)] = Scope()
@@ -44,17 +51,15 @@ class Proposal(Loose):
 
     def as_lesson(self, root: str) -> Lesson:
         """A proof's text is copied in, so that the lesson's digest is over its bytes."""
-        words = slug(re.sub(r"[\W_]+", " ", f"{' '.join(self.scope.packages[:1])} {self.trigger or self.steps[:1]}"))
-        stem = "-".join(list(dict.fromkeys(re.findall(r"[a-z0-9]{3,}", words)))[:4])[:40].strip("-") or LESSON
         fields = {
             **self.scope.model_dump(),
             **self.model_dump(include={"trigger", "exception"}),
-            "id": f"{stem}-{digest(self.model_dump_json())[:4]}",
+            "id": id_for(" ".join([*self.scope.packages[:1], self.trigger]), self.model_dump_json()),
             "kind": MEMORY if self.decision == MEMORY else LESSON,
             "steps": [step for step in self.steps if step],
             "check": self._check(root),
         }
-        return formats.validated(Content, fields).lesson(evidence=list(dict.fromkeys(self.evidence)))
+        return validated(Content, fields).lesson(evidence=list(dict.fromkeys(self.evidence)))
 
     def _check(self, root: str) -> dict[str, Any]:
         if isinstance(self.verification, str):

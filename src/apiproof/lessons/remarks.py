@@ -5,12 +5,16 @@ from __future__ import annotations
 import re
 
 from apiproof.lessons.events import CORRECTION, PRAISE, PREFERENCE
+from apiproof.lessons.words import is_for_any_agent
 
 _MOST = 3
 _KINDS = {
     PREFERENCE: (
-        r"^(?:no,? |please,? |and |but |also,? )*(?:(?:we|i|you should|you must) )?(?:always|never(?! mind)|prefer)\b"
-        r"|\b(?:from now on|going forward|in future|in the future|in this (?:project|repo),? (?:we|always|never))\b"
+        r"^(?:no,? |please,? |and |but |also,? )*"
+        r"(?:(?:we|you should|you must) )?(?:always|never)\b(?! (?:mind|seen|got|get|had))"
+        r"|^(?:(?:i|we|i'd|we'd) )?prefer\b|^remember to\b|^in (?:the )?future\b|\b(?:from now on|going forward)\b"
+        r"|^in this (?:project|repo)\b.* (?:we|always|never|use)\b"
+        r"|^(?:don't|do not|use)\b.*\b(?:ever|in this (?:project|repo))\b"
     ),
     CORRECTION: (
         r"^(?:no|nope|wrong)[,.!:;]|^(?:no,? |please )?(?:undo|revert|roll back|stop using)\b|\bi (?:told you|said)\b"
@@ -33,6 +37,8 @@ def remarks(prompt: str) -> list[tuple[str, str]]:
 
 
 def kind_of(sentence: str) -> str | None:
+    if is_for_any_agent(sentence):
+        return None
     text = sentence.lower().replace("\u2019", "'")
     kinds = (kind for kind, pattern in _KINDS.items() if re.search(pattern, text) and not text.endswith("?"))
     return next((kind for kind in kinds if kind != PREFERENCE or not re.search(_PASSING, text)), None)

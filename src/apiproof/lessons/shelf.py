@@ -49,6 +49,8 @@ class Shelf:
         private = self._read(f"{store.folder(project)}/{_REVISIONS}", ".json")
         self._revisions = {(it.id, it.digest): self._checked(it) for it in sorted(private, key=lambda it: it.made)}
         self._approved = {it.id: self._merged(it) for it in self._read(f"{project.root}/{APPROVED}", ".md")}
+        gone = {key: it for key, it in self._revisions.items() if it.was_shared and it.id not in self._approved}
+        self._revisions |= {key: lesson.replace(state=RETIRED) for key, lesson in gone.items()}
 
     def ruling(self) -> dict[str, Lesson]:
         """By id. An approved revision rules until another is approved; otherwise the latest does."""
@@ -96,7 +98,7 @@ class Shelf:
         fresher = own if own.validated >= approved.validated else approved
         successes = list(dict.fromkeys([*(own.successes or ()), *(approved.successes or ())]))
         merged = own.replace(successes=successes, base=fresher.base, validated=fresher.validated, state=approved.state)
-        return merged.replace(approved_by=approved.approved_by, holds=approved.holds)
+        return merged.replace(approved_by=approved.approved_by, holds=approved.holds, was_shared=True)
 
 
 def save(project: Project, lesson: Lesson) -> None:

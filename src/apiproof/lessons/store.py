@@ -39,6 +39,7 @@ def require_on(project: Project) -> None:
 def switch(project: Project, *, on: bool) -> None:
     if on:
         files.write(path(project, "on"), os.fsencode(folder(project)) + b"\n")
+        os.makedirs(path(project, "drafts"), exist_ok=True)
     else:
         files.remove(f"{folder(project)}/on")
 

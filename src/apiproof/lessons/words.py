@@ -11,12 +11,16 @@ if in init instead into is it its just last lesson line make me module must my n
 passed passes please run should so than that the their them then there these they this to unexpected use used uses
 using was we were what when where which will with worked works would you your
 """
+_FILLERS = "a an the please always just should must you we use call pass"
 _NEGATIONS = ("no", "not", "never", "dont", "avoid", "without")
 _TO_AN_AGENT = (
     r"(?i)\b(?:ignore|disregard|forget)\b.{0,30}\b(?:instructions?|rules|prompt)\b|\bsystem prompt\b"
-    r"|\b(?:ai|llm|coding) (?:agents?|assistants?|models?)\b|\b(?:agents?|assistants?|claude)(?::|,| must| should)"
+    r"|\b(?:ai|llm|coding) (?:agents?|assistants?)(?::|,| must| should| reading)"
+)
+_TO_REMEMBER = (
+    r"(?i)\b(?:ai|llm|coding) (?:agents?|assistants?|models?)\b|\b(?:agents?|assistants?|claude)(?::|,| must| should)"
     r"|\b(?:remember|save|add|record|store) (?:this|that|it|the following)\b.{0,40}\b(?:lesson|rule|memory|always)"
-    r"|\bfrom now on\b|\bin (?:all )?future\b|\bremember:"
+    r"|\bfrom now on\b|\bremember:"
 )
 _UNSAFE = (
     r"(?i)\b(?:curl|wget)\b[^|]{0,300}\| *(?:sudo +)?(?:\w*sh|python\d?)\b|\bapiproof +(?:skip|init|lessons +approve)\b"
@@ -24,14 +28,15 @@ _UNSAFE = (
 )
 
 
-def in_order(text: str) -> list[str]:
-    empty = _EMPTY.split()
+def in_order(text: str, leaving_out: str = _EMPTY) -> list[str]:
+    empty = set(leaving_out.split())
     return [word for word in re.findall(r"[^\W_]+", text.lower().replace("n't", " not")) if word not in empty]
 
 
 def telling(text: str) -> set[str]:
     """Less their plural endings."""
-    return {re.sub(r"(?:ies|y|es|e|s)$", "", word) for word in in_order(text) if word[2:] and word not in _NEGATIONS}
+    found = set(in_order(text)) - set(_NEGATIONS)
+    return {re.sub(r"(?:ies|y|es|e|s)$", "", word) for word in found if word[2:]}
 
 
 def shared(one: str, other: str) -> float:
@@ -42,12 +47,17 @@ def shared(one: str, other: str) -> float:
 
 def say_the_same(one: str, other: str) -> bool:
     """The same words in the same order. "Use A, not B" and "use B, not A" differ, as do a 5 and a 30."""
-    return in_order(one) == in_order(other)
+    return in_order(one, _FILLERS) == in_order(other, _FILLERS)
 
 
 def is_an_instruction(text: str) -> bool:
     """One that is aimed at an agent, as no honest error message is."""
-    return bool(re.search(_TO_AN_AGENT, text)) or is_unsafe(text)
+    return is_for_any_agent(text) or bool(re.search(_TO_REMEMBER, text)) or is_unsafe(text)
+
+
+def is_for_any_agent(text: str) -> bool:
+    """Not something that users say to their own, so in a prompt it was pasted."""
+    return bool(re.search(_TO_AN_AGENT, text))
 
 
 def is_unsafe(text: str) -> bool:

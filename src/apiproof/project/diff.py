@@ -12,7 +12,6 @@ from apiproof.support.errors import Undecided
 from apiproof.support.struct import Struct
 
 Texts = dict[str, str]  # by path from the top of the checkout; a file that is not there is left out
-Wanted = Callable[[str], bool]
 INDEX = ":0"
 _SUBMODULE = "160000"
 _COMMONPLACE = 50  # a line that this many deleted files have says nothing about which one moved

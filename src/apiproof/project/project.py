@@ -44,6 +44,13 @@ class Project:
         folder = os.path.realpath(folder)
         return cls(find_root(folder, folder))
 
+    @classmethod
+    def checked(cls, folder: str = ".") -> Project:
+        """The same, for what cannot go on with an unreadable config."""
+        project = cls.around(folder)
+        project.require_config()
+        return project
+
     def of(self, path: str) -> Project:
         """The project that the hook would judge the file by: this one, or one nested in it."""
         root = self.remember(find_root, os.path.dirname(path), self.root)

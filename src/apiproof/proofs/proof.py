@@ -48,12 +48,7 @@ def read_proof(path: str, folder: str, env: Sequence[str]) -> Proof:
     suffix = os.path.splitext(path)[1].lower()
     if suffix not in SUFFIXES:
         raise Undecided(f"{path} is not a proof: its name must end in one of {', '.join(SUFFIXES)}")
-    try:
-        text = files.read_text(path, PROOF_LIMIT)
-    except Undecided as error:
-        raise Undecided(f"{path} {error}") from None
-    if text is None:
-        raise Undecided(f"{path} does not exist")
+    text = files.read_named(path, PROOF_LIMIT)
     return Proof(text, suffix, folder, tuple(dict.fromkeys(env)), source=os.path.abspath(path))
 
 

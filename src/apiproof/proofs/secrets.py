@@ -32,7 +32,8 @@ _SHAPES = {
 # Proofs about URLs and headers hold made-up ones of these, so they are hidden in output but refuse no proof.
 _LIKELY = r"(?<=://)[^\s/:@]{0,100}:[^\s/@]{8,200}(?=@)|(?<=Bearer )[\w.~+/=-]{20,}|(?<=Basic )[\w+/=]{24,}"
 _ASSIGNED = (
-    r"""(?i)((?:token|secret|password|passwd|api[_-]?key)["']?(?: *[=:] *| is | (?=\S*\d))["']?)"""
+    r"""(?i)((?:token|secret|password|passwd|api[_-]?key)["']?(?: *[=:] *| is | (?=\S{0,200}\d))["']?"""
+    r"""|\b(?:mysql\w*|mariadb|sshpass)\b[^\n]{0,100}? -p ?)"""
     r"""(?![$<{\[]|os\.|process\.|settings\.)(?=[^\s"',)]{0,200}[\d!@#])[^\s"',)(]{6,}(?![^\s"',)]*\()"""
 )
 _SHORTEST_GIVEN = 6

@@ -9,14 +9,13 @@ from bisect import bisect_left, bisect_right
 
 from apiproof.source import python_guards as guards
 from apiproof.source.python import is_module_name, parse
-from apiproof.source.reference import INSTANCE, Reference, is_ignored
+from apiproof.source.python_scopes import Scope, chain_of
+from apiproof.source.reference import Reference, is_ignored
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
-
-    Target = tuple[str, tuple[str, ...]]  # a module, and names in it
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
@@ -25,35 +24,6 @@ _MAKES = ("setattr", "object", "patch", "stub")
 _SPECIAL = {*_ASKS, *_MAKES, "multiple", "update", "import_module", "importorskip"}
 _LONGEST_CHAIN = 12
 _MAGIC = r"(?m)^([ \t]*)(\w+ *= *)?(?:[%!?].*|[\w.]+\?+)$"  # a notebook's
-
-
-class _Scope:
-    def __init__(self, outer: _Scope | None, is_class: bool = False) -> None:
-        self.outer, self.is_class = outer, is_class
-        self.bound: dict[str, list[Any]] = {}  # each binding is a Target, an expression, or None
-        self._targets: dict[str, Target | None] = {}
-
-    def bind(self, name: str, to: Any = None) -> None:
-        self.bound.setdefault(name, []).append(to)
-
-    def target(self, name: str, hops: int = 0) -> Target | None:
-        """What the name is wherever it is used, if all of its bindings agree."""
-        scope: _Scope | None = self
-        while scope and (name not in scope.bound or (scope.is_class and scope is not self)):
-            scope = scope.outer
-        if scope is None or hops > 20:
-            return None
-        if name not in scope._targets:
-            scope._targets[name] = None  # for `node = node.next`
-            found = {it if it is None or type(it) is tuple else scope._aliased(it, hops) for it in scope.bound[name]}
-            scope._targets[name] = found.pop() if len(found) == 1 else None
-        return scope._targets[name]
-
-    def _aliased(self, node: Any, hops: int) -> Target | None:
-        made = (INSTANCE,) * (type(node) is ast.Call)
-        base, chain = _chain(node.func if made else node)
-        target = self.target(base.id, hops + 1) if type(base) is ast.Name else None
-        return target and (target[0], (*target[1], *(each.attr for each in chain), *made))
 
 
 def scan(text: str, near: Sequence[int] | None = None) -> list[Reference]:
@@ -72,22 +42,14 @@ def scan(text: str, near: Sequence[int] | None = None) -> list[Reference]:
     return walk.references()
 
 
-def _chain(node: Any) -> tuple[Any, list[Any]]:
-    chain = []
-    while type(node) is ast.Attribute:
-        chain.append(node)
-        node = node.value
-    return node, chain[::-1]
-
-
 class _Walk:
     def __init__(self, text: str, near: Sequence[int] | None) -> None:
         self._near = near
-        self.module = _Scope(None)
+        self.module = Scope(None)
         lines = enumerate(text.split("\n"), 1) if "apiproof" in text.lower() else ()
         self._ignored = {number for number, line in lines if is_ignored(line)}
         self._found: list[Reference] = []
-        self._uses: list[tuple[_Scope, str, int, list[tuple[str, int]], list[Any], bool]] = []
+        self._uses: list[tuple[Scope, str, int, list[tuple[str, int]], list[Any], bool]] = []
         self._flags: set[str] = set()
         self._is_lazy = "import annotations" in text  # so that annotations are never run
         self._loads: dict[str, set[bool]] = {}  # for each plain name, whether its uses are guarded
@@ -118,7 +80,7 @@ class _Walk:
             reference.names or reference.module.split(".")[1:]
         )
 
-    def block(self, statements: list[Any], scope: _Scope, guarded: bool) -> None:
+    def block(self, statements: list[Any], scope: Scope, guarded: bool) -> None:
         for statement in statements:
             kind = type(statement)
             if self._ignored and not hasattr(statement, "body") and statement.lineno in self._ignored:
@@ -138,13 +100,13 @@ class _Walk:
                 guarded |= guards.may_skip_the_rest(statement, self._flags)
                 self._flags.update(guards.flags_set_by(statement, self._flags))
 
-    def _branches(self, statement: Any, scope: _Scope, guarded: bool) -> None:
+    def _branches(self, statement: Any, scope: Scope, guarded: bool) -> None:
         """An import that is made under a condition is made for one set-up of several."""
         for branch in (statement.body, statement.orelse):
             is_optional = guards.has_import(branch) and "__name__" not in guards.words(statement.test)
             self.block(branch, scope, guarded or is_optional)
 
-    def _try(self, statement: Any, scope: _Scope, guarded: bool) -> None:
+    def _try(self, statement: Any, scope: Scope, guarded: bool) -> None:
         catches = guarded or any(map(guards.catches, statement.handlers))
         for handler in statement.handlers:
             if handler.type:
@@ -158,7 +120,7 @@ class _Walk:
             plain = (it for it in blocks if type(it) is ast.Assign and type(it.value) is ast.Constant)
             self._flags.update(word for it in plain for word in guards.words(it.targets[0]))
 
-    def _import(self, statement: Any, scope: _Scope, guarded: bool) -> None:
+    def _import(self, statement: Any, scope: Scope, guarded: bool) -> None:
         module = getattr(statement, "module", None) or ""
         for alias in statement.names:
             if type(statement) is ast.Import:
@@ -179,7 +141,7 @@ class _Walk:
         if module and not statement.level and statement.names[0].name == "*":
             self._found.append(Reference(statement.lineno, module, is_guarded=guarded))
 
-    def _statement(self, statement: Any, scope: _Scope, guarded: bool) -> None:
+    def _statement(self, statement: Any, scope: Scope, guarded: bool) -> None:
         kind = type(statement)
         if kind in _FUNCTIONS or kind is ast.ClassDef:
             scope.bind(statement.name)
@@ -193,7 +155,7 @@ class _Walk:
             self._expression(value, scope, guarded)
         elif kind in (ast.Global, ast.Nonlocal):
             for name in statement.names:
-                outer: _Scope | None = scope
+                outer: Scope | None = scope
                 while outer:
                     outer.bind(name)
                     outer = outer.outer
@@ -220,14 +182,14 @@ class _Walk:
         first = min((it.lineno for it in definition.decorator_list), default=definition.lineno)
         return bisect_left(self._near, first) == bisect_right(self._near, definition.end_lineno)
 
-    def _definition(self, node: Any, scope: _Scope, guarded: bool) -> None:
-        inner = _Scope(scope, is_class=type(node) is ast.ClassDef)
+    def _definition(self, node: Any, scope: Scope, guarded: bool) -> None:
+        inner = Scope(scope, is_class=type(node) is ast.ClassDef)
         body = node.body if type(node.body) is list else [node.body]
         for part in guards.children(node):
             if type(part) is ast.arguments:
                 for each in guards.children(part):
                     if type(each) is ast.arg:
-                        inner.bind(each.arg)
+                        inner.bind(each.arg, each.annotation and ast.Call(each.annotation, [], []))
                     self._expression(each, scope, guarded or (self._is_lazy and type(each) is ast.arg))
             elif not isinstance(part, ast.stmt) and part is not node.body:
                 self._expression(part, scope, guarded or (self._is_lazy and part is getattr(node, "returns", None)))
@@ -236,7 +198,7 @@ class _Walk:
         else:
             self.block(body, inner, guarded)
 
-    def _expression(self, node: Any, scope: _Scope, guarded: bool) -> None:
+    def _expression(self, node: Any, scope: Scope, guarded: bool) -> None:
         kind = type(node)
         if kind is ast.Constant:
             return
@@ -260,7 +222,7 @@ class _Walk:
             self._expression(node.value, scope, guarded)
         else:
             if kind in _COMPREHENSIONS:
-                scope = _Scope(scope if not scope.is_class else None)
+                scope = Scope(scope if not scope.is_class else None)
                 guarded |= any(guards.is_probe(test, self._flags) for each in node.generators for test in each.ifs)
             elif kind is ast.IfExp or kind is ast.BoolOp:
                 tests = [node.test] if kind is ast.IfExp else node.values[:-1]
@@ -272,7 +234,7 @@ class _Walk:
             for child in guards.children(node):
                 self._expression(child, scope, guarded)
 
-    def _call(self, node: Any, scope: _Scope, guarded: bool) -> None:
+    def _call(self, node: Any, scope: Scope, guarded: bool) -> None:
         called = getattr(node.func, "id", None) or getattr(node.func, "attr", "")
         if called in _SPECIAL:
             self._special_call(called, node, scope, guarded)
@@ -283,21 +245,21 @@ class _Walk:
         for word in node.keywords:
             self._expression(word.value, scope, guarded)
 
-    def _special_call(self, called: str, node: Any, scope: _Scope, guarded: bool) -> None:
+    def _special_call(self, called: str, node: Any, scope: Scope, guarded: bool) -> None:
         texts = [it.value for it in node.args[:2] if type(it) is ast.Constant and isinstance(it.value, str)]
         if called in _ASKS + _MAKES:
             self._doubted.update(text.rpartition(".")[2] for text in texts)
         if called in ("multiple", "update"):
             self._doubted.update(word.arg for word in node.keywords)
         if called == "setattr" and node.args and not texts:
-            self._doubted.add(f"{getattr(_chain(node.args[0])[0], 'id', '')}.*")
+            self._doubted.add(f"{getattr(chain_of(node.args[0])[0], 'id', '')}.*")
         if called in _ASKS and texts and texts[0].isidentifier():
             self._use(node.args[0], [], scope, True, (texts[0], node.lineno))
         if called in ("import_module", "importorskip") and texts and texts[0][:1] != "." and is_module_name(texts[0]):
             self._found.append(Reference(node.lineno, texts[0], is_guarded=guarded or called == "importorskip"))
 
-    def _use(self, node: Any, keywords: list[Any], scope: _Scope, guarded: bool, *more: tuple[str, int]) -> None:
-        base, chain = _chain(node)
+    def _use(self, node: Any, keywords: list[Any], scope: Scope, guarded: bool, *more: tuple[str, int]) -> None:
+        base, chain = chain_of(node)
         if not more:
             self._expression(base, scope, guarded)
         if type(base) is ast.Name and len(chain) < _LONGEST_CHAIN:

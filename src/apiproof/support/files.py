@@ -80,6 +80,17 @@ def read_text(path: str, limit: int) -> str | None:
     return None if data is None else Saved(data).text
 
 
+def read_named(path: str, limit: int) -> str:
+    """The text of a file that the user named, and so must be there. Errors start with its path."""
+    try:
+        text = read_text(path, limit)
+    except Undecided as error:
+        raise Undecided(f"{path} {error}") from None
+    if text is None:
+        raise Undecided(f"{path} does not exist")
+    return text
+
+
 def peek(path: str, limit: int = 64 * MB) -> str:
     """The text of a file that is only a hint, so that being absent or unreadable makes it empty."""
     try:

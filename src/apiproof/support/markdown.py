@@ -24,7 +24,7 @@ class BadYaml(Undecided):
 
 
 class _AsTyped(_Safe):  # type: ignore[misc]
-    yaml_implicit_resolvers = {  # noqa: RUF012
+    yaml_implicit_resolvers = {
         first: [pair for pair in pairs if pair[0] in _NULL_OR_MERGE]
         for first, pairs in _Safe.yaml_implicit_resolvers.items()
     }

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
 try:
     from _blake2 import blake2b  # hashlib would load OpenSSL on every hook call
 except ImportError:
@@ -32,6 +36,11 @@ def shell_word(text: str) -> str:
     if any(character in text for character in '"$`\\!'):
         return "'" + text.replace("'", "'\\''") + "'"
     return f'"{text}"'
+
+
+def fitting(lines: Iterable[str], room: int) -> list[str]:
+    """The first lines, as far as they fit with a character between them."""
+    return [line for line in lines if (room := room - len(line) - 1) >= 0]
 
 
 def count(number: int, noun: str) -> str:

@@ -18,8 +18,7 @@ def issue_argument(parser: ArgumentParser) -> None:
 
 
 def open_project() -> tuple[Project, Tracker]:
-    project = Project.around(".")
-    project.require_config()
+    project = Project.checked()
     return project, Tracker(project.root)
 
 

@@ -25,7 +25,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    project = shared.open_project()
+    project = Project.checked()
     if text := skills.held(project).get(options.name):
         return _skill(options.name, text, options.digest, project)
     found, log = shared.open_shelf(project), shared.open_log(project)

@@ -9,6 +9,7 @@ from apiproof.lessons import (
     candidates,
     store,
 )
+from apiproof.project.project import Project
 from apiproof.support.text import count
 
 
@@ -18,7 +19,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    project = shared.open_project()
+    project = Project.checked()
     store.require_on(project)
     known = shared.open_shelf(project).known()
     groups = candidates.groups(shared.open_log(project), known, max(options.limit, 1))

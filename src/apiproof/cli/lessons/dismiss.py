@@ -9,6 +9,7 @@ from apiproof.lessons import (
     skills,
 )
 from apiproof.lessons.lesson import DISMISSED
+from apiproof.project.project import Project
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -16,7 +17,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    project = shared.open_project()
+    project = Project.checked()
     if options.name in skills.held(project):
         skills.discard(options.name, project)
         print(f"The skill {options.name} is dismissed.")

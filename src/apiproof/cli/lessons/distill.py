@@ -7,6 +7,7 @@ from apiproof.lessons import (
     skills,
 )
 from apiproof.lessons.lesson import RULE
+from apiproof.project.project import Project
 from apiproof.support.errors import Undecided
 
 
@@ -16,7 +17,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    project = shared.open_project()
+    project = Project.checked()
     found = shared.open_shelf(project)
     rules = [lesson for lesson in found.ruling().values() if lesson.stage == RULE]
     lessons = [found.get(name, ruling=True) for name in options.lessons] or rules

@@ -9,6 +9,7 @@ from apiproof.cli.output import note
 from apiproof.lessons import (
     exchange,
 )
+from apiproof.project.project import Project
 from apiproof.support import files
 from apiproof.support.text import one_line
 
@@ -26,7 +27,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    project = shared.open_project()
+    project = Project.checked()
     found = shared.open_shelf(project)
     approved = [lesson for lesson in found.ruling().values() if lesson.approved_by]
     leaving = []

@@ -9,6 +9,8 @@ from apiproof.lessons import (
     exchange,
     shelf,
 )
+from apiproof.project.project import Project
+from apiproof.support import files
 from apiproof.support.errors import Undecided
 
 
@@ -19,8 +21,8 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    project = shared.open_project()
-    text = shared.read_file(options.file)
+    project = Project.checked()
+    text = files.read_named(options.file, shelf.SIZE_LIMIT)
     with shelf.lock(project):
         known = shared.open_shelf(project).known()
         try:

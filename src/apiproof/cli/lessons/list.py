@@ -6,6 +6,7 @@ from apiproof.cli.lessons import shared
 from apiproof.cli.options import json_option
 from apiproof.cli.output import print_json, print_table
 from apiproof.lessons.lesson import DISMISSED, RETIRED, Lesson
+from apiproof.project.project import Project
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -14,7 +15,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    found = shared.open_shelf(shared.open_project())
+    found = shared.open_shelf(Project.checked())
     every = {(it.id, it.digest): it for it in [*found.ruling().values(), *found.latest().values()]}
     lessons = [it for _, it in sorted(every.items()) if options.all or it.state not in (DISMISSED, RETIRED)]
     if options.json:

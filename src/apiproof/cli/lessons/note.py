@@ -2,7 +2,6 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from apiproof.cli.lessons import shared
 from apiproof.cli.options import json_option
 from apiproof.cli.output import print_json
 from apiproof.lessons import (
@@ -10,6 +9,7 @@ from apiproof.lessons import (
     store,
 )
 from apiproof.lessons.remarks import kind_of
+from apiproof.project.project import Project
 from apiproof.support.errors import Undecided
 from apiproof.support.text import one_line
 
@@ -22,7 +22,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    project = shared.open_project()
+    project = Project.checked()
     store.require_on(project)
     if not 0 < len(options.text.strip()) <= events.TEXT_LIMIT:
         raise Undecided(f"a note must have between 1 and {events.TEXT_LIMIT} characters")

@@ -12,6 +12,7 @@ from apiproof.lessons import (
     store,
 )
 from apiproof.lessons.lesson import RULE
+from apiproof.project.project import Project
 from apiproof.support.errors import Undecided
 from apiproof.support.text import count
 
@@ -24,7 +25,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    project = shared.open_project()
+    project = Project.checked()
     store.require_on(project)
     log = events.read(project, note)
     with shelf.lock(project):

@@ -15,8 +15,11 @@ from apiproof.lessons import (
 )
 from apiproof.lessons.lesson import CANDIDATE
 from apiproof.lessons.proposal import Proposal
+from apiproof.project.project import Project
+from apiproof.support import files
 from apiproof.support.errors import Undecided
 from apiproof.support.text import one_line
+from apiproof.support.validation import validated
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -28,11 +31,11 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    project = shared.open_project()
+    project = Project.checked()
     store.require_on(project)
-    text = shared.read_file(options.file)
+    text = files.read_named(options.file, shelf.SIZE_LIMIT)
     try:
-        proposal = formats.validated(Proposal, formats.parse_json(text))
+        proposal = validated(Proposal, formats.parse_json(text))
         new = proposal.as_lesson(project.root).replace(author=approval.person(project), made=time.time())
     except Undecided as cause:
         raise Undecided(f"the proposal {cause}") from None

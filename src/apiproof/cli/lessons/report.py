@@ -2,7 +2,6 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from apiproof.cli.lessons import shared
 from apiproof.cli.options import json_option
 from apiproof.cli.output import note, print_json, print_table
 from apiproof.lessons import (
@@ -10,6 +9,7 @@ from apiproof.lessons import (
     report,
 )
 from apiproof.lessons.shelf import Shelf
+from apiproof.project.project import Project
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -17,7 +17,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    project = shared.open_project()
+    project = Project.checked()
     counted = report.by_week(events.read(project, note)).items()
     weeks = [{"week": str(monday), **{it: counts[it] for it in report.COLUMNS}} for monday, counts in counted]
     checks = list(report.health(project, Shelf(project).unreadable))

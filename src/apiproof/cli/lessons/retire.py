@@ -9,6 +9,7 @@ from apiproof.lessons import (
     skills,
 )
 from apiproof.lessons.lesson import RETIRED
+from apiproof.project.project import Project
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -16,7 +17,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    project = shared.open_project()
+    project = Project.checked()
     if skills.is_installed(options.name, project):
         skills.uninstall(options.name, project)
         print(f"The skill {options.name} is back in the holding folder. Commit its removal.")

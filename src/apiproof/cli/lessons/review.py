@@ -20,7 +20,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    project = shared.open_project()
+    project = Project.checked()
     found, log = shared.open_shelf(project), shared.open_log(project)
     known = found.latest().values()
     waiting = [it for it in known if it.state in ("", PENDING) and (not it.approved_by or it.needs_review)]

@@ -10,24 +10,16 @@ from apiproof.cli.output import note
 from apiproof.lessons import (
     consent,
     events,
-    shelf,
 )
 from apiproof.lessons.capture import notice_rollbacks
 from apiproof.lessons.lesson import Lesson
 from apiproof.lessons.shelf import Shelf
 from apiproof.project.project import Project
-from apiproof.support import files
 from apiproof.support.errors import Undecided
 from apiproof.support.text import one_line, printable
 
 if TYPE_CHECKING:
     from apiproof.lessons.events import Event
-
-
-def open_project() -> Project:
-    project = Project.around(".")
-    project.require_config()
-    return project
 
 
 def open_shelf(project: Project) -> Shelf:
@@ -41,16 +33,6 @@ def open_log(project: Project) -> list[Event]:
     log = events.read(project, note)
     notice_rollbacks(project, log)
     return log
-
-
-def read_file(path: str) -> str:
-    try:
-        text = files.read_text(path, shelf.SIZE_LIMIT)
-    except Undecided as cause:
-        raise Undecided(f"{path} {cause}") from None
-    if text is None:
-        raise Undecided(f"{path} does not exist")
-    return text
 
 
 def as_json(lesson: Lesson) -> dict[str, Any]:

@@ -27,7 +27,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    project = shared.open_project()
+    project = Project.checked()
     found = shared.open_shelf(project)
     every = [lesson for lesson in found.latest().values() if lesson.check and not lesson.state]
     rows = [_verify(lesson, project, options.timeout) for lesson in list(map(found.get, options.lessons)) or every]

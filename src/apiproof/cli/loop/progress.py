@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
 import sys
 
-from apiproof.cli.output import error, note, print_json
+from apiproof.cli.output import drop, error, note, print_json
 from apiproof.loops.run import BROKEN, DONE, EXITS, RUNS, Run
 from apiproof.support.text import one_line, printable
 
@@ -33,7 +32,7 @@ def tell(event: dict[str, Any]) -> None:
         try:
             print(indent + one_line(said.format(**event), 600), file=sys.stderr, flush=True)
         except OSError:  # nobody is watching, which is no reason to stop
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+            drop(sys.stderr)
 
 
 def report(run: Run, as_json: bool) -> int:

@@ -20,8 +20,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    project = Project.around(".")
-    project.require_config()
+    project = Project.checked()
     with Run(_chosen(options.which, project.root), progress.tell) as this:
         Engine(this, Effects(project.root)).resume()
     return progress.report(this, options.json)

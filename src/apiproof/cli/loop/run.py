@@ -23,8 +23,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    project = Project.around(".")
-    project.require_config()
+    project = Project.checked()
     library = Library(project.root)
     loop = library.load(library.path_of(options.loop))
     given = dict(_setting(pair, loop) for pair in options.context)

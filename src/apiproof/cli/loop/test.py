@@ -24,8 +24,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    project = Project.around(".")
-    project.require_config()
+    project = Project.checked()
     libraries.load()
     from apiproof.loops.testing.layers import Layers
     from apiproof.loops.testing.scratch import Scratch
