@@ -13,8 +13,10 @@ from pathlib import Path
 import pytest
 
 from apiproof import __version__
+from apiproof.support import build
+from apiproof.support.errors import NotBuilt
 from tests.helpers import tools
-from tests.helpers.sandbox import LAUNCHER, Reply
+from tests.helpers.sandbox import LAUNCHER
 
 
 def test_the_manifests_agree():
@@ -110,14 +112,78 @@ def test_doctor_mends_damaged_libraries(unbuilt):
     assert "true: it answers" in unbuilt.write("a.py", "import httpx").context
 
 
-def test_a_wheel_carries_a_plugin_that_works(box):
-    tools.sh(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", box.folder, tools.CHECKOUT)
-    tools.sh(tools.PYTHON, "-m", "venv", "--without-pip", box.folder / "venv")
-    tools.pip_install(box.folder / "venv", next(box.folder.glob("*.whl")))
-    box.record("httpx")
-    script = box.folder / "venv/bin/apiproof"
-    assert box.json("list", launcher=script)[0]["target"] == "httpx"
-    plugin = Path(box.run("plugin-dir", launcher=script).stdout.strip())
-    assert set(os.listdir(plugin)) >= {".claude-plugin", "hooks", "commands", "skills", "agents"}
-    start = json.dumps({"hook_event_name": "SessionStart", "cwd": str(box.root)})
-    assert "Proven: httpx" in Reply(box.run("hook", stdin=start, launcher=plugin / "bin/apiproof")).context
+def script(box, name, text):
+    box.add({box.folder / name: f"#!/bin/sh\n{text}\n"})
+    (box.folder / name).chmod(0o755)
+    return box.folder / name
+
+
+def test_a_named_python_that_is_too_old_is_one_message(box):
+    old = {"APIPROOF_PYTHON": str(script(box, "python2", "echo 'Unknown option: -I' >&2; exit 2"))}
+    assert box.run("--version", APIPROOF_PYTHON=tools.PYTHON).returncode == 0
+    assert "3.10 or later" in box.hook("SessionStart", env=old).notice
+    assert box.write("a.py", "import stripe", env=old).silent
+    assert "3.10 or later" in box.run("list", **old).stderr
+
+
+def test_a_named_shim_is_asked_once_and_not_from_the_project(box):
+    shim = script(box, "shim", f'pwd >> "$0.calls"; exec "{tools.PYTHON}" "$@"')
+    for _ in range(2):
+        assert box.run("--version", APIPROOF_PYTHON=str(shim)).returncode == 0
+    assert Path(f"{shim}.calls").read_text() == "/\n"
+
+
+def test_with_no_installer_the_build_says_what_to_install(box, monkeypatch):
+    debian = 'case $3 in venv) echo "ensurepip is not available";; *) echo "No module named pip";; esac; exit 1'
+    box.without_libraries()
+    monkeypatch.setattr(sys, "executable", str(script(box, "python", debian)))
+    monkeypatch.setenv("PATH", str(box.folder))
+    with pytest.raises(NotBuilt, match=r"neither pip nor ensurepip\. Install uv"):
+        build.build()
+
+
+def test_the_tour_finds_a_python_when_python3_is_too_old(box):
+    script(box, "tools/python3", "exit 1")
+    script(box, "tools/npm", "exit 1")
+    path = f"{box.folder}/tools:{box.env['PATH']}"
+    done = box.run(launcher=tools.CHECKOUT / "examples/tour", PATH=path, PIP_NO_INDEX="1")
+    assert "No matching distribution found for httpx" in done.stderr  # so it came as far as a working pip
+
+
+def test_an_update_copied_over_the_plugin_retires_the_cache(box):
+    plugin = tools.copy_of_release(box.folder / "plugin")
+
+    def entry():
+        code = "from apiproof.support import cache; print(cache._path('kind', 'key'))"
+        return tools.sh(tools.PYTHON, "-B", "-c", code, cwd=plugin / "src", env=box.env)
+
+    first = entry()
+    assert entry() == first
+    tools.copy_of_release(plugin)
+    second = entry()
+    replaced = plugin / "src/apiproof/support/documents.py"
+    os.replace(shutil.copy(replaced, box.folder), replaced)
+    assert len({first, second, entry()}) == 3
+
+
+@pytest.mark.skipif(os.getuid() == 0 and not shutil.which("setpriv"), reason="nothing is read-only to root")
+def test_a_read_only_plugin_keeps_its_bytecode_until_an_update(box):
+    plugin = tools.copy_of_release(box.folder / "plugin")
+    package = plugin / "src/apiproof"
+    (package / "__pycache__").mkdir()  # left by some other Python
+    bound = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"] * (os.getuid() == 0)
+
+    def help_after(update):
+        tools.copy_of_release(plugin)
+        changed = package / "cli/plugin_dir.py"
+        changed.write_text(changed.read_text().replace("Use it as", update))
+        os.utime(changed, (1, 1))
+        tools.sh("chmod", "-R", "a-w", plugin)
+        try:
+            return tools.sh(*bound, plugin / "bin/apiproof", "plugin-dir", "--help", cwd=box.root, env=box.env)
+        finally:
+            tools.sh("chmod", "-R", "u+w", plugin)
+
+    assert "Release 1" in help_after("Release 1")
+    assert list((box.home / "cache").rglob("plugin_dir.*.pyc"))
+    assert "Release 2" in help_after("Release 2")

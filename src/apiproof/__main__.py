@@ -22,11 +22,15 @@ def _find_own_package() -> None:
     sys.path.insert(0, os.path.dirname(package))
     __import__("apiproof")
     del sys.path[0]
-    if not os.access(package, os.W_OK) and not os.path.isdir(f"{package}/__pycache__"):
+    if os.access(package, os.W_OK):
+        return
+    # An installer compiles every module. A run by the folder's owner compiles only some, and never this one.
+    if not os.path.exists(f"{package}/__pycache__/__main__.{sys.implementation.cache_tag}.pyc"):
         from apiproof.support import home
 
         if os.access(home.path(), os.W_OK):
-            sys.pycache_prefix = home.path("bytecode")
+            # Python trusts a file's size and date, and images give every release the same date.
+            sys.pycache_prefix = home.path("cache", f"bytecode-{os.stat(__file__).st_ctime_ns}")
 
 
 if __name__ == "__main__":

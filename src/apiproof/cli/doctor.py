@@ -20,6 +20,7 @@ from apiproof.support.errors import Undecided
 from apiproof.support.text import count, one_line
 
 OK, NOTE, PROBLEM = "ok", "note", "problem"
+_LIBRARIES = ("frontmatter", "packaging", "pydantic", "pydantic_core", "rich", "yaml")
 Row = tuple[str, str, str]
 
 
@@ -51,9 +52,13 @@ def _installation() -> Iterator[Row]:
     try:
         if libraries.are_private():
             build.repair()
+        for name in _LIBRARIES:
+            __import__(name)
         yield "libraries", OK, libraries.folder() if libraries.are_private() else "installed with apiproof"
     except Undecided as error:
         yield "libraries", PROBLEM, str(error)
+    except ImportError as error:
+        yield "libraries", PROBLEM, f"{error.name} cannot be imported. Install apiproof again"
     try:
         os.makedirs(home.path("cache"), exist_ok=True)
         writable = os.access(home.path("cache"), os.W_OK)

@@ -12,6 +12,7 @@ from apiproof.support.errors import NotBuilt
 _TIMEOUT = 600
 _RETRY_AFTER = 600
 _NOT_BUILT = "apiproof's own environment is not built"
+_SIGNS_OF_NO_PIP = ("No module named pip", "ensurepip")
 
 
 def is_forbidden() -> bool:
@@ -80,7 +81,7 @@ def _build(bundle: str, target: str, lock: int) -> None:
     workshop = _workshop(target)
     _empty(workshop)
     staged = os.path.join(workshop, "staged")
-    log, cause = "", ""
+    log, cause = "", f"{sys.executable} has neither pip nor ensurepip. Install uv, or your system's python3-venv"
     for steps in (_with_npm if bundle == libraries.TYPESCRIPT else _with_pip)(libraries.requirements(bundle), staged):
         files.remove(staged)
         # The installer inherits the lock, so that no later build starts beside one that is still dying.
@@ -93,7 +94,8 @@ def _build(bundle: str, target: str, lock: int) -> None:
             _empty(workshop)
             return
         log += f"$ {' '.join(steps[-1])}\n{failed.text}\n"
-        cause = cause if "No module named pip" in failed.text and cause else failed.cause()
+        if not any(sign in failed.text for sign in _SIGNS_OF_NO_PIP):
+            cause = failed.cause()
     files.write(_log(target), log.encode(), durable=False)
     raise NotBuilt(f"{_NOT_BUILT}: {cause} (all output: {_log(target)})")
 

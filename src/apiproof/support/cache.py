@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 KEPT_DAYS = 30
 _SECOND = 10**9
 _DIGEST = 32
-_CACHING = ("source", "project/python", "project/node", "project/names", "registry", "lessons", "loops")
+_CACHING = "support source project project/python project/node project/names registry lessons loops"
 
 
 def stamp(path: str) -> Stamp:
@@ -34,12 +34,12 @@ def stamp(path: str) -> Stamp:
     return info.st_ctime_ns, info.st_mtime_ns, info.st_size, info.st_ino
 
 
-# Updating the plugin replaces files in these folders, and so retires all that the old code kept.
+# An update retires all that the old code kept. git replaces files, which marks their folders; a copy overwrites all.
 _CODE = repr(
     (
         __version__,
         sys.version_info[:2],
-        [stamp(f"{home.PACKAGE}/{part}") for part in _CACHING],
+        [stamp(f"{home.PACKAGE}/{part}") for part in ("__init__.py", *_CACHING.split())],
     )
 )
 

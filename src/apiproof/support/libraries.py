@@ -19,7 +19,7 @@ _loaded = False
 
 
 def are_private() -> bool:
-    """bin/apiproof starts Python with -S. Started any other way, apiproof was installed with its libraries."""
+    """bin/apiproof starts Python with -S, unless apiproof was installed with its libraries."""
     return bool(sys.flags.no_site)
 
 
