@@ -141,3 +141,10 @@ def test_doctor(box):
     box.add({".ll/learning-tests/a.md": ""})
     rows = box.json("doctor", "--json", code=1)
     assert [row["check"] for row in rows if row["result"] == "problem"] == ["python", "records"]
+
+
+def test_a_second_init_does_not_widen_the_baseline(box):
+    for name in ("stripe", "redis"):
+        box.add({f"uses_{name}.py": f"import {name}\n"})
+        box.run("init", "--mode", "block")
+    assert [row["package"] for row in box.json("gate", "--json", code=1)] == ["redis"]

@@ -27,7 +27,7 @@ celery   refuted  {date.today() - timedelta(1)}   1                  celery     
 stripe   stale    {date.today() - timedelta(40)}   40                 stripe webhooks  proven 40 days ago
 
 Note: "httpx proxies" is refuted, and httpx has a current proof.
-2 records not current. This is a warning.
+2 records not current. This only warns, unless you pass --mode block.
 Prove anew: /apiproof:explore-api "celery"
 Prove anew: /apiproof:explore-api "stripe webhooks"
 """,

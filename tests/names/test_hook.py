@@ -56,6 +56,7 @@ def test_it_warns_and_denies_also_for_a_proven_package(box):
     reply = box.write("b.py", PROXIES)
     assert (reply.decision, "(line 2)" in reply.reason, "apiproof: ignore" in reply.reason) == ("deny", True, True)
     assert box.edit("a.py", "import httpx\n", "import httpx\nhttpx.get\n").decision is None
+    assert box.edit("a.py", "httpx.Client(", "client = httpx.Client(").decision is None
     assert box.edit("a.py", "import httpx\n", "import httpx\nhttpx.gett\n").decision == "deny"
     for settings in ({"skip": ["httpx"]}, {"ours": {"check_names": False}}):
         box.configure("block", **settings)

@@ -392,3 +392,14 @@ def test_runs_at_the_same_time(box):
         list(threads.map(lambda name: box.json("record", "x", "--proof", f"{name}.py", "--assume", f"{name}?"), names))
     assert sum(consistent(box, name) for name in names) == 1
     assert len(claims(box.json("check", "x"))) == 5
+
+
+def test_a_package_that_only_one_workspace_member_has(box):
+    box.use_npm("js-yaml@3.14.1", at="packages/api/node_modules")
+    proof = "import { test } from 'node:test'\nimport assert from 'node:assert'\nimport yaml from 'js-yaml'\n"
+    box.add({"p.mjs": proof + "test('0123 is octal', () => assert.equal(yaml.load('0123'), 83))\n"})
+    assert box.json("about", "js-yaml", "--json")["packages"][0]["folder"] == "packages/api"
+    assert box.json("record", "js-yaml", "--proof", "p.mjs")["proof"]["folder"] == "packages/api"
+
+    box.use_npm("js-yaml@4.1.0", at="packages/api/node_modules")
+    assert "proven on 3.14.1" in box.after_shell("pnpm --filter api up js-yaml@4").context

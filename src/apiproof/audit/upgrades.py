@@ -56,6 +56,16 @@ def upgrades(standings: Sequence[Standing], project: Project, timeout: float) ->
             except Undecided as error:
                 return Replay(record, COULD_NOT_RUN, str(error))
             result = replay(record, project, timeout=timeout, overlays=overlays if specs else None)
+            is_loaded = specs and result.packages and "timed out" not in (result.detail or "")
+            if (
+                result.outcome == COULD_NOT_RUN
+                and is_loaded
+                and replay(record, project, timeout=timeout).outcome == VERIFIED
+            ):
+                result = result.replace(
+                    outcome=CHANGED,
+                    detail=f"it runs today, and not on this release: {result.detail or 'see its claims'}",
+                )
             return result.replace(detail=result.detail and without_credentials(result.detail))
 
         results = in_parallel(attempt, chosen, "Replaying")

@@ -16,7 +16,7 @@ from apiproof.project.package import Package
 from apiproof.project.project import Project
 from apiproof.project.root import DRAFTS
 from apiproof.project.usage import Usage, usages
-from apiproof.proofs.proof import chosen_folder
+from apiproof.proofs.proof import chosen_folder, package_folder
 from apiproof.registry.evidence import registry_of
 from apiproof.registry.record import STALE, Record, first_word, slug
 from apiproof.registry.state import state_of
@@ -42,7 +42,7 @@ def run(options: Namespace) -> int:
     related = [record for package, _ in found for record in registry.covering(package)]
     related += registry.named([first_word(options.target).name])
     known = list(dict.fromkeys([own, *related] if own else related))
-    suffix = ".mjs" if {package.ecosystem for package, _ in found} == {NPM} else ".py"
+    suffix = ".mjs" if ({it.ecosystem for it, _ in found} or {it.package.ecosystem for it in used}) == {NPM} else ".py"
     report = {
         "records": [as_json(record, state_of(record, project)) for record in known],
         "packages": [_place(package, folder, used, project) for package, folder in found],
@@ -52,7 +52,9 @@ def run(options: Namespace) -> int:
     if options.json:
         print_json(report)
     else:
-        _print(report, own, known, project)
+        word = first_word(options.target).name.lower()
+        alike = sorted({use.package.name for use in used if word[2:] and word in use.package.name.lower()})
+        _print(report, own, known, alike[:5], project)
     return 0
 
 
@@ -60,9 +62,10 @@ def _packages(target: str, folder: str, used: list[Usage], project: Project) -> 
     """The installed packages that the target's words name, each with a folder that has it."""
     found: dict[tuple[str, str | None], tuple[Package, str]] = {}
     for word in map(first_word, target.split()):
-        resolvers = [(project.resolver(each, folder), each) for each in (PYPI, NPM)]
-        here = [(it.package(name), folder) for it, each in resolvers for name in word.spellings(each) if name]
-        elsewhere = [(use.package, use.folder(project)) for use in used if word.is_about(use.package)]
+        names = ((name, each) for each in (PYPI, NPM) for name in word.spellings(each) if name)
+        here = [found for name, each in names for found in project.locate(name, each, folder)]
+        users = (use for use in used if word.is_about(use.package))
+        elsewhere = [(use.package, package_folder(project, use.folder(project))) for use in users]
         for package, place in (pair for pair in here + elsewhere if pair[0].installed):
             found.setdefault((package.key, package.version), (package, place))
     return list(found.values())
@@ -80,7 +83,7 @@ def _place(package: Package, folder: str, used: list[Usage], project: Project) -
     }
 
 
-def _print(report: dict[str, Any], own: Record | None, known: list[Record], project: Project) -> None:
+def _print(report: dict[str, Any], own: Record | None, known: list[Record], alike: list[str], project: Project) -> None:
     lines = [] if own else ["This target has no record."]
     for record in known[:_MOST_FILES]:
         state = state_of(record, project)
@@ -100,7 +103,9 @@ def _print(report: dict[str, Any], own: Record | None, known: list[Record], proj
         more = f" and {len(files) - _MOST_FILES} more" if files[_MOST_FILES:] else ""
         lines.append(f"  Imported by: {', '.join(files[:_MOST_FILES]) or 'nothing yet'}{more}")
         lines += [f"  Record it with: --in {package['folder']}"] if package["folder"] != "." else []
-    if not report["packages"]:
+    if not report["packages"] and alike:
+        lines.append(f"The target names no installed package. The project imports these: {', '.join(alike)}")
+    elif not report["packages"]:
         lines.append("The target names no installed package. If it should, confirm the name and add the dependency,")
         lines.append(
             "or name the folder that has it with --in. A tool, an HTTP API or the standard library needs none."

@@ -11,9 +11,10 @@ from apiproof.claude.headless import find_client
 from apiproof.cli.options import json_option
 from apiproof.cli.output import print_json
 from apiproof.project import config
+from apiproof.project.git import git
 from apiproof.project.project import Project
 from apiproof.project.python import environment
-from apiproof.project.root import CONFIG
+from apiproof.project.root import CONFIG, checkout_of
 from apiproof.registry.evidence import registry_of
 from apiproof.support import build, home, libraries, process
 from apiproof.support.errors import Undecided
@@ -35,7 +36,7 @@ def run(options: Namespace) -> int:
         build.build(libraries.PYTEST)
         return 0
     project = Project.around(".")
-    rows = [*_installation(), *_proofs(), *_config(project), _environment(project), *_records(project)]
+    rows = [*_installation(), *_proofs(), *_config(project), _git(project), _environment(project), *_records(project)]
     if options.json:
         print_json([{"check": check, "result": result, "detail": detail} for check, result, detail in rows])
     else:
@@ -79,7 +80,7 @@ def _proofs() -> Iterator[Row]:
     try:
         yield "client", OK, find_client()
     except Undecided as error:
-        yield "client", NOTE, f"{error}. Only `apiproof prove` needs it"
+        yield "client", NOTE, f"{error}. Only `prove`, `issue` and `loop` start it"
 
 
 def _config(project: Project) -> Iterator[Row]:
@@ -96,6 +97,17 @@ def _config(project: Project) -> Iterator[Row]:
         yield "config", NOTE, "learning_tests.enabled is false, so nothing is checked. Run: apiproof init"
     for key in config.unknown_keys(config.read(project.root)[1]):
         yield "config", NOTE, f"{key} is not a setting that apiproof reads"
+
+
+def _git(project: Project) -> Row:
+    if git(project.root, "rev-parse", "--git-dir") is not None:
+        return "git", OK, "each turn is checked when it ends"
+    why = (
+        "git cannot read this repository (see `git status`)"
+        if checkout_of(project.root)
+        else "this is no git repository"
+    )
+    return "git", NOTE, f"{why}, so files written from the shell are not checked"
 
 
 def _environment(project: Project) -> Row:

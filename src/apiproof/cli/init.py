@@ -42,7 +42,8 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     project = Project.around(".")
-    wanted = options.mode == config.BLOCK and not options.no_baseline
+    has_one = project.config.mode == config.BLOCK and project.config.baseline  # a second run must not widen it
+    wanted = options.mode == config.BLOCK and not options.no_baseline and not has_one
     imported = [use.package for use in usages(project, note_skipped)] if wanted else []
 
     def changes(old: config.Config) -> dict[str, object]:

@@ -11,7 +11,7 @@ from apiproof.lessons import claims as claim_events
 from apiproof.project.project import Project
 from apiproof.project.root import DRAFTS
 from apiproof.proofs import recording
-from apiproof.proofs.proof import Proof, about_target, chosen_folder, read_proof, with_packages
+from apiproof.proofs.proof import Proof, about_target, chosen_folder, read_proof, where_installed, with_packages
 from apiproof.proofs.runner import TIMEOUT, Run, run_proof
 from apiproof.registry import store
 from apiproof.registry.record import FAIL, PROVEN, UNTESTED, Claim, Record
@@ -49,6 +49,7 @@ def run(options: Namespace) -> int:
         records.print_claims(record, state_of(record, project))
         return 0
     proof = read_proof(options.proof, chosen_folder(project, options.folder), options.env)
+    proof = proof if options.folder else where_installed(proof, project)
     proof = with_packages(proof, options.package, project) if options.package else about_target(proof, target, project)
     _ignore_drafts(project)
     store.warm_up()

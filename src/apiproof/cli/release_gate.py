@@ -64,7 +64,7 @@ def _print(faults: list[Doubt], notes: list[Doubt], blocks: bool) -> None:
         return
     named = {doubt.record: doubt.state for doubt in faults}
     print(
-        f"{count(len(named), 'record')} not current. {'This blocks the release.' if blocks else 'This is a warning.'}"
+        f"{count(len(named), 'record')} not current. {'This blocks the release.' if blocks else 'This only warns, unless you pass --mode block.'}"
     )
     replayable = [record for record, state in named.items() if state.name == STALE and record.is_replayable]
     for record in (record for record in named if record not in replayable):

@@ -48,9 +48,11 @@ def print_report(results: list[Replay], files: Importers, tried: dict[str, str] 
     summary = ", ".join(f"{number} {outcome}" for outcome, number in totals.most_common())
     print(f"\n{count(len(results), 'record')}: {summary}." + (f" {updated} updated." if updated else ""))
     if tried and not any(canonical(it.name, it.ecosystem) in tried for result in results for it in result.packages):
-        print("No proof is about these packages themselves, so this shows only what others feel of the change.")
+        print("No proof is about these packages themselves, so this says little about the upgrade.")
     if tried is None and any(result.outcome == CHANGED and not result.updated for result in results):
         print("Mend the code that relies on what changed, then record it with: apiproof verify --update")
+    elif tried is None and any(result.outcome == CHANGED for result in results):
+        print("The records now say what changed, so the gate passes. Check the files above for code that relies on it.")
 
 
 def lines(result: Replay, files: list[str]) -> list[str]:

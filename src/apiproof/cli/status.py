@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+import os
+import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 
@@ -51,12 +53,13 @@ def _print(found: list[tuple[Usage, Evidence]], project: Project) -> None:
     if not found:
         print(f"No third-party imports found. {mode}")
         return
+    found = sorted(found, key=lambda pair: bool(waiver(pair[1], config)))
     states = [waiver(evidence, config) or evidence.state.name for _, evidence in found]
     rows = [
         (
             use.package.distribution,
             use.package.version or "?",
-            use.files[0] + (f" +{len(use.files) - 1}" if use.files[1:] else ""),
+            _short(use.files[0]) + (f" +{len(use.files) - 1}" if use.files[1:] else ""),
             state,
             *(str(_claims(evidence, result)) if evidence.records else "-" for result in (PASS, FAIL)),
         )
@@ -68,6 +71,10 @@ def _print(found: list[tuple[Usage, Evidence]], project: Project) -> None:
     for _, evidence in found:
         if evidence.records and needs_proof(evidence, config):
             print(finding_line(evidence))
+
+
+def _short(file: str) -> str:
+    return f"…/{os.path.basename(file)}" if sys.stdout.isatty() and len(file) > 20 and "/" in file else file
 
 
 def _claims(evidence: Evidence, result: str) -> int:

@@ -97,5 +97,7 @@ def _affected(chosen: list[Record], overlays: Overlays, project: Project) -> lis
 
     affected = list(filter(feels_it, chosen))
     if not any(record.proof for record in affected):
-        raise Undecided("no proof runs where --with would change anything")
+        raise Undecided(
+            "no proof runs where --with would change anything. For Python write httpx==0.28.1, and for npm js-yaml@4"
+        )
     return affected

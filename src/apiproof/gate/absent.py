@@ -24,7 +24,7 @@ def advice(package: Package, project: Project, folder: str) -> str:
         return f"Declared, but not installed: run {command} first."
     if package.version:
         return "Not installed here."
-    found = nearest(names[0], declared, 1, 0.75) or [it for it in declared if len(it) > 3 and it in names[0].split("-")]
+    found = nearest(names[0], declared, 1, 0.82) or [it for it in declared if len(it) > 3 and it in names[0].split("-")]
     alike = f"; the project depends on {one_line(found[0], 100)}" if found else ""
     return f"Neither installed nor declared{alike}. Confirm the name before adding it."
 

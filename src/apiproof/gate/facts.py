@@ -58,8 +58,10 @@ def _block(evidence: Evidence) -> str:
     package = evidence.package
     lines = [one_line(f"{package.name} {package.version or ''}", 140) + ":"]
     room = PACKAGE_LIMIT - len(lines[0]) - 1
+    explained: set[State] = set()  # a reason is given once
     for shown, (record, state, claim) in enumerate(claims):
-        line = claim_line(claim, state)
+        line = claim_line(claim, state if state not in explained else state.replace(reason=None))
+        explained.add(state)
         if len(line) + 160 > room:
             where = f"apiproof check {shell_word(record.target)}" if len(record.target) < 100 else "apiproof list"
             lines.append(f"  {count(len(claims) - shown, 'more claim')}: {where}"[:159])
@@ -71,7 +73,8 @@ def _block(evidence: Evidence) -> str:
 
 def claim_line(claim: Claim, state: State | None = None) -> str:
     is_stale = state and state.name == STALE and claim.result != UNTESTED
-    doubt = f", but stale ({one_line(state.reason or '', 60)})" if state and is_stale else ""
+    why = f" ({one_line(state.reason, 60)})" if state and state.reason else ""
+    doubt = f", but stale{why}" if is_stale else ""
     verdict = "untested (assumed)" if claim.is_assumed else VERDICTS[claim.result]
     seen = f" | seen: {one_line(claim.observed, 160)}" if claim.observed and claim.result == FAIL else ""
     was = f" | was {one_line(claim.was, 60)}" if claim.was else ""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import time
+from collections import Counter
 from functools import cache
 
 from apiproof.gate.finding import NO_SUCH_NAME, Finding
@@ -31,7 +32,7 @@ def findings(
     change: Change, packages: dict[Package, list[Origin]], project: Project, is_hurried: bool
 ) -> list[Finding]:
     found: dict[tuple[int, str], Finding] = {}
-    confirmed = cache(lambda: set(change.after.references()))
+    confirmed = cache(lambda: _new_uses(change))
     for reference, package, verdict in verdicts(change, packages, project, is_hurried):
         if verdict.answer == MISSING and verdict.depth > reference.settled and reference in confirmed():
             message = one_line(f"{label(package)}: {verdict.fault}. {verdict.advice}", 600)
@@ -39,6 +40,13 @@ def findings(
             finding = Finding(change.path, reference.line, NO_SUCH_NAME, package, message)
             found.setdefault((line, verdict.fault), finding)
     return list(found.values())
+
+
+def _new_uses(change: Change) -> set[Reference]:
+    """Less those that the file already had as often, on a line that the change only touches."""
+    before = Counter((it.dotted, it.keyword) for it in change.before.references()) if change.added_lines else Counter()
+    after = Counter((it.dotted, it.keyword) for it in change.after.references())
+    return {it for it in change.after.references() if after[it.dotted, it.keyword] > before[it.dotted, it.keyword]}
 
 
 def verdicts(

@@ -92,7 +92,7 @@ def denial(file: str, found: list[Finding]) -> str:
     if any(finding.code == NO_SUCH_NAME for finding in found):
         lines.append(_MEND)
     if not unproven:
-        return "\n".join([*lines, "Nothing was done."])
+        return "\n".join([*lines, "Nothing was written." if found[0].path else "It was not run."])
     name = shell_word(one_line(unproven[0].package.name, 60)) if len(unproven) == 1 else "NAME"
     draft, shape = _HOW_TO_PROVE[unproven[0].package.ecosystem == PYPI]
     by_hand = (
@@ -102,8 +102,8 @@ def denial(file: str, found: list[Finding]) -> str:
     return "\n".join(
         [
             *lines,
-            "Nothing was written. Prove what this code relies on, then make the same change again.",
             *([] if all(each.package.installed for each in unproven) else [_NOT_INSTALLED]),
+            "Nothing was written. Prove what this code relies on, then make the same change again.",
             *([] if all(map(_replayable, unproven)) else [by_hand]),
             f"If it cannot be proved, stop and tell the user, who can waive it: apiproof skip {name} --reason TEXT",
         ]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from apiproof.gate.inventory import inventory
 from apiproof.gate.wording import START_LIMIT, TAG
 from apiproof.hooks import memory, stop
@@ -47,10 +49,13 @@ def answer(event: Event) -> Answer:
 
 
 def _build() -> list[str]:
-    if libraries.are_ready():
+    if libraries.are_ready() and os.path.isdir(libraries.folder(libraries.PYTEST)):
         return []
     from apiproof.support import build
 
+    if libraries.are_ready():  # so that the first proof needs no network; nothing waits for it
+        build.start(libraries.PYTEST)
+        return []
     return [build.start()]
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 
 from apiproof.gate.wording import MESSAGE_LIMIT, TAG
 from apiproof.hooks.event import SEND_BACK, SILENCE, Answer, Event
@@ -44,9 +45,11 @@ def begin_turn(event: Event) -> None:
     try:
         if not project or not checkout_of(project.root) or os.path.exists(event.memory.place("no-git")):
             return
+        began = time.monotonic()
         start = turn.start(project.top, event.memory.place("copies"))
-        if start is None:  # in a checkout where git is too slow, the user waits for it only once
-            files.write(event.memory.place("no-git"), b"", durable=False)
+        if start is None:
+            if time.monotonic() - began >= git.HOOKS_TIMEOUT:  # the user waits for a slow git only once
+                files.write(event.memory.place("no-git"), b"", durable=False)
             return
         if old and old.is_open and old.root == project.root and (last := cache.stamp(event.memory.place(LAST_COMMAND))):
             start = turn.continued(turn.Start(**old.start), start, last[0])

@@ -86,7 +86,7 @@ def being_merged(top: str) -> list[str]:
 def base_of(top: str, since: str | None) -> str | None:
     """Where the work since that revision branched off; with none, HEAD. None before the first commit."""
     if git(top, "rev-parse", "--git-dir") is None:
-        raise Undecided("a diff needs git, and a repository that it can read")
+        raise Undecided("a diff needs git, and a repository that it can read. See what `git status` says")
     if since is None:
         return commit(top, "HEAD")
     wanted = commit(top, since)

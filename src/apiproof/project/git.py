@@ -9,7 +9,7 @@ from apiproof.support import files, process
 
 # These name programs, and a repository's own config can set them.
 _HARMLESS = ("-c", "core.fsmonitor=", "-c", "log.showSignature=false", "--no-pager", "--literal-pathspecs")
-_TIMEOUT, _HOOKS_TIMEOUT = 120, 3
+_TIMEOUT, HOOKS_TIMEOUT = 120, 3
 
 # A hook turns this off. git then has seconds, and may not fetch what a partial clone lacks.
 is_patient = True
@@ -61,7 +61,7 @@ def _run(folder: str, arguments: Iterable[str], stdin: bytes = b"") -> bytes | N
     done = process.run(
         [program, *_HARMLESS, "--no-optional-locks", *arguments],
         cwd=folder,
-        timeout=_TIMEOUT if is_patient else _HOOKS_TIMEOUT,
+        timeout=_TIMEOUT if is_patient else HOOKS_TIMEOUT,
         env=None if is_patient else {**os.environ, "GIT_NO_LAZY_FETCH": "1"},
         errors=False,
         limit=1024 * files.MB,

@@ -72,9 +72,23 @@ def chosen_folder(project: Project, given: str | None) -> str:
     """`--in`, from the working folder or the root; else the nearest folder upward that has packages of its own."""
     if given:
         return folder_in(project, given if os.path.isdir(given) else os.path.join(project.root, given))
-    above = files.upward(os.path.realpath("."), project.root)
+    return package_folder(project, os.path.realpath("."))
+
+
+def package_folder(project: Project, folder: str) -> str:
+    above = files.upward(folder, project.root)
     marks = ("node_modules", ".venv", "venv", "pyproject.toml")
     return next((it for it in above if any(os.path.exists(f"{it}/{mark}") for mark in marks)), project.root)
+
+
+def where_installed(proof: Proof, project: Project) -> Proof:
+    """In the one other folder that has what the proof imports, if its own folder lacks that."""
+    lacking = [package.name for package in proof.imported(project) if not package.installed]
+    located = (
+        project.locate(name, proof.ecosystem, proof.folder) for name in lacking if f"pypi:{name}" not in _HELPERS
+    )
+    places = {place for found in located for package, place in found if package.installed}
+    return proof.replace(folder=places.pop()) if len(places) == 1 else proof
 
 
 def with_packages(proof: Proof, names: Sequence[str], project: Project) -> Proof:

@@ -47,7 +47,9 @@ def present_versions(
     present = {}
     for covered in (each for each in record.covers if each.version):
         if package and covered.is_about(package):
-            found = [package]
+            # Where it is not installed, the copy that the proof ran against is the one to go by.
+            own = folder_of(record, project)
+            found = [package] if package.version else project.packages(covered.name, package.ecosystem, own)
         elif package:
             found = project.packages(covered.name, covered.ecosystem or package.ecosystem, folder)
         else:

@@ -12,12 +12,12 @@ from apiproof.support.struct import Struct
 _INSTALLERS = {
     "pip": (PYPI, ("install",)),
     "uv": (PYPI, ("add",)),
-    "poetry": (PYPI, ("add",)),
+    "poetry": (PYPI, ("add", "update")),
     "pdm": (PYPI, ("add",)),
     "pipenv": (PYPI, ("install",)),
-    "npm": (NPM, ("install", "i", "add")),
-    "pnpm": (NPM, ("add", "install", "i")),
-    "yarn": (NPM, ("add",)),
+    "npm": (NPM, ("install", "i", "add", "update", "up")),
+    "pnpm": (NPM, ("add", "install", "i", "update", "up")),
+    "yarn": (NPM, ("add", "upgrade", "up")),
     "bun": (NPM, ("add", "install", "i")),
 }
 _NOT_INTO_THE_PROJECT = {"-g", "--global", "--location=global", "--dry-run", "--help", "-h"}

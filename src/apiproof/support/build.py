@@ -19,11 +19,11 @@ def is_forbidden() -> bool:
     return os.environ.get("APIPROOF_NO_INSTALL", "") not in ("", "0")
 
 
-def start() -> str:
+def start(bundle: str = libraries.LIBRARY) -> str:
     """Start the build in the background, if that can help, and say how things stand."""
     if is_forbidden():
         return f"{_NOT_BUILT}, and APIPROOF_NO_INSTALL forbids building it"
-    target = libraries.folder()
+    target = libraries.folder(bundle)
     try:
         with files.Lock(_workshop(target), wait=False):
             if _failed_lately(target):
