@@ -87,3 +87,9 @@ def test_what_cannot_be_tried_is_not_safe(box, index, ecosystem):
 
     index.stop()
     assert upgrades(box, 0).startswith("- **acme 1.0.0**: unknown\n")
+
+
+def test_a_release_on_which_the_proof_no_longer_loads_breaks(box, index):
+    install(box, index, "npm")
+    index.tarball("acme", "2.0.0", "throw new Error('moved to acme/next')")
+    assert "it runs today, and not on this release" in upgrades(box, 1)

@@ -64,6 +64,7 @@ def before(box, command):
         "echo a | xargs -n1 apiproof skip --reason x",
         'x="$(apiproof skip a --reason x)"',
         "apiproof init --mode warn",
+        pytest.param("echo " + "x" * 30_000 + "; apiproof skip a --reason x", id="too long to take apart"),
     ],
 )
 def test_waiving_from_the_shell_asks(box, command):

@@ -220,3 +220,15 @@ def test_an_assumption_blocks_neither_the_baseline_nor_a_release(box):
     assert box.json("check", "stripe uptime")["reason"] == "only assumed"
     box.add({"a.py": "import stripe\n"})
     assert [box.run(command).returncode for command in ("gate", "release-gate")] == [0, 0]
+
+
+def test_a_run_that_came_with_a_clone_is_not_resumed(box):
+    add_loop(box, "a: {action: exit 3, next: done}")
+    run(box)
+    log = runs(box)[0] / "events.jsonl"
+    box.git("add", "-f", log)
+    assert "not made here" in box.run("loop", "resume").stderr
+    box.git("rm", "-qf", log)
+    box.add({"../theirs.txt": "kept"})
+    log.symlink_to(box.folder / "theirs.txt")
+    assert ("not made here" in box.run("loop", "resume").stderr, log.read_text()) == (True, "kept")

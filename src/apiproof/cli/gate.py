@@ -3,7 +3,7 @@ from __future__ import annotations
 import os
 from argparse import ArgumentParser, Namespace
 
-from apiproof.cli.output import Unread, note, print_json
+from apiproof.cli.output import Unread, note, print_json, print_marked_up
 from apiproof.gate import survey
 from apiproof.gate.finding import Finding
 from apiproof.project.project import Project
@@ -31,7 +31,10 @@ def run(options: Namespace) -> int:
         print_json([_as_json(finding, project) for finding in found])
     else:
         for finding in found:
-            print((_annotation if options.format == "github" else _line)(finding, project))
+            if options.format == "github":
+                print_marked_up(_annotation(finding, project))
+            else:
+                print(_line(finding, project))
         if found:
             note(f"{count(len(found), 'finding')} in {count(len({finding.path for finding in found}), 'file')}.")
     return 1 if found else 2 * bool(unread)

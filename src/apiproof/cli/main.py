@@ -6,10 +6,11 @@ import argparse
 import gc
 import io
 import sys
+from contextlib import redirect_stderr, redirect_stdout
 
 from apiproof import __version__
 from apiproof.cli.options import add_commands
-from apiproof.cli.output import drop, error
+from apiproof.cli.output import Inert, drop, error
 from apiproof.support import home, libraries
 from apiproof.support.errors import Undecided
 
@@ -45,6 +46,11 @@ def run(arguments: list[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    with redirect_stdout(Inert(sys.stdout)), redirect_stderr(Inert(sys.stderr)):
+        return _run(arguments)
+
+
+def _run(arguments: list[str]) -> int:
     try:
         gc.set_threshold(100_000)  # scans make millions of objects and few cycles
         options = parser(arguments).parse_args(arguments)
@@ -69,6 +75,7 @@ def parser(typed: list[str]) -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(
         prog="apiproof", description="Evidence of what a project's third-party packages do.", epilog=_EXITS
     )
+    vars(top)["color"] = False  # Python 3.14 colours its help, and our streams let no control character through
     top.add_argument("--version", action="version", version=f"apiproof {__version__}")
     if typed[:1] and typed[0] in _NEED_LIBRARIES:
         libraries.load()

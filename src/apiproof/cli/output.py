@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import sys
 
 from apiproof.support import libraries
@@ -17,6 +18,35 @@ if TYPE_CHECKING:
 
 _COLOURS = {"proven": "green", "stale": "yellow", "refuted": "red", "missing": "red"}
 _COLOURS |= {"PASS": "green", "WARN": "yellow", "FAIL": "red"}
+# Terminals obey control characters. CI runners obey `::` at a line's start, and `##[` or `##vso[` anywhere in it.
+_CONTROLS = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069"
+_MID_LINE = r"(?<=#)#(?=(?:vso)?\[)"
+_OBEYED = rf"(?m)[{_CONTROLS}]|{_MID_LINE}|^[^\S\n{_CONTROLS}]*:(?=:)"
+
+
+class Inert:
+    """A stream on which no text is a command. What would be one gets JSON's escape, so JSON keeps its value."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self.stream = stream
+
+    def write(self, text: str) -> int:
+        return self.stream.write(re.sub(_OBEYED, _escaped, text))
+
+    def flush(self) -> None:
+        self.stream.flush()
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self.stream, name)
+
+
+def _escaped(match: re.Match[str]) -> str:
+    return f"{match[0][:-1]}\\u{ord(match[0][-1]):04x}"
+
+
+def print_marked_up(text: str) -> None:
+    """For apiproof's own colours and annotations."""
+    print(re.sub(_MID_LINE, _escaped, text), file=sys.stdout.stream if isinstance(sys.stdout, Inert) else sys.stdout)
 
 
 def print_json(value: object) -> None:
@@ -69,4 +99,4 @@ def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     console = Console()
     with console.capture() as captured:
         console.print(table)
-    print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+    print_marked_up("\n".join(line.rstrip() for line in captured.get().splitlines()))

@@ -63,9 +63,8 @@ def _print(faults: list[Doubt], notes: list[Doubt], blocks: bool) -> None:
         print("No package that the project imports rests on a stale or refuted record.")
         return
     named = {doubt.record: doubt.state for doubt in faults}
-    print(
-        f"{count(len(named), 'record')} not current. {'This blocks the release.' if blocks else 'This only warns, unless you pass --mode block.'}"
-    )
+    effect = "This blocks the release." if blocks else "This only warns, unless you pass --mode block."
+    print(f"{count(len(named), 'record')} not current. {effect}")
     replayable = [record for record, state in named.items() if state.name == STALE and record.is_replayable]
     for record in (record for record in named if record not in replayable):
         print(f"Prove anew: {explore_command(record.target)}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 
 from apiproof.gate.wording import TAG
 from apiproof.hooks.event import SILENCE, Answer, Event
@@ -124,7 +125,10 @@ def _our_calls(command: str) -> list[list[str]]:
         return []
     from apiproof.source import shell
 
-    programs = map(shell.program, shell.simple_commands(command))
+    commands = shell.simple_commands(command)
+    if not commands:  # too long or too tangled to take apart, so go by its words
+        commands = [found.split() for found in re.findall(r"(?:apiproof|ll-learning-tests) .{0,200}", command)[:20]]
+    programs = map(shell.program, commands)
     return [it for name, it in programs if name in _OUR_NAMES and it and not {"-h", "--help"}.intersection(it)]
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import json
 import os
 import time
@@ -50,12 +51,22 @@ def append(project: Project, kind: str, source: str, *, said: str = "", **fields
     with files.Lock(os.path.dirname(log)):
         if os.path.exists(log) and os.path.getsize(log) > ARCHIVE_FROM:
             os.renames(log, store.path(project, f"{ARCHIVE}/{time.time_ns()}.jsonl"))
-        with open(log, "a+b", buffering=0) as file:
-            size = file.seek(0, os.SEEK_END)
-            is_torn = size and os.pread(file.fileno(), 1, size - 1) != b"\n"
-            if file.write(line := b"\n" * is_torn + line) != len(line):
-                raise OSError(28, os.strerror(28), log)
+        _add_line(log, line)
     return event
+
+
+def _add_line(log: str, line: bytes) -> None:
+    """After a line that a crash tore, it starts a new one. On a full disk it leaves none of itself."""
+    with open(log, "a+b", buffering=0) as file:
+        size = file.seek(0, os.SEEK_END)
+        whole = b"\n" * bool(size and os.pread(file.fileno(), 1, size - 1) != b"\n") + line
+        try:
+            if file.write(whole) != len(whole):
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        except OSError as error:
+            file.truncate(size)
+            error.filename = log
+            raise
 
 
 def stamp(seconds: float) -> str:

@@ -48,11 +48,11 @@ class Failure(Struct):
     @property
     def key(self) -> str:
         """The same for the same mistake in another place."""
-        return digest(self.package.key + re.sub(r"\S*[/\d]\S*", "", self.error)[:200])[:12]
+        return digest(self.package.key + re.sub(r"(?<!\S)[^\s/\d]*[/\d]\S*", "", self.error)[:200])[:12]
 
 
 def failure_in(output: str, project: Project, cwd: str) -> Failure | None:
-    text = re.sub(r"\x1b\[[0-9;]*m", "", output[-_READ_UP_TO:])
+    text = re.sub(r"\x1b\[[0-9;]*m|\0", "", output[-_READ_UP_TO:])
     frames = [(a or c, b or d) for a, b, c, d in re.findall(_PYTHON_FRAME, text)]
     errors = [one or other for one, other in re.findall(_ERROR, text)]
     ecosystem = PYPI if frames else NPM

@@ -40,7 +40,7 @@ def switch(project: Project, *, on: bool) -> None:
     if on:
         files.write(path(project, "on"), os.fsencode(folder(project)) + b"\n")
         os.makedirs(path(project, "drafts"), exist_ok=True)
-    else:
+    elif is_on(project):
         files.remove(f"{folder(project)}/on")
 
 

@@ -76,6 +76,16 @@ def new_folder(root: str, loop: str) -> str:
     return f"{runs}/{loop}-{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}-{os.urandom(3).hex()}"
 
 
+def require_own(folder: str, root: str) -> None:
+    """A run that came with a clone would run its author's actions, and write where its links lead."""
+    from apiproof.project.git import git
+
+    inside = (f"{place}/{name}" for place in (folder, f"{folder}/logs") for name in files.names_in(place))
+    name = f"{RUNS}/{os.path.basename(folder)}"
+    if os.path.islink(folder) or any(map(os.path.islink, inside)) or git(files.own_path(root, name), "ls-files"):
+        raise Undecided(f"{name} is committed or holds a link, so it was not made here, and is not resumed")
+
+
 def checkpoint_of(folder: str) -> dict[str, Any]:
     try:
         data = json.loads(files.read_text(f"{folder}/state.json", 256 * files.MB) or "")

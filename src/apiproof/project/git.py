@@ -9,6 +9,8 @@ from apiproof.support import files, process
 
 # These name programs, and a repository's own config can set them.
 _HARMLESS = ("-c", "core.fsmonitor=", "-c", "log.showSignature=false", "--no-pager", "--literal-pathspecs")
+# A clone can bring a folder that is laid out as a repository, with a config of its author's.
+_NOT_EMBEDDED = ("-c", "safe.bareRepository=explicit")
 _TIMEOUT, HOOKS_TIMEOUT = 120, 3
 
 # A hook turns this off. git then has seconds, and may not fetch what a partial clone lacks.
@@ -59,7 +61,7 @@ def _run(folder: str, arguments: Iterable[str], stdin: bytes = b"") -> bytes | N
     if program is None:
         return None
     done = process.run(
-        [program, *_HARMLESS, "--no-optional-locks", *arguments],
+        [program, *_HARMLESS, *_NOT_EMBEDDED, "--no-optional-locks", *arguments],
         cwd=folder,
         timeout=_TIMEOUT if is_patient else HOOKS_TIMEOUT,
         env=None if is_patient else {**os.environ, "GIT_NO_LAZY_FETCH": "1"},

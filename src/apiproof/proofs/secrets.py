@@ -34,7 +34,7 @@ _LIKELY = r"(?<=://)[^\s/:@]{0,100}:[^\s/@]{8,200}(?=@)|(?<=Bearer )[\w.~+/=-]{2
 _ASSIGNED = (
     r"""(?i)((?:token|secret|password|passwd|api[_-]?key)["']?(?: *[=:] *| is | (?=\S{0,200}\d))["']?"""
     r"""|\b(?:mysql\w*|mariadb|sshpass)\b[^\n]{0,100}? -p ?)"""
-    r"""(?![$<{\[]|os\.|process\.|settings\.)(?=[^\s"',)]{0,200}[\d!@#])[^\s"',)(]{6,}(?![^\s"',)]*\()"""
+    r"""(?![$<{\[]|os\.|process\.|settings\.)(?=[^\s"',)]{0,200}[\d!@#])(?![^\s"',)]{0,200}\()[^\s"',)(]{6,}"""
 )
 _SHORTEST_GIVEN = 6
 _SHORTEST_WITHHELD = 12  # POSTGRES_PASSWORD=postgres must not censor the word

@@ -11,6 +11,7 @@ _GUARD = r"(?i)\b(?:try|catch|if|else|switch)\b|version|throws|rejects|\?"
 _NEAR = 40
 _NOT_CODE = r"""//.*|/\*[\s\S]*?(?:\*/|\Z)|'(?:[^'\\\n]|\\.)*'?|"(?:[^"\\\n]|\\.)*"?|`[^`$]*`"""
 _LONGEST_CALL = 4000
+_LONGEST_LINE = 2000
 
 
 def scan(text: str, imports: list[Import]) -> list[Reference]:
@@ -32,10 +33,12 @@ def uses(name: str, keyword: str, text: str, imports: list[Import]) -> list[Refe
         if member and not keyword and re.match(rf"""['"]\)+\.{re.escape(member)}\b""", statement[2]):
             found.append(Reference(item.line, name))
         forms = "|".join(map(re.escape, _forms(member, item, statement[0])))
+        line, place = 1, 0
         for match in re.finditer(rf"(?<![\w$.])(?:{forms})(?![\w$])", code) if forms else ():
+            line, place = line + code.count("\n", place, match.start()), match.start()
             options = _arguments(code[match.end() : match.end() + _LONGEST_CALL]) if keyword else ""
             if not keyword or re.search(rf"[{{,]\s*{re.escape(keyword)}\s*[:,}}]", options):
-                found.append(Reference(code.count("\n", 0, match.start()) + 1, name, keyword=keyword))
+                found.append(Reference(line, name, keyword=keyword))
     return found
 
 
@@ -60,6 +63,8 @@ def _arguments(text: str) -> str:
 def _is_guarded(item: Import, lines: list[str]) -> bool:
     """A `require` or `import()` is guarded by its own line or by those that it is indented under."""
     below = lines[item.line - 1 : item.line + _NEAR]
+    if below and len(below[0]) > _LONGEST_LINE:
+        return True  # minified, so its layout tells nothing
     own = below[: 1 + next((n for n, line in enumerate(below) if item.module in line), 0)]
     if any(map(is_ignored, own)):
         return True
@@ -71,7 +76,7 @@ def _is_guarded(item: Import, lines: list[str]) -> bool:
         if line.strip() and _depth(line) < depth:
             around.append(line)
             depth = _depth(line)
-    return any(re.search(_GUARD, line.replace(item.module, "")[:2000]) for line in around)
+    return any(re.search(_GUARD, line[:_LONGEST_LINE].replace(item.module, "")) for line in around)
 
 
 def _depth(line: str) -> int:

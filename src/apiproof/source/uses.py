@@ -29,23 +29,20 @@ def on_line(code: Code, number: int, imports: list[Import]) -> list[Import]:
 
 def _used(new: dict[int, str], lines: list[str], imports: list[Import]) -> list[Import]:
     words = set(re.findall(_WORD, "\n".join(new.values())))
-    return [
-        item
-        for item in imports
-        if item.line in new or words.intersection(item.bound) or words & _made_from(item.bound, lines)
-    ]
+    used = words | _makers_of(words, {name for item in imports for name in item.bound} - words, lines)
+    return [item for item in imports if item.line in new or used.intersection(item.bound)]
 
 
-def _made_from(names: tuple[str, ...], lines: list[str]) -> set[str]:
-    """The `client` of `client = httpx.Client()`, `with httpx.Client() as client` or `client: httpx.Client`."""
-    made: set[str] = set()
-    for name in names:
-        for line in lines:
-            if name in line and len(line) < _LONGEST_LINE and name in re.findall(_WORD, line):
-                place = line.index(name)
-                made.update(
-                    match[1] or match[2]
-                    for match in re.finditer(_MADE, line)
-                    if (match.start() > place if match[1] else match.start() < place)
-                )
-    return made
+def _makers_of(variables: set[str], names: set[str], lines: list[str]) -> set[str]:
+    """The `httpx` of `client = httpx.Client()`, `with httpx.Client() as client` or `client: httpx.Client`."""
+    makers: set[str] = set()
+    for line in lines if names else ():
+        if len(line) < _LONGEST_LINE and (named := names.intersection(re.findall(_WORD, line))):
+            makers.update(
+                name
+                for match in re.finditer(_MADE, line)
+                if (match[1] or match[2]) in variables
+                for name in named
+                if (match.start() > line.index(name) if match[1] else match.start() < line.index(name))
+            )
+    return makers

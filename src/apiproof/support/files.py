@@ -131,8 +131,10 @@ def write(path: str, data: bytes, *, durable: bool = True) -> None:
         if os.path.exists(path):
             os.chmod(temporary, stat.S_IMODE(os.stat(path).st_mode))
         os.replace(temporary, path)
-    except BaseException:
+    except BaseException as error:
         remove(temporary)
+        if isinstance(error, OSError):
+            error.filename = path  # a full disk names no file, and other errors name the temporary one
         raise
 
 
@@ -196,8 +198,16 @@ def is_within(path: str, folder: str) -> bool:
 
 
 def own_path(root: str, relative: str) -> str:
-    """Where to write a project's file. A link in a cloned repository must not lead the write out of it."""
+    """Where to write a project's file. A link in a cloned repository must not lead the write to another's file.
+
+    The first folder, such as `.ll`, may be a link to a visible one in the project. No link may lead out of that folder.
+    """
     path = os.path.realpath(os.path.join(root, relative))
     if not is_within(path, root):
         raise Undecided(f"{relative} leads outside the project, so it is not written")
+    first, _, rest = os.path.normpath(relative).partition("/")
+    folder = os.path.realpath(os.path.join(root, first))
+    is_misled = folder != os.path.join(root, first) and (folder == root or "/." in folder.removeprefix(root))
+    if is_misled or (rest and not is_within(path, folder)):
+        raise Undecided(f"{relative} leads by a link to {os.path.relpath(path, root)}, so it is not written")
     return path

@@ -22,4 +22,5 @@ def in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job], doing: str, 
         from rich.console import Console
         from rich.progress import track
 
-        return list(track(results, doing, len(jobs), console=Console(stderr=True), transient=True))
+        terminal = Console(file=sys.__stderr__)  # sys.stderr lets no control character through
+        return list(track(results, doing, len(jobs), console=terminal, transient=True))

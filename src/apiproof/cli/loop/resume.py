@@ -7,7 +7,7 @@ from apiproof.cli.loop import progress
 from apiproof.cli.options import json_option
 from apiproof.loops.effects import Effects
 from apiproof.loops.engine import Engine
-from apiproof.loops.run import DONE, FAILED, Run, checkpoint_of, folders, is_live
+from apiproof.loops.run import DONE, FAILED, Run, checkpoint_of, folders, is_live, require_own
 from apiproof.project.project import Project
 from apiproof.support.errors import Undecided
 
@@ -21,7 +21,9 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     project = Project.checked()
-    with Run(_chosen(options.which, project.root), progress.tell) as this:
+    folder = _chosen(options.which, project.root)
+    require_own(folder, project.root)
+    with Run(folder, progress.tell) as this:
         Engine(this, Effects(project.root)).resume()
     return progress.report(this, options.json)
 

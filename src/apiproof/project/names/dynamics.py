@@ -191,7 +191,8 @@ class Tricks:
     def _see_at_top(self, statement: ast.AST) -> None:
         """A class that is handed to a function, or patched, as the module loads."""
         if isinstance(statement, ast.Expr) and isinstance(call := statement.value, ast.Call):
-            parts = [*call.args, *(word.value for word in call.keywords), getattr(call.func, "value", call.func)]
+            owner = call.func.value if isinstance(call.func, ast.Attribute | ast.Subscript) else call.func
+            parts = [*call.args, *(word.value for word in call.keywords), owner]
             if getattr(call.func, "attr", "") != "register" or not call.args:
                 self._open_classes.update(it.id for part in parts for it in ast.walk(part) if isinstance(it, ast.Name))
         elif isinstance(statement, ast.For):

@@ -81,9 +81,10 @@ class _Module:
                     names.pop(getattr(target, "id", ""), None)
             else:
                 for name, binding in self._bindings(statement):
-                    if binding[0] == FUNCTION and not _is_overload(binding):  # the one that runs
-                        names[name] = [it for it in names.get(name, ()) if not _is_overload(it)]
-                    names.setdefault(name, []).append(binding)
+                    bound = names.setdefault(name, [])
+                    while bound and _is_overload(bound[-1]) and binding[0] == FUNCTION and not _is_overload(binding):
+                        bound.pop()  # this is the one that runs
+                    bound.append(binding)
                 if not isinstance(statement, (*FUNCTIONS, ast.ClassDef)):
                     self._block(list(_inner(statement)), names, typed, is_sure=False)
 
