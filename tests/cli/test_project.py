@@ -66,12 +66,12 @@ def test_status(box):
     box.record("six moves", status="stale")
     assert box.run("status").stdout.splitlines() == [
         "Package  Version  Files      State    Passed  Failed",
-        "httpx    ?        [b].py     skipped  -       -",
         "PyYAML   6.0.2    [b].py +1  proven   2       1",
         "six      1.16.0   a.py       stale    1       0",
         "stripe   ?        a.py       missing  -       -",
+        "httpx    ?        [b].py     skipped  -       -",
         "",
-        "4 packages: 1 skipped, 1 proven, 1 stale, 1 missing. Mode: block.",
+        "4 packages: 1 proven, 1 stale, 1 missing, 1 skipped. Mode: block.",
         '- "six" 1.16.0: marked stale. Run /apiproof:explore-api "six moves".',
     ]
     assert box.json("status", "--json")[1] == {

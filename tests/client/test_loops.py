@@ -1,5 +1,6 @@
 """The built-in loops in the real client, with real proofs."""
 
+import itertools
 import json
 import sys
 
@@ -65,7 +66,7 @@ def test_a_typed_record_passes_at_no_try(box):
 
 
 def test_an_api_error_is_no_block(box):
-    done, _ = loop(box, "ready-to-implement-gate", [400] * 9, targets=TARGET)
+    done, _ = loop(box, "ready-to-implement-gate", itertools.repeat(400), targets=TARGET)
     assert (done.returncode, events(box, "learning_blocked")) == (2, [])
 
 

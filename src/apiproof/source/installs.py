@@ -51,7 +51,7 @@ class Install(Struct):
 
 
 def installs_in(command: str) -> list[Install]:
-    if not any(word in command for word in ("install", " add ", " i ")):
+    if not any(word in command for word in ("install", " add ", " i ", " up")):
         return []
     found: list[Install] = []
     folder = "."
