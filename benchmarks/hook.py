@@ -151,14 +151,13 @@ def report(root: Path, rounds: int) -> bool:
 
     print(f"{'':28}{'ms':>8}{'x floor':>9}{'MB':>6}")
     for subject in (floor, *warm, no_name, changed, cold, *others, check, their_check):
-        ratio = subject.median / floor.median
+        ratio = subject.times(floor)
         print(f"{subject.name:28}{subject.median * 1000:8.1f}{ratio:9.2f}{peaks[subject.name]:6.0f}")
     print(f"check is {their_check.median / check.median:.1f} times as fast as little-loops'")
-    if no_name.median > MOST_WITH_A_NAME * floor.median:
+    if no_name.times(floor) > MOST_WITH_A_NAME:
         return False
     return their_check.median >= CHECK_TIMES_FASTER * check.median and all(
-        subject.median <= MOST_TIMES_THE_FLOOR * floor.median and peaks[subject.name] <= MOST_MEGABYTES
-        for subject in warm
+        subject.times(floor) <= MOST_TIMES_THE_FLOOR and peaks[subject.name] <= MOST_MEGABYTES for subject in warm
     )
 
 

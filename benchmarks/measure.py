@@ -40,6 +40,12 @@ class Subject:
     def median(self) -> float:
         return statistics.median(self.seconds)
 
+    def times(self, other: Subject) -> float:
+        """The median of the ratios within each round, where they ran in the same rounds."""
+        if len(self.seconds) != len(other.seconds):
+            return self.median / other.median
+        return statistics.median(ours / theirs for ours, theirs in zip(self.seconds, other.seconds, strict=True))
+
     def run(self, *wrapper: str) -> tuple[float, str]:
         self.before()
         with tempfile.TemporaryFile("w+") as stdin:

@@ -8,11 +8,11 @@ from apiproof.gate.finding import Finding
 from apiproof.gate.waivers import is_skipped, needs_proof
 from apiproof.gate.wording import lack_of_proof
 from apiproof.lessons import store
-from apiproof.project.package import Origin, Package
+from apiproof.project.package import Origin, Package, canonical
 from apiproof.project.project import Project
 from apiproof.registry.evidence import Evidence, evidence_for
 from apiproof.source.change import Change
-from apiproof.source.code import Code
+from apiproof.source.code import PYPI, Code
 from apiproof.source.uses import touched
 from apiproof.support.struct import Struct
 
@@ -89,7 +89,21 @@ def _added(origins: list[Origin], change: Change, project: Project, most: int | 
     first = next(_running(origins), None)
     if first is None or first.package is None:
         return None
+    if first.package.ecosystem == PYPI and not _may_mention(change, first.package, project):
+        return first
     return None if first.package.key in project.remember(_had, change.path, change.before, project, most) else first
+
+
+def _may_mention(change: Change, package: Package, project: Project) -> bool:
+    """If the old text has none of the package's names, it need not be parsed."""
+    from apiproof.project.python.resolver import PythonResolver
+
+    if not any(change.before.parts):
+        return False
+    installed = project.remember(PythonResolver, project, os.path.dirname(change.path)).installed()
+    names = [*package.names, *(installed.modules_of(package.distribution) if installed else ())]
+    text = change.before.text.lower()
+    return not text.isascii() or any(canonical(name).partition("-")[0] in text for name in names)
 
 
 def _had(path: str, code: Code, project: Project, most: int | None) -> set[str]:

@@ -53,16 +53,15 @@ def verdicts(
     change: Change, packages: dict[Package, list[Origin]], project: Project, is_hurried: bool
 ) -> Iterator[tuple[Reference, Package, Verdict]]:
     """For each use of one of the packages that is on an added line and is not guarded."""
-    imported = {
-        it.statement.module.partition(".")[0] for package, each in packages.items() if package.installed for it in each
-    }
+    imports = [origin.statement for package, origins in packages.items() if package.installed for origin in origins]
+    imported = {item.module.partition(".")[0] for item in imports}
     if not imported or change.path.endswith(".pyi"):
         return
     is_python = change.after.ecosystem == PYPI
     folder = os.path.dirname(change.path)
     keys = {package.key for package in packages}
     deadline = project.remember(_deadline) if is_hurried else None
-    for reference in change.likely_references:
+    for reference in change.likely_references(imports):
         if not reference.is_checkable or reference.module.partition(".")[0] not in imported:
             continue
         start = ".".join([reference.module, *reference.names[:2]])

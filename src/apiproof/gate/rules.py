@@ -67,30 +67,25 @@ def on_change(change: Change, project: Project) -> list[Bearing]:
         if code.ecosystem != PYPI and not code.parts:  # from a scan's cache, which has no text
             code = read_code(change.path) or code
         breaks = patterns.in_code(lesson.check, code, modules) if lesson.has_pattern else []
-        if "keyword" in lesson.check and code.ecosystem == PYPI:  # it is applied by the same call, made otherwise
-            is_applied = project.remember(_calls, change, lesson.check.get("name", ""), frozenset(modules))
-        else:
-            statements = tuple(origin.statement for origin in origins)
-            is_applied = "prefix" not in lesson.check and project.remember(_touches, change, statements)
-            is_applied = is_applied and bool(_marks(lesson) & project.remember(_added_words, change))
+        statements = tuple(origin.statement for origin in origins)
+        is_applied = "prefix" not in lesson.check and project.remember(_touches, change, statements)
+        is_applied = is_applied and any(mark in project.remember(_added_text, change) for mark in _marks(lesson))
         lines = sorted({reference.line for reference in change.added(breaks)})
         found.append(Bearing(lesson, packages[0], lines, is_applied, not breaks))
     return found
 
 
-def _calls(change: Change, name: str, modules: frozenset[str]) -> bool:
-    return any(patterns.is_named(reference, name, modules) for reference in change.likely_references)
-
-
 def _marks(lesson: Lesson) -> set[str]:
-    """Words that code which follows the lesson would have: those of its good example, or of its steps."""
+    """What code that follows the lesson would have: the same call made otherwise, or words of its example or steps."""
+    if "keyword" in lesson.check and "name" in lesson.check:
+        return {lesson.check["name"].rpartition(".")[2].lower() + "("}
     good = telling(lesson.check.get("pass", "")) - telling(lesson.check.get("flag", ""))
     return (good or telling(" ".join(lesson.steps))) - telling(" ".join(lesson.packages))
 
 
-def _added_words(change: Change) -> set[str]:
+def _added_text(change: Change) -> str:
     lines = change.after.text.split("\n")
-    return telling("\n".join(lines if change.added_lines is None else (lines[it - 1] for it in change.added_lines)))
+    return "\n".join(lines if change.added_lines is None else (lines[it - 1] for it in change.added_lines)).lower()
 
 
 def _touches(change: Change, statements: tuple[Import, ...]) -> bool:

@@ -56,6 +56,8 @@ def _claim(folder: str, what: str) -> bool:
     for store in _stores():
         mark = f"{store}/{folder}/{digest(what)}"
         try:
+            if os.access(mark, os.F_OK):
+                return False
             os.makedirs(os.path.dirname(mark), exist_ok=True)
             os.close(os.open(mark, os.O_CREAT | os.O_EXCL, 0o600))
         except OSError:

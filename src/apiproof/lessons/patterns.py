@@ -69,7 +69,7 @@ def in_code(check: dict[str, str], code: Code, modules: set[str]) -> list[Refere
     if "prefix" in check or (code.parts and (keyword or name.rpartition(".")[2]) not in code.text):
         return []
     if code.ecosystem == PYPI:
-        found = [it for it in code.references() if it.keyword == keyword and is_named(it, name, modules)]
+        found = [it for it in code.references() if it.keyword == keyword and _is_named(it, name, modules)]
     else:
         from apiproof.source import javascript_references
 
@@ -84,7 +84,7 @@ def _is_of(specifier: str, modules: set[str]) -> bool:
     return any(f"{specifier}/".startswith(f"{module}/") for module in modules)
 
 
-def is_named(reference: Reference, name: str, modules: set[str] | frozenset[str]) -> bool:
+def _is_named(reference: Reference, name: str, modules: set[str]) -> bool:
     dotted = reference.dotted.replace(f".{INSTANCE}", "")
     if not name:
         return any(f"{dotted}.".startswith(f"{module}.") for module in modules)

@@ -13,10 +13,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from apiproof.source.imports import Import
     from apiproof.source.reference import Reference
 
 TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 CODE_LIMIT = 1_000_000  # characters; two scans of this much fit in a hook's two seconds
+_MOST_NAMES = 100
 _STRAIGHT = {0x2018: "'", 0x2019: "'", 0x201C: '"', 0x201D: '"'}
 
 
@@ -38,14 +40,18 @@ class Change(Struct):
         lines = None if self.added_lines is None else set(self.added_lines)
         return references if lines is None else [reference for reference in references if reference.line in lines]
 
-    @cached_property
-    def likely_references(self) -> list[Reference]:
-        """Those on added lines, by a look at only the functions around them. A finding needs `after.references()`."""
-        if self.added_lines is None or self.after.language != "python":
+    def likely_references(self, imports: list[Import]) -> list[Reference]:
+        """Of these imports on added lines, by a look at only the statements that name them.
+
+        Some may be shadowed or guarded elsewhere, so a finding needs `after.references()`.
+        """
+        names = {name for item in imports for name in (item.module.partition(".")[0], *item.bound)}
+        if not self.after.parts or self.after.language != "python" or len(names) > _MOST_NAMES:
             return self.added(self.after.references())
         from apiproof.source import python_references
 
-        return self.added(python_references.scan(self.after.text, self.added_lines))
+        text = self.after.text
+        return self.added(python_references.scan(text, python_references.lines_using(text, names)))
 
 
 def change_from(path: str, tool: str, arguments: dict[str, Any]) -> Change | None:

@@ -29,7 +29,7 @@ _MAGIC = r"(?m)^([ \t]*)(\w+ *= *)?(?:[%!?].*|[\w.]+\?+)$"  # a notebook's
 def scan(text: str, near: Sequence[int] | None = None) -> list[Reference]:
     """None are found in code that does not parse, or in a script that declares an environment of its own.
 
-    With `near`, functions that hold none of those lines are passed over. That is quicker, and may miss a guard.
+    With `near`, statements that hold none of those lines are passed over. That is quicker, and may miss a guard.
     """
     tree = parse(text) or parse(re.sub(_MAGIC, r"\1\2None", text))
     if tree is None or "# /// script" in text:
@@ -40,6 +40,19 @@ def scan(text: str, near: Sequence[int] | None = None) -> list[Reference]:
     except RecursionError:
         return []
     return walk.references()
+
+
+def lines_using(text: str, names: set[str]) -> list[int]:
+    """Those that mention one of the names, or a plain alias of one."""
+    lines = text.split("\n")
+    for _ in range(3):
+        found = [number for number, line in enumerate(lines, 1) if any(map(line.__contains__, names))]
+        pairs = (lines[number - 1].partition("#")[0].partition("=") for number in found)
+        aliases = {left.strip() for left, _, right in pairs if right.strip().replace(".", "_").isidentifier()}
+        if not (aliases := {alias for alias in aliases - names if alias.isidentifier()}):
+            break
+        names = names | aliases
+    return found
 
 
 class _Walk:
@@ -81,6 +94,9 @@ class _Walk:
         )
 
     def block(self, statements: list[Any], scope: Scope, guarded: bool) -> None:
+        if self._near is not None:
+            self._skim(statements, scope)
+            return
         for statement in statements:
             kind = type(statement)
             if self._ignored and not hasattr(statement, "body") and statement.lineno in self._ignored:
@@ -99,6 +115,20 @@ class _Walk:
                 self._statement(statement, scope, guarded)
                 guarded |= guards.may_skip_the_rest(statement, self._flags)
                 self._flags.update(guards.flags_set_by(statement, self._flags))
+
+    def _skim(self, statements: list[Any], scope: Scope) -> None:
+        """Only what is near, with no thought for guards."""
+        for node in (node for node in statements if not self._is_far(node)):
+            kind = type(node)
+            if kind in (ast.Import, ast.ImportFrom):
+                self._import(node, scope, False)
+            elif kind in (ast.Assign, ast.Match):
+                self._statement(node, scope, False)
+            elif isinstance(node, ast.expr):
+                self._expression(node, scope, False)
+            else:
+                inner = Scope(scope) if kind in _FUNCTIONS or kind is ast.ClassDef else scope
+                self._skim(guards.children(node), inner)
 
     def _branches(self, statement: Any, scope: Scope, guarded: bool) -> None:
         """An import that is made under a condition is made for one set-up of several."""
@@ -145,8 +175,6 @@ class _Walk:
         kind = type(statement)
         if kind in _FUNCTIONS or kind is ast.ClassDef:
             scope.bind(statement.name)
-            if self._is_far(statement):
-                return
             self._functions.append(statement)
             self._definition(statement, scope, guarded or any(map(guards.may_skip, statement.decorator_list)))
         elif kind is ast.Assign and type(statement.targets[0]) is ast.Name and len(statement.targets) == 1:
@@ -176,11 +204,11 @@ class _Walk:
             guarded |= any(guards.expects_failure(item.context_expr) for item in getattr(statement, "items", ()))
             self.block([*getattr(statement, "body", ()), *getattr(statement, "orelse", ())], scope, guarded)
 
-    def _is_far(self, definition: Any) -> bool:
-        if self._near is None:
+    def _is_far(self, statement: Any) -> bool:
+        if not hasattr(statement, "lineno"):
             return False
-        first = min((it.lineno for it in definition.decorator_list), default=definition.lineno)
-        return bisect_left(self._near, first) == bisect_right(self._near, definition.end_lineno)
+        first = statement.decorator_list[0].lineno if getattr(statement, "decorator_list", None) else statement.lineno
+        return bisect_left(self._near or (), first) == bisect_right(self._near or (), statement.end_lineno)
 
     def _definition(self, node: Any, scope: Scope, guarded: bool) -> None:
         inner = Scope(scope, is_class=type(node) is ast.ClassDef)
