@@ -1,6 +1,8 @@
 """Finds of fuzzing. The long texts took minutes or hours; benchmarks/linear.py does the timing."""
 
 import random
+import subprocess
+import sys
 
 import pytest
 
@@ -71,3 +73,10 @@ def test_eval_upon_eval():
 
 def test_a_call_of_a_constant():
     assert "a" in outline(b"a = 1\n'b'()\n", "a", False).names
+
+
+def test_every_subject_of_the_benchmark_runs(box):
+    program = "import linear, sys\nfor work, pieces in linear.subjects(linear.Project.around(sys.argv[1])).values():"
+    command = [sys.executable, "-B", "-c", f"{program} work(pieces[0])", box.root]
+    done = subprocess.run(command, cwd=CHECKOUT / "benchmarks", capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
