@@ -165,3 +165,32 @@ test('fail: a server is left open', () => {
   createServer().listen(0, '127.0.0.1')
   assert.ok(yaml.load('1') === 2, 'it was not 2')
 })
+
+const soon = async (text) => yaml.load(text)
+const late = (text) => new Promise((resolve) => setTimeout(() => resolve(yaml.load(text)), 30))
+test('never waits: a promise is truthy', () => assert.ok(soon('false')))
+test('never waits: a promise equals nothing', () => assert.notEqual(soon('1'), 1))
+test('never waits: a rejection', () => {
+  assert.rejects(soon('['), /unexpected end/)
+})
+test('caught: by the chain', () => soon('1').then((it) => assert.equal(it, 2)).catch(() => {}))
+test('caught: and printed', () => assert.rejects(soon('1'), /x/).finally(() => {}).catch(console.error))
+test('fail: a rejection that is not awaited', async () => {
+  assert.rejects(soon('1'), /x/)
+})
+test('fail: after the test has returned', () => {
+  assert.equal(yaml.load('1'), 1)
+  late('1').then((it) => assert.equal(it, 2))
+})
+test('fail: in a timer', () => {
+  setTimeout(() => assert.equal(yaml.load('1'), 2))
+})
+test('fail: in an async callback', async () => {
+  Array.of('1').forEach(async (text) => assert.equal(await soon(text), 2))
+})
+test('pass: with done', (context, done) => {
+  late('1').then((it) => assert.equal(it, 1)).then(done).catch(done)
+})
+test('pass: a promise is returned', () => late('1').then((it) => assert.equal(it, 1)))
+test('pass: it is a promise', () => assert.ok(soon('1') instanceof Promise))
+test('pass: it is awaited', async () => assert.ok(await soon('true')))

@@ -1,5 +1,6 @@
 """Each claim starts with the grade that it must get: pass, fail, or words from the reason why it is untested."""
 
+import asyncio
 import contextlib
 import importlib
 import io
@@ -8,8 +9,10 @@ import os
 import socket
 import subprocess
 import sys
+import threading
 import unittest
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import MagicMock, Mock, patch
 
 import httpx
@@ -614,3 +617,84 @@ def test_handmade_and_handed_over():
     stream = FakeStream()
     yaml.safe_dump([1], stream)
     assert stream.text == "- 1\n"
+
+
+def test_uncalled():
+    """never calls: a method"""
+    response = httpx.Response(200)
+    assert response.json
+
+
+def test_uncalled_at_once():
+    """never calls: a method of a new object"""
+    assert httpx.Response(500).raise_for_status
+
+
+def test_uncalled_builtin():
+    """never calls: a built-in method"""
+    loaded = yaml.safe_load("a")
+    assert loaded.isdigit
+
+
+def test_property():
+    """pass: a property"""
+    response = httpx.Response(200)
+    assert response.is_success
+
+
+def test_class_has_method():
+    """pass: a class has a method"""
+    assert httpx.Client.get
+
+
+def test_unawaited():
+    """never waits: a coroutine"""
+    made = httpx.AsyncClient()
+    assert made.get("http://test")
+
+
+def test_unconsumed():
+    """never waits: a generator"""
+    documents = yaml.safe_load_all("")
+    assert documents
+
+
+def is_two():
+    assert yaml.safe_load("1") == 2
+
+
+def test_thread():
+    """fail: in a thread"""
+    thread = threading.Thread(target=is_two)
+    thread.start()
+    thread.join()
+    assert not thread.is_alive()
+
+
+def test_future():
+    """caught: by a future that nobody asks"""
+    with ThreadPoolExecutor() as pool:
+        pool.submit(is_two)
+
+
+async def test_task():
+    """caught: by gather"""
+
+    async def check():
+        assert yaml.safe_load("1") == 2
+
+    await asyncio.gather(check(), return_exceptions=True)
+
+
+def test_validator():
+    """pass: the package turns an assertion into its own error"""
+
+    def positive(value):
+        assert value > 0
+
+    class Count(pydantic.BaseModel):
+        value: int
+        check = pydantic.field_validator("value")(positive)
+
+    with pytest.raises(pydantic.ValidationError):
+        Count(value=-1)

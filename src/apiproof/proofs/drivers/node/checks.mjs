@@ -1,18 +1,20 @@
 // Finds the places where a proof could fail, and what is wrong with those where it could not.
 import { FAKE } from './origins.mjs'
-import { around, descendants, ts, unwrapped, variables, words } from './syntax.mjs'
+import { around, descendants, isAssignment, ts, unwrapped, variables, words } from './syntax.mjs'
 
 const { SyntaxKind } = ts
 const EXPECTS = ['throws', 'rejects']
 const EQUALS = ['equal', 'strictEqual', 'deepEqual', 'deepStrictEqual', 'partialDeepStrictEqual']
+const LAX = ['ok', 'notEqual', 'notStrictEqual', 'notDeepEqual', 'notDeepStrictEqual']
 const SAME = [SyntaxKind.EqualsEqualsToken, SyntaxKind.EqualsEqualsEqualsToken]
 
-// A list of { node, trigger, flaw }. Once the trigger has run, the check has.
+// A list of { node, trigger, flaw, lax }. Once the trigger has run, the check has. Any promise would pass as `lax`.
 export function findChecks(file, imports, origins) {
   // The name of the assertion that a call makes, if it makes one.
   function assertion(node) {
     if (!ts.isCallExpression(node)) return undefined
     const [first, ...rest] = words(node.expression)
+    if (rest.includes('()')) return undefined // a method of what an assertion gave, such as `.catch`
     const imported = imports.get(first)
     if (/^(node:)?assert(\/strict)?$/.test(imported?.from)) {
       const name = rest.at(-1) ?? imported.name
@@ -33,8 +35,21 @@ export function findChecks(file, imports, origins) {
 
   function isSwallowed(node) {
     return [...around(node)].some(
-      ([parent, child]) => parent.tryBlock === child && parent.catchClause && !isLoud(parent.catchClause),
+      ([parent, child]) =>
+        (parent.tryBlock === child && parent.catchClause && !isLoud(parent.catchClause)) ||
+        (ts.isFunctionLike(parent) && methodCalled(parent.parent) === 'then' && isHushed(parent.parent)),
     )
+  }
+
+  // Whether a later link of the promise's chain is a `.catch()` that does nothing, or only prints.
+  function isHushed(promise) {
+    const next = promise.parent.parent
+    if (!methodCalled(next) || next.expression.expression !== promise) return false
+    if (methodCalled(next) !== 'catch') return isHushed(next)
+    const [handler] = next.arguments
+    const acts = (it) => ts.isThrowStatement(it) || isAssignment(it) || ts.isCallExpression(it)
+    const prints = (it) => it && words(it)[0] === 'console'
+    return prints(handler) || (ts.isFunctionLike(handler) && descendants(handler).filter(acts).every(prints))
   }
 
   function flawIn(inputs) {
@@ -45,7 +60,8 @@ export function findChecks(file, imports, origins) {
   function ofCall(call, name) {
     const [first, second] = call.arguments
     const inputs = name === 'ok' || EXPECTS.includes(name) ? call.arguments.slice(0, 1) : call.arguments.slice(0, 2)
-    if (isSwallowed(call)) return 'swallowed'
+    if (isSwallowed(call) || isHushed(call)) return 'swallowed'
+    if (/^(rejects|doesNotReject)$/.test(name) && ts.isExpressionStatement(call.parent)) return 'unawaited'
     if (EXPECTS.includes(name)) {
       const body = first?.body?.statements ?? []
       if (body.length && body.every(ts.isThrowStatement)) return 'constant'
@@ -76,9 +92,12 @@ export function findChecks(file, imports, origins) {
   return descendants(file).flatMap((node) => {
     if (alwaysFails(node) || ts.isThrowStatement(node)) return [avoided(node)]
     const name = assertion(node)
-    return name ? [{ node, trigger: node, flaw: ofCall(node, name) }] : []
+    const lax = LAX.includes(name) && node.arguments.find((it, place) => !place && !ts.isSpreadElement(it))
+    return name ? [{ node, trigger: node, flaw: ofCall(node, name), lax }] : []
   })
 }
+
+const methodCalled = (node) => node && ts.isCallExpression(node) && node.expression.name?.text
 
 function leavesBefore(parent, child) {
   const earlier = parent.statements?.slice(0, parent.statements.indexOf(child)) ?? []

@@ -5,8 +5,8 @@ import { existsSync, readFileSync, writeFileSync, writeSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { inspect } from 'node:util'
-import { accident, seen } from './failures.mjs'
+import { inspect, types } from 'node:util'
+import { accident, isAssertion, seen } from './failures.mjs'
 import { prepare } from './prepare.mjs'
 
 const job = JSON.parse(readFileSync(process.argv[2], 'utf8'))
@@ -14,6 +14,7 @@ const names = job.packages.map((each) => each.modules[0])
 const report = { runtime: `node ${process.versions.node}`, packages: names.map(installed), tests: [] }
 const running = new AsyncLocalStorage()
 const runs = []
+const ended = []
 let marks = []
 let latest
 let unfinished = 0
@@ -34,6 +35,10 @@ globalThis.__apiproof = {
     run.marks.add(marks[number])
     run['flaw' in marks[number] ? 'check' : 'step'] = marks[number]
   },
+  saw(number, value) {
+    if (types.isPromise(value)) marks[number].flaw ??= 'unawaited'
+    return value
+  },
   watch(body) {
     if (typeof body !== 'function') return body
     const watched = function (context, ...rest) {
@@ -48,18 +53,28 @@ globalThis.__apiproof = {
   },
 }
 
-function outcomeOf({ name, skip, todo, details }) {
+// node:test passes a test whose assertion fails after it has returned.
+function noteStray(error) {
+  const run = running.getStore()
+  if (run && isAssertion(error)) run.stray ??= { cause: error, failureType: 'unhandledRejection' }
+}
+
+function runOf(name) {
   const place = runs.findIndex((run) => run.name === name)
-  const run = place < 0 ? { marks: new Set() } : runs.splice(place, 1)[0]
+  return place < 0 ? { marks: new Set() } : runs.splice(place, 1)[0]
+}
+
+function outcomeOf({ name, skip, todo, details, run, group }) {
   const used = [...run.marks, ...(run.inherited ?? [])].some((mark) => mark.uses)
-  const test = { claim: name, used }
+  const test = { claim: name, group, used }
   if (skip || todo) return { ...test, outcome: 'skipped', detail: [skip, todo].find((it) => typeof it === 'string') }
   const flaws = [...run.marks].filter((mark) => 'flaw' in mark).map((mark) => mark.flaw)
-  if (!details.error) return { ...test, outcome: 'passed', flaws }
-  const error = details.error.cause ?? details.error
+  const failure = details.error ?? run.stray
+  if (!failure) return { ...test, outcome: 'passed', flaws }
+  const error = failure.cause ?? failure
   const detail = seen(error, inspect)
   say(`\n## ${name}\n${run.step ? `line ${run.step.line}: ` : ''}${detail.slice(0, 4000)}`)
-  const isTheTests = ['testCodeFailure', 'uncaughtException', 'unhandledRejection'].includes(details.error.failureType)
+  const isTheTests = ['testCodeFailure', 'uncaughtException', 'unhandledRejection'].includes(failure.failureType)
   const outcome = isTheTests ? (accident(error, run.step, names) ?? 'failed') : 'slip'
   const atCheck = run.check && run.check.line === run.step?.line
   return { ...test, outcome, detail, flaws: [atCheck ? run.check.flaw : null] }
@@ -77,7 +92,7 @@ export default async function* reporter(events) {
     const isParent = data.nesting < depth || data.details.type === 'suite'
     const failedItself = data.details.error && data.details.error.failureType !== 'subtestsFailed'
     if (!isParent || (failedItself && data.details.type !== 'suite')) {
-      report.tests.push({ ...outcomeOf(data), group: suites.slice(0, data.nesting).join(' ') })
+      ended.push({ ...data, run: runOf(data.name), group: suites.slice(0, data.nesting).join(' ') })
     }
     depth = data.nesting
   }
@@ -105,6 +120,7 @@ async function start() {
   const prepared = prepare(job.proof, readFileSync(job.proof, 'utf8'), names)
   if (prepared.problem) stop(prepared.problem)
   marks = prepared.marks
+  process.on('unhandledRejection', noteStray).on('uncaughtException', noteStray)
   const path = join(dirname(job.proof), prepared.isModule ? 'run.mjs' : 'run.cjs')
   writeFileSync(path, prepared.code)
   try {
@@ -118,6 +134,7 @@ async function start() {
 
 process.on('exit', () => {
   if (runs.length && !report.finished) report.problem ??= 'the proof ended the process before its tests were done'
+  report.tests = ended.map(outcomeOf)
   writeFileSync(job.report, JSON.stringify(report))
 })
 if (report.packages.every(Boolean)) start()

@@ -21,16 +21,22 @@ export function prepare(name, text, packages) {
     marks.push({ line: file.getLineAndCharacterOfPosition(node.getStart()).line + 1, ...fields })
     return `globalThis.__apiproof.ran(${marks.length - 1})`
   }
+  const wrap = (node, open, close) => {
+    insert(node.getStart(), open, node.pos - node.end)
+    insert(node.end, close, node.end - node.pos - 2 * text.length)
+  }
   // Braces keep a marked statement whole under a bare `if`; a declaration needs none and must not have them.
   const before = (node, code) => {
     const [open, close] = !ts.isStatement(node) ? [`(${code},`, ')'] : node.parent.statements ? [`;${code};`, ''] : [`{${code};`, '}']
     const start = ts.isExpressionStatement(node.parent) && node.parent.pos === node.pos ? node.parent : node
     if (start !== node) return before(start, code)
-    insert(node.getStart(), open, node.pos - node.end)
-    insert(node.end, close, node.end - node.pos - 2 * text.length)
+    wrap(node, open, close)
   }
 
-  for (const { trigger, flaw } of findChecks(file, imports, origins)) before(trigger, mark(trigger, { flaw }))
+  for (const { trigger, flaw, lax } of findChecks(file, imports, origins)) {
+    before(trigger, mark(trigger, { flaw }))
+    if (lax) wrap(lax, `globalThis.__apiproof.saw(${marks.length - 1},`, ')')
+  }
   for (const node of descendants(file)) {
     const subject = subjectOf(node)
     if (subject && !containsTest(node, imports)) {

@@ -9,6 +9,7 @@ from .constants import Literals, is_constant
 from .source import FUNCTIONS, WITHS, Source, header, inside, last_name
 
 CONSTANT, LITERAL, SWALLOWED, ANY_EXCEPTION, MOCK = "constant", "literal", "swallowed", "any exception", "mock"
+UNCALLED, UNAWAITED = "uncalled", "unawaited"
 _EVERYTHING = {"Exception", "BaseException"}
 _EXPECTS = ("raises", "warns", "deprecated_call", "assertRaises", "assertWarns", "assertLogs", "assert_raises")
 

@@ -17,7 +17,7 @@ from .watch import Watch
 _PYTESTS_OWN = ("pytest", "_pytest")
 _OPTIONS = """
 -q -s --noconftest --runxfail --tb=no -p no:cacheprovider -p no:faulthandler -p no:doctest -p no:junitxml -p no:pastebin
--p no:stepwise -o verbosity_assertions=2
+-p no:stepwise -p no:threadexception -o verbosity_assertions=2
 """
 
 

@@ -31,6 +31,9 @@ class Origins:
     def of(self, node: ast.AST, frame: FrameType) -> int:
         return self._evaluate(node, frame)[0]
 
+    def value_of(self, node: ast.AST, frame: FrameType) -> object:
+        return self._evaluate(node, frame)[1]
+
     def is_packages_own(self, node: ast.AST, frame: FrameType) -> bool:
         """A module or a class of the package, as opposed to something that the test made."""
         origin, value = self._evaluate(node, frame)

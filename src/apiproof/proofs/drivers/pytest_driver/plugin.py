@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 import os
 import sys
+import threading
 import traceback
 from typing import Any, Callable
 
@@ -19,6 +20,12 @@ class Reporter:
         self._watch, self._has_package, self._before_collection = watch, has_package, before_collection
         self.tests: list[dict[str, Any]] = []
         self.problem: str | None = None
+        self._strays: list[BaseException] = []  # assertions that ended another thread during this test
+        threading.excepthook = self._on_threads_end
+
+    def _on_threads_end(self, ending: Any) -> None:
+        if failures.is_assertion(ending.exc_value):
+            self._strays.append(ending.exc_value)
 
     @pytest.hookimpl(trylast=True)
     def pytest_configure(self, config: Any) -> None:
@@ -52,6 +59,7 @@ class Reporter:
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: Any) -> None:
         print(f"\n## {_claim(item)}")
+        self._strays.clear()
         self._watch.begin()
 
     @pytest.hookimpl(tryfirst=True)
@@ -78,9 +86,9 @@ class Reporter:
     def _outcome(self, report: Any, call: Any) -> dict[str, Any]:
         if report.skipped:
             return {"outcome": "skipped", "detail": _reason(report)}
-        if report.passed:
+        if report.passed and not self._strays:
             return {"outcome": "passed", "flaws": self._watch.flaws()}
-        error = call.excinfo.value
+        error = self._strays[0] if report.passed else call.excinfo.value
         if isinstance(error, pytest.FixtureLookupError):
             return {"outcome": "slip", "detail": f"there is no fixture {error.argname!r}"}
         self._show(error)

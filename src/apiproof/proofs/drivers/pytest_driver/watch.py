@@ -8,7 +8,7 @@ import threading
 from types import FrameType
 from typing import Any
 
-from . import checks
+from . import checks, unfinished
 from .origins import FAKE, NAMED, NEITHER, REAL, Origins, is_handmade
 from .source import FUNCTIONS, Source, header, names_in
 
@@ -29,6 +29,7 @@ class Watch:
         self.used = False
         self._ran: dict[ast.stmt, int] = {}
         self._looks: dict[ast.stmt, int] = {}
+        self._seen_flaws: dict[ast.stmt, str | None] = {}  # of `assert` statements, when they last ran
         self.origins.variables = dict(self._lasting)
         self.origins.replaced = set()
         self.origins.mocks_called = set()
@@ -53,7 +54,7 @@ class Watch:
 
     def _flaw(self, check: checks.Check) -> str | None:
         origin = max((self._ran.get(statement, NEITHER) for statement in check.subjects), default=NEITHER)
-        return check.flaw or (checks.MOCK if origin == FAKE else None)
+        return check.flaw or (checks.MOCK if origin == FAKE else self._seen_flaws.get(check.trigger))
 
     def _on_call(self, frame: FrameType, _event: str, _argument: object) -> Any:
         code = frame.f_code
@@ -63,7 +64,10 @@ class Watch:
             self.used = True
         return None
 
-    def _on_line(self, frame: FrameType, event: str, _argument: object) -> Any:
+    def _on_line(self, frame: FrameType, event: str, argument: Any) -> Any:
+        if event == "exception" and argument[0] is AssertionError:  # if the test still passes, something caught it
+            asserts = (each for each in self.source.at(frame.f_lineno) if isinstance(each, ast.Assert))
+            self._seen_flaws.update(dict.fromkeys(asserts, checks.SWALLOWED))
         for statement in self.source.at(frame.f_lineno) if event == "line" else ():
             looks = self._looks[statement] = self._looks.get(statement, 0) + 1
             if looks <= _MOST_LOOKS:
@@ -82,6 +86,8 @@ class Watch:
             self.used |= bool(ours)
             self._bind({each.asname or each.name.partition(".")[0] for each in ours}, NAMED, frame)
             return
+        if isinstance(statement, ast.Assert):
+            self._seen_flaws[statement] = unfinished.flaw_in(statement.test, lambda it: origins.value_of(it, frame))
         targets = _targets(statement)
         values = [part for part in header(statement) if part not in targets or isinstance(statement, ast.AugAssign)]
         values = values[:1] if isinstance(statement, ast.Assert) else values
