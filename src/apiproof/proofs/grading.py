@@ -10,6 +10,8 @@ _COULD_NOT_FAIL = {
     "mock": "it asserts on a mock of the very thing claimed",
     "any exception": "it accepts any exception; name the one that is expected",
     "swallowed": "its assertion is caught and ignored",
+    "unreached": "an assertion after the line that raises never runs; move it out of the block",
+    "empty": "it asserts on all of nothing",
     "uncalled": "it tests a method that it never calls; to claim that one exists, use hasattr",
     "unawaited": "it never waits for the result; await it, or consume it",
     "literal": "it asserts on literals, and the package was never used for them",

@@ -41,7 +41,7 @@ test('pass: a mock that the package calls', () => {
 })
 test('pass: a flag set in a handler', () => {
   let raised = false
-  try { yaml.load('[') } catch { raised = true }
+  try { yaml.load('[') } catch (error) { if (error.name === 'YAMLException') raised = true }
   if (true) assert.ok(raised)
   else assert.ok(!raised)
 })
@@ -194,3 +194,21 @@ test('pass: with done', (context, done) => {
 test('pass: a promise is returned', () => late('1').then((it) => assert.equal(it, 1)))
 test('pass: it is a promise', () => assert.ok(soon('1') instanceof Promise))
 test('pass: it is awaited', async () => assert.ok(await soon('true')))
+test('any exception: a flag', () => {
+  let threw = false
+  try {
+    yaml.lod('[')
+  } catch {
+    threw = true
+  }
+  assert.equal(threw, true)
+})
+test('pass: a flag for one kind of error', () => {
+  let threw = false
+  try {
+    yaml.load('[')
+  } catch (error) {
+    threw = error instanceof yaml.YAMLException
+  }
+  assert.ok(threw)
+})

@@ -13,6 +13,7 @@ import threading
 import unittest
 import warnings
 from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
 from unittest.mock import MagicMock, Mock, patch
 
 import httpx
@@ -698,3 +699,88 @@ def test_validator():
 
     with pytest.raises(pydantic.ValidationError):
         Count(value=-1)
+
+
+def test_flag_of_any():
+    """any exception: a flag"""
+    raised = False
+    try:
+        yaml.safe_lod("[")
+    except Exception:
+        raised = True
+    assert raised
+
+
+def test_kept_error():
+    """any exception: the error is kept and never examined"""
+    kept = None
+    try:
+        yaml.safe_load("[")
+    except Exception as error:
+        kept = error
+    assert kept is not None
+
+
+def test_flag_not_raised():
+    """pass: a flag that nothing raised"""
+    raised = False
+    try:
+        yaml.safe_load("1")
+    except Exception:
+        raised = True
+    unittest.TestCase().assertFalse(raised)
+
+
+def test_unreached():
+    """never runs: inside the block"""
+    with pytest.raises(yaml.YAMLError) as raised:
+        yaml.safe_load("[")
+        assert "nonsense" in str(raised.value)
+
+
+def test_raises_in_assert():
+    """pass: the assertion is what raises"""
+    with pytest.raises(yaml.YAMLError):
+        assert yaml.safe_load("[")
+
+
+def test_all_of_nothing():
+    """all of nothing: an empty list"""
+    items = yaml.safe_load("[]")
+    assert all(item == 2 for item in items)
+
+
+def test_all_of_something():
+    """pass: all of a list"""
+    items = yaml.safe_load("[2]")
+    assert all(item == 2 for item in items)
+
+
+def test_forgotten_all():
+    """constant: a list of comparisons"""
+    assert [item == 5 for item in yaml.safe_load("[1]")]
+
+
+def test_any():
+    """constant: equal to anything"""
+    assert yaml.safe_load("1") == mock.ANY
+
+
+def test_either_bool():
+    """constant: true or false"""
+    assert hasattr(yaml, "nothing") in (True, False)
+
+
+def test_is_a_bool():
+    """constant: hasattr gives a bool"""
+    assert isinstance(hasattr(yaml, "nothing"), bool)
+
+
+def test_gives_a_bool():
+    """pass: the package gives a bool"""
+    assert isinstance(yaml.safe_load("no"), bool)
+
+
+def test_misplaced_bracket():
+    """constant: a type"""
+    assert type(yaml.safe_load("1") == 2)

@@ -67,6 +67,8 @@ export function findChecks(file, imports, origins) {
       if (body.length && body.every(ts.isThrowStatement)) return 'constant'
       return acceptsAnything(second) ? 'any exception' : flawIn(inputs)
     }
+    const expectsTrue = name === 'ok' || (EQUALS.includes(name) && second?.kind === SyntaxKind.TrueKeyword)
+    if (expectsTrue && flagsOfAnyError(call).includes(first?.getText())) return 'any exception'
     if (name === 'ok' ? isConstant(first, imports) : inputs.every((it) => !variables(it).length)) return 'constant'
     return EQUALS.includes(name) && second && isSame(first, second) ? 'constant' : flawIn(inputs)
   }
@@ -102,6 +104,16 @@ const methodCalled = (node) => node && ts.isCallExpression(node) && node.express
 function leavesBefore(parent, child) {
   const earlier = parent.statements?.slice(0, parent.statements.indexOf(child)) ?? []
   return earlier.findLast((statement) => descendants(statement).some(ts.isReturnStatement))
+}
+
+// The `threw` of `catch { threw = true }` or `catch (error) { threw = error }`, in the function around the node.
+function flagsOfAnyError(node) {
+  const clauses = descendants([...around(node)].at(-1)[0]).filter(ts.isCatchClause)
+  return clauses.flatMap(({ block, variableDeclaration }) => {
+    const assignments = block.statements.map((it) => it.expression).filter((it) => it && isAssignment(it))
+    const values = ['true', variableDeclaration?.name.getText()]
+    return assignments.filter((it) => values.includes(it.right.getText())).map((it) => it.left.getText())
+  })
 }
 
 function acceptsAnything(expected) {

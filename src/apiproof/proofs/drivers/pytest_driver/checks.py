@@ -9,7 +9,7 @@ from .constants import Literals, is_constant
 from .source import FUNCTIONS, WITHS, Source, header, inside, last_name
 
 CONSTANT, LITERAL, SWALLOWED, ANY_EXCEPTION, MOCK = "constant", "literal", "swallowed", "any exception", "mock"
-UNCALLED, UNAWAITED = "uncalled", "unawaited"
+UNCALLED, UNAWAITED, UNREACHED, EMPTY = "uncalled", "unawaited", "unreached", "empty"
 _EVERYTHING = {"Exception", "BaseException"}
 _EXPECTS = ("raises", "warns", "deprecated_call", "assertRaises", "assertWarns", "assertLogs", "assert_raises")
 
@@ -18,6 +18,7 @@ class Check(NamedTuple):
     trigger: ast.stmt  # once this has run, the check has
     subjects: list[ast.stmt]  # what is being checked
     flaw: str | None
+    needs: ast.stmt | None = None  # an assertion among them, which has to run
 
 
 def find(source: Source) -> list[Check]:
@@ -49,6 +50,8 @@ class _Finder:
             return SWALLOWED
         if test is not None and is_constant(test, self._never_none):
             return CONSTANT
+        if test is not None and _expected_flag(test) in set(_flags_of_any_exception(self._source.scope_of(statement))):
+            return ANY_EXCEPTION
         return LITERAL if inputs and all(map(self._literals.is_literal, inputs)) else None
 
     def _expectations(self, statement: ast.With | ast.AsyncWith) -> Iterator[Check]:
@@ -62,7 +65,9 @@ class _Finder:
                     are_plain = all(isinstance(each, (ast.Expr, ast.Assert)) for each in body)
                     inputs = [part for each in body for part in header(each)] if are_plain else []
                     flaw = self._flaw(statement, None, inputs)
-                yield Check(statement, body, ANY_EXCEPTION if _expects_anything(call) else flaw)
+                last = statement.body[-1]
+                needs = last if isinstance(last, ast.Assert) and not _always_fails(last) else None
+                yield Check(statement, body, ANY_EXCEPTION if _expects_anything(call) else flaw, needs)
 
     def _assertion_calls(self, statement: ast.stmt) -> Iterator[Check]:
         """`self.assertEqual(…)`, `numpy.testing.assert_allclose(…)`, `pytest.raises(Error, function)`."""
@@ -128,6 +133,23 @@ def _catches(handler: ast.ExceptHandler, names: set[str]) -> bool:
     return handler.type is None or bool(names & set(map(last_name, ast.walk(handler.type))))
 
 
+def _flags_of_any_exception(scope: ast.AST) -> Iterator[str]:
+    """The `raised` of `except Exception: raised = True`, or of `except Exception as error: raised = error`."""
+    for handler in ast.walk(scope):
+        if isinstance(handler, ast.ExceptHandler) and _catches(handler, _EVERYTHING):
+            for each in (it for it in handler.body if isinstance(it, ast.Assign)):
+                if getattr(each.value, "value", None) is True or getattr(each.value, "id", "") == handler.name:
+                    yield last_name(each.targets[0])
+
+
+def _expected_flag(test: ast.expr) -> str | None:
+    """The variable that the test only expects to be set."""
+    if isinstance(test, ast.Compare) and isinstance(right := test.comparators[0], ast.Constant):
+        is_negated = isinstance(test.ops[0], (ast.IsNot, ast.NotEq))
+        return _expected_flag(test.left) if right.value is (None if is_negated else True) else None
+    return test.id if isinstance(test, ast.Name) else None
+
+
 def _is_quiet(handler: ast.ExceptHandler) -> bool:
     return not any(isinstance(each, ast.Raise) or _always_fails(each) for each in inside(handler.body))
 
@@ -140,8 +162,10 @@ def _expects_anything(call: ast.Call) -> bool:
 
 
 def _as_test(name: str, arguments: list[ast.expr]) -> ast.expr | None:
-    if name in ("assertTrue", "assertFalse", "assertIsNone", "assertIsNotNone") and arguments:
+    if name in ("assertTrue", "assertIsNotNone") and arguments:
         return arguments[0]
+    if name in ("assertFalse", "assertIsNone") and arguments:
+        return ast.UnaryOp(ast.Not(), arguments[0])
     if name.lower().endswith(("equal", "assertis", "allclose")) and "not" not in name.lower() and arguments[1:]:
         return ast.Compare(arguments[0], [ast.Eq()], arguments[1:2])
     return None

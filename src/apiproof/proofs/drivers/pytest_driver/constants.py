@@ -20,6 +20,8 @@ def is_constant(test: ast.expr, never_none: set[str]) -> bool:
         return True
     if isinstance(test, (ast.Lambda, ast.GeneratorExp, ast.JoinedStr)):
         return True
+    if isinstance(test, ast.ListComp) and isinstance(test.elt, ast.Compare):  # `all` was forgotten
+        return not any(each.ifs for each in test.generators)
     if isinstance(test, ast.UnaryOp):
         return is_constant(test.operand, never_none)
     if isinstance(test, ast.BoolOp):
@@ -32,11 +34,26 @@ def is_constant(test: ast.expr, never_none: set[str]) -> bool:
             return True
         if isinstance(operator, ast.GtE) and last_name(left) == "len" and getattr(right, "value", None) == 0:
             return True
+        if _accepts_anything(left, operator, right):
+            return True
         if isinstance(right, ast.Constant) and right.value is None and isinstance(left, ast.Name):
             return left.id in never_none
-    if isinstance(test, ast.Call) and last_name(test) == "isinstance":
-        return last_name(test.args[-1] if test.args else None) == "object"
+    if isinstance(test, ast.Call) and last_name(test) == "isinstance" and test.args:
+        return last_name(test.args[-1]) == "object" or (last_name(test.args[-1]) == "bool" and _is_bool(test.args[0]))
+    if isinstance(test, ast.Call) and getattr(test.func, "id", "") == "type":
+        return True
     return test.id in never_none if isinstance(test, ast.Name) else not names_in(test)
+
+
+def _accepts_anything(left: ast.expr, operator: ast.cmpop, right: ast.expr) -> bool:
+    if isinstance(operator, ast.Eq):
+        return isinstance(right, ast.Attribute) and (last_name(right.value), right.attr) == ("mock", "ANY")
+    choices = {getattr(each, "value", None) for each in getattr(right, "elts", ())}
+    return isinstance(operator, ast.In) and _is_bool(left) and {True, False} <= choices
+
+
+def _is_bool(node: ast.expr) -> bool:
+    return isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("hasattr", "callable", "isinstance", "bool")
 
 
 def _is_true(node: ast.expr) -> bool:

@@ -1,4 +1,4 @@
-"""Assertions that are true only because the test stopped short: of calling a method, or of waiting for a result."""
+"""Assertions that are true only because they stop short: of calling a method, of waiting, or of any item."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ import inspect
 from types import AsyncGeneratorType, CoroutineType, FunctionType, GeneratorType, MethodDescriptorType, ModuleType
 from typing import Callable
 
-from .checks import UNAWAITED, UNCALLED
+from .checks import EMPTY, UNAWAITED, UNCALLED
+from .source import last_name
 
 _LAZY = (CoroutineType, GeneratorType, AsyncGeneratorType, map, filter, zip)
 _MAKES_LAZY = inspect.CO_COROUTINE | inspect.CO_GENERATOR | inspect.CO_ASYNC_GENERATOR
@@ -17,6 +18,9 @@ def flaw_in(test: ast.expr, value_of: Callable[[ast.AST], object]) -> str | None
     """`value_of` gives what can be had without running anything, which for a call of a class is the class."""
     if isinstance(test, ast.Call):
         callee = value_of(test.func)
+        if last_name(test) == "all" and test.args and isinstance(test.args[0], (ast.GeneratorExp, ast.ListComp)):
+            items = value_of(test.args[0].generators[0].iter)
+            return EMPTY if type(items) in (list, tuple, set, dict) and not items else None
         return UNAWAITED if type(callee) is FunctionType and callee.__code__.co_flags & _MAKES_LAZY else None
     if not isinstance(test, (ast.Name, ast.Attribute)):
         return None

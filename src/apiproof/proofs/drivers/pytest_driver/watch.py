@@ -53,6 +53,8 @@ class Watch:
         return max((self._ran.get(statement, NEITHER) for statement in self.source.at(line)), default=NEITHER)
 
     def _flaw(self, check: checks.Check) -> str | None:
+        if check.needs and check.needs not in self._ran:
+            return checks.UNREACHED
         origin = max((self._ran.get(statement, NEITHER) for statement in check.subjects), default=NEITHER)
         return check.flaw or (checks.MOCK if origin == FAKE else self._seen_flaws.get(check.trigger))
 
