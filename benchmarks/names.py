@@ -46,6 +46,40 @@ markdown markdown==3.3.7 markdown==3.8
 tornado tornado==6.1 tornado==6.5.1
 pandas pandas==1.5.3,numpy==1.26.4 pandas==2.2.3
 pydantic pydantic==1.10.22 pydantic==2.11.5
+attr attrs==21.4.0 attrs==25.3.0
+rich rich==10.16.2 rich==14.0.0
+fastapi fastapi==0.88.0 fastapi==0.115.12
+celery celery==5.0.5 celery==5.5.2
+cryptography cryptography==38.0.4 cryptography==45.0.3
+aiohttp aiohttp==3.8.6 aiohttp==3.12.6
+paramiko paramiko==2.12.0 paramiko==4.0.0
+openai openai==0.28.1 openai==1.82.0
+websockets websockets==10.4 websockets==15.0.1
+docker docker==5.0.3 docker==7.1.0
+elasticsearch elasticsearch==7.17.9 elasticsearch==8.18.1
+typer typer==0.6.1 typer==0.16.0
+arrow arrow==0.17.0 arrow==1.3.0
+wtforms wtforms==2.3.3 wtforms==3.2.1
+mistune mistune==0.8.4 mistune==3.1.3
+shapely shapely==1.8.5.post1,numpy==1.26.4 shapely==2.1.1
+"""
+# No rule was written with these in view. A pair that prompts one moves to the list above.
+HELD_OUT = """
+requests requests==2.20.1 requests==2.32.3
+trio trio==0.19.0 trio==0.30.0
+anyio anyio==3.6.2 anyio==4.9.0
+anthropic anthropic==0.2.10 anthropic==0.52.1
+kombu kombu==5.0.2 kombu==5.5.4
+falcon falcon==2.0.0 falcon==4.0.2
+structlog structlog==20.1.0 structlog==25.3.0
+dns dnspython==1.16.0 dnspython==2.7.0
+openpyxl openpyxl==2.6.4 openpyxl==3.1.5
+pypdf pypdf==3.1.0 pypdf==5.5.0
+sentry_sdk sentry-sdk==1.14.0 sentry-sdk==2.29.1
+neo4j neo4j==4.4.12 neo4j==5.28.1
+graphene graphene==2.1.9 graphene==3.4.3
+bs4 beautifulsoup4==4.9.3 beautifulsoup4==4.13.4
+jsonschema jsonschema==3.2.0 jsonschema==4.24.0
 """
 LEAST_CAUGHT = 0.9
 BEHIND_GETATTR = ["pydantic"]  # its modules answer through `__getattr__`, so only a proof can tell
@@ -93,12 +127,13 @@ def show(name: str, counts: Counter[str]) -> None:
 
 
 def main() -> int:
-    """Arguments other than --verbose are pairs of your own: `top old==1 new==2`."""
-    given = [argument for argument in sys.argv[1:] if argument != "--verbose"]
+    """Arguments other than --verbose and --held-out are pairs of your own: `top old==1 new==2`."""
+    given = [argument for argument in sys.argv[1:] if not argument.startswith("--")]
+    pairs = HELD_OUT if "--held-out" in sys.argv else PAIRS
     print(f"{'':16}" + "".join(f"{kind:^16}" for kind in KINDS) + "   false alarms")
     total: Counter[str] = Counter()
     apart: Counter[str] = Counter()
-    for top, *releases in map(str.split, given or PAIRS.strip().splitlines()):
+    for top, *releases in map(str.split, given or pairs.strip().splitlines()):
         show(top, counts := compare(top, *releases))
         (apart if top in BEHIND_GETATTR else total).update(counts)
     show("total", total + apart)

@@ -45,6 +45,7 @@ def modern(): return not hasattr(kit, "other")\\nkit.plain if modern() else kit.
 def before(): return kit.nope\\nf = before if hasattr(kit, "other") else print
 for n in ("mine",): setattr(kit, n, 1)\\nkit.mine
 import sys; sys.modules["kit.old"] = sys; import kit.old
+from kit.proxies import Chat; from kit.aliased import late
 from kit.exported import Canvas; from kit.members import RED
 def f(x: "kit.nope"): kit.Hint
 """
@@ -67,6 +68,8 @@ FAILS = {
     "kit.Colour.BLUE": "kit.Colour has no BLUE.",
     "kit.Table.nope": "kit.Table has no nope.",
     "from kit.deprecated import nope": "kit.deprecated has no nope.",
+    "from kit.proxies import Audio": "kit.proxies has no Audio.",
+    "import kit.proxies.inner": "there is no module kit.proxies.inner.",
     "from kit.shim import nope": "kit.shim has no nope.",
     "from kit.old import helper": "there is no module kit.old. helper is in kit.",
     "from kit.members import BLUE": "kit.members has no BLUE.",

@@ -17,7 +17,8 @@ _TRIGGERS = re.compile(
 )
 _ONLY_READS = {"sorted", "list", "set", "dir", "eval", "len", "tuple", "dict", "iter", "get_type_hints", "__import__"}
 _READING_METHODS = ("get", "keys", "items", "values", "copy")
-_HARMLESS_WITH_A_NAME = r"(?i)log|warn|print|version|format|files|join|^_?get"
+_RELABELS = "fixup_module_metadata"
+_HARMLESS_WITH_A_NAME = rf"(?i)log|warn|print|version|format|files|join|^_?get|^{_RELABELS}$"
 _SCOPES = (*FUNCTIONS, ast.ClassDef, ast.Lambda)
 
 
@@ -77,7 +78,7 @@ class Tricks:
     def _see(self, trail: list[ast.AST]) -> None:
         """The last node of the trail, which leads down from the module."""
         node = trail[-1]
-        scope = next((it for it in reversed(trail[:-1]) if isinstance(it, _SCOPES)), None)
+        scope = _scope_of(trail)
         name = getattr(node, "id", None) or getattr(node, "attr", None)
         if isinstance(node, ast.Global):
             self.names.update(node.names)
@@ -103,7 +104,8 @@ class Tricks:
         has_own_name = any(self._is_own_name(it) for it in [*node.args, *(word.value for word in node.keywords)])
         if called in ("globals", "locals", "vars") and not node.args:
             if called == "globals" or scope is None:
-                self._see_namespace(trail, scope)
+                for each in self._uses_of(trail):
+                    self._see_namespace(each)
             elif isinstance(scope, ast.ClassDef):
                 self._open_classes.add(scope.name)
         elif called == "exec" and scope is None:
@@ -121,8 +123,17 @@ class Tricks:
     def _is_own_name(self, node: ast.AST) -> bool:
         return dotted(node) in (("__name__",), ("__package__",), ("__spec__", "name")) or text_of(node) == self._module
 
-    def _see_namespace(self, trail: list[ast.AST], scope: ast.AST | None) -> None:
+    def _uses_of(self, trail: list[ast.AST]) -> list[list[ast.AST]]:
+        """Where the last node's value is used: there, or wherever the variable that it goes to is."""
         use = trail[-2]
+        if not (isinstance(use, ast.Assign) and len(use.targets) == 1 and isinstance(use.targets[0], ast.Name)):
+            return [trail]
+        target = use.targets[0]
+        mentions = {it for it in ast.walk(self._tree) if isinstance(it, ast.Name) and it.id == target.id} - {target}
+        return [it for it in _around([self._tree], sorted(each.lineno for each in mentions)) if it[-1] in mentions]
+
+    def _see_namespace(self, trail: list[ast.AST]) -> None:
+        use, scope = trail[-2], _scope_of(trail)
         if isinstance(use, ast.Subscript) and isinstance(use.ctx, ast.Store):
             if getattr(scope, "name", "") == "__getattr__" and trail[1:] and self._is_argument(use.slice, scope):
                 return
@@ -133,9 +144,9 @@ class Tricks:
             self.is_open |= not (_is_read(trail) or self._is_read_elsewhere(trail[-1], use))
 
     def _is_read_elsewhere(self, value: ast.AST, use: ast.AST) -> bool:
-        """Whether it goes to a variable, or to one of the module's own functions, that only looks at it."""
-        if isinstance(use, ast.Assign) and len(use.targets) == 1 and isinstance(use.targets[0], ast.Name):
-            return _only_reads(self._tree, use.targets[0].id, use.targets[0])
+        """Whether it goes to a function that only looks at it: one of the module's own, or trio's much copied one."""
+        if isinstance(use, ast.Call) and (dotted(use.func) or ("",))[-1] == _RELABELS:
+            return True
         if not isinstance(use, ast.Call) or use.args[:1] != [value]:
             return False
         helpers = [it for it in self._tree.body if isinstance(it, FUNCTIONS) and (it.name,) == dotted(use.func)]
@@ -221,6 +232,10 @@ def _around(trail: list[ast.AST], lines: list[int]) -> Iterator[list[ast.AST]]:
             yield from _around([*trail, child], lines)
 
 
+def _scope_of(trail: list[ast.AST]) -> ast.AST | None:
+    return next((it for it in reversed(trail[:-1]) if isinstance(it, _SCOPES)), None)
+
+
 def _below_ifs(block: list[ast.stmt]) -> Iterator[ast.stmt]:
     for statement in block:
         yield from _below_ifs(statement.body + statement.orelse) if isinstance(statement, ast.If) else [statement]
@@ -242,9 +257,9 @@ def _is_read(trail: list[ast.AST], attributes: bool = False) -> bool:
     return is_unpacked or isinstance(use, ast.Compare | ast.For | ast.comprehension | ast.BinOp | ast.Dict)
 
 
-def _only_reads(tree: ast.AST, name: str, but: ast.AST | None = None) -> bool:
+def _only_reads(tree: ast.AST, name: str) -> bool:
     pairs = ([outer, inner] for outer in ast.walk(tree) for inner in ast.iter_child_nodes(outer))
-    return all(_is_read(pair) for pair in pairs if getattr(pair[1], "id", "") == name and pair[1] is not but)
+    return all(_is_read(pair) for pair in pairs if getattr(pair[1], "id", "") == name)
 
 
 def _is_in_a_body(trail: list[ast.AST]) -> bool:

@@ -1,0 +1,8 @@
+here = globals()
+
+
+def add(name):
+    here[name] = 1
+
+
+add("late")
