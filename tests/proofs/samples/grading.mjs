@@ -212,3 +212,18 @@ test('pass: a flag for one kind of error', () => {
   }
   assert.ok(threw)
 })
+const allAreTwo = (text) => assert.ok(yaml.load(text).every((it) => it === 2))
+test('all of nothing: an empty array', () => allAreTwo('[]'))
+test('pass: all of an array', () => allAreTwo('[2]'))
+test('constant: or another value', () => assert.ok(yaml.load('5') === 1 || 2))
+test('constant: typeof', () => assert.ok(typeof yaml.nothing))
+test('constant: a template', () => assert.ok(`got ${yaml.load('false')}`))
+test('constant: an assignment', () => assert.ok((yaml.load('a: 1').a = 2)))
+test('constant: what a filter left', () => assert.ok(yaml.load('[1]').filter((it) => it === 2)))
+test('any exception: a validator', () => assert.throws(() => yaml.lod('['), (error) => { return true }))
+test('any exception: a flag for a promise', async () => {
+  let threw = false
+  await soon('[').catch(() => (threw = true))
+  assert.ok(threw)
+})
+test('never waits: an async function cannot throw', () => assert.doesNotThrow(async () => soon('1')))

@@ -8,7 +8,8 @@ const EQUALS = ['equal', 'strictEqual', 'deepEqual', 'deepStrictEqual', 'partial
 const LAX = ['ok', 'notEqual', 'notStrictEqual', 'notDeepEqual', 'notDeepStrictEqual']
 const SAME = [SyntaxKind.EqualsEqualsToken, SyntaxKind.EqualsEqualsEqualsToken]
 
-// A list of { node, trigger, flaw, lax }. Once the trigger has run, the check has. Any promise would pass as `lax`.
+// A list of { node, trigger, flaw, lax, whole }. Once the trigger has run, the check has.
+// It would pass for any promise as the expression `lax`, and for an empty array as `whole`.
 export function findChecks(file, imports, origins) {
   // The name of the assertion that a call makes, if it makes one.
   function assertion(node) {
@@ -62,6 +63,7 @@ export function findChecks(file, imports, origins) {
     const inputs = name === 'ok' || EXPECTS.includes(name) ? call.arguments.slice(0, 1) : call.arguments.slice(0, 2)
     if (isSwallowed(call) || isHushed(call)) return 'swallowed'
     if (/^(rejects|doesNotReject)$/.test(name) && ts.isExpressionStatement(call.parent)) return 'unawaited'
+    if (name === 'doesNotThrow' && /^async\b/.test(first?.getText())) return 'unawaited'
     if (EXPECTS.includes(name)) {
       const body = first?.body?.statements ?? []
       if (body.length && body.every(ts.isThrowStatement)) return 'constant'
@@ -95,7 +97,9 @@ export function findChecks(file, imports, origins) {
     if (alwaysFails(node) || ts.isThrowStatement(node)) return [avoided(node)]
     const name = assertion(node)
     const lax = LAX.includes(name) && node.arguments.find((it, place) => !place && !ts.isSpreadElement(it))
-    return name ? [{ node, trigger: node, flaw: ofCall(node, name), lax }] : []
+    const isOfAll = name === 'ok' && methodCalled(lax) === 'every' && !ts.isOptionalChain(lax)
+    const whole = isOfAll && lax.expression.expression
+    return name ? [{ node, trigger: node, flaw: ofCall(node, name), lax, whole }] : []
   })
 }
 
@@ -106,19 +110,25 @@ function leavesBefore(parent, child) {
   return earlier.findLast((statement) => descendants(statement).some(ts.isReturnStatement))
 }
 
-// The `threw` of `catch { threw = true }` or `catch (error) { threw = error }`, in the function around the node.
+// The `threw` of `catch { threw = true }` or `.catch((error) => (threw = error))`, in the function around the node.
 function flagsOfAnyError(node) {
-  const clauses = descendants([...around(node)].at(-1)[0]).filter(ts.isCatchClause)
-  return clauses.flatMap(({ block, variableDeclaration }) => {
-    const assignments = block.statements.map((it) => it.expression).filter((it) => it && isAssignment(it))
-    const values = ['true', variableDeclaration?.name.getText()]
+  const handlers = descendants([...around(node)].at(-1)[0]).flatMap((it) => {
+    if (ts.isCatchClause(it)) return [[it.block, it.variableDeclaration]]
+    const handler = methodCalled(it) === 'catch' && it.arguments[0]
+    return handler?.body ? [[handler.body, handler.parameters[0]]] : []
+  })
+  return handlers.flatMap(([body, error]) => {
+    const steps = body.statements?.map((it) => it.expression) ?? [unwrapped(body)]
+    const assignments = steps.filter((it) => it && isAssignment(it))
+    const values = ['true', error?.name.getText()]
     return assignments.filter((it) => values.includes(it.right.getText())).map((it) => it.left.getText())
   })
 }
 
 function acceptsAnything(expected) {
   if (!expected || ts.isStringLiteralLike(expected)) return true // a string there is the message, not a pattern
-  return ['Error', 'undefined', '/./', '/.*/', '/.+/', '()=>true', '{}'].includes(expected.getText().replace(/\s/g, ''))
+  const text = expected.getText().replace(/\s/g, '')
+  return /^(Error|undefined|\/\.[*+]?\/|\{\}|\(?[\w:]*\)?=>(true|\{returntrue;?\}))$/.test(text)
 }
 
 function isConstant(test, imports) {
@@ -126,16 +136,22 @@ function isConstant(test, imports) {
   if (!test || ts.isFunctionLike(test) || ts.isObjectLiteralExpression(test) || ts.isArrayLiteralExpression(test)) {
     return true
   }
+  if (ts.isTypeOfExpression(test) || test.head?.text) return true // a word, or a template that starts with one
+  // `every` or `length` was forgotten.
+  if (['map', 'filter'].includes(methodCalled(test)) && ts.isFunctionLike(test.arguments[0])) return true
   if (ts.isIdentifier(test) && imports.get(test.text)?.name === 'default') return true
   if (ts.isBinaryExpression(test)) {
     const [left, operator, right] = [test.left, test.operatorToken.kind, test.right]
-    if (operator === SyntaxKind.BarBarToken && [left, right].some((it) => /^(true|1)$/.test(it.getText()))) return true
+    if (operator === SyntaxKind.BarBarToken && [left, right].some(isTruthyLiteral)) return true
+    if (operator === SyntaxKind.EqualsToken && isTruthyLiteral(right)) return true
     if (operator === SyntaxKind.BarBarToken && right.getText() === `!${left.getText()}`) return true
     if (SAME.includes(operator) && isSame(left, right)) return true
     if (/\.length\s*>=\s*0$/.test(test.getText()) && operator === SyntaxKind.GreaterThanEqualsToken) return true
   }
   return !variables(test).length && !descendants(test).some(ts.isCallExpression)
 }
+
+const isTruthyLiteral = (node) => /^(true|[1-9]\d*|'[^']+'|"[^"]+")$/.test(node.getText())
 
 function isSame(one, other) {
   const calls = descendants(one).some((it) => ts.isCallExpression(it) || ts.isNewExpression(it))

@@ -28,6 +28,13 @@ function installed(name) {
   return found ? { name: found.name ?? name, version: found.version } : null
 }
 
+// Only for the running test, since others may share the check.
+function noteFlaw(number, flaw, value) {
+  const run = running.getStore() ?? latest
+  if (flaw && run?.marks.delete(marks[number])) run.marks.add({ ...marks[number], flaw: marks[number].flaw ?? flaw })
+  return value
+}
+
 globalThis.__apiproof = {
   ran(number) {
     const run = running.getStore() ?? latest
@@ -35,10 +42,8 @@ globalThis.__apiproof = {
     run.marks.add(marks[number])
     run['flaw' in marks[number] ? 'check' : 'step'] = marks[number]
   },
-  saw(number, value) {
-    if (types.isPromise(value)) marks[number].flaw ??= 'unawaited'
-    return value
-  },
+  saw: (number, value) => noteFlaw(number, types.isPromise(value) && 'unawaited', value),
+  sawAll: (number, value) => noteFlaw(number, Array.isArray(value) && !value.length && 'empty', value),
   watch(body) {
     if (typeof body !== 'function') return body
     const watched = function (context, ...rest) {

@@ -33,9 +33,10 @@ export function prepare(name, text, packages) {
     wrap(node, open, close)
   }
 
-  for (const { trigger, flaw, lax } of findChecks(file, imports, origins)) {
+  for (const { trigger, flaw, lax, whole } of findChecks(file, imports, origins)) {
     before(trigger, mark(trigger, { flaw }))
     if (lax) wrap(lax, `globalThis.__apiproof.saw(${marks.length - 1},`, ')')
+    if (whole) wrap(whole, `globalThis.__apiproof.sawAll(${marks.length - 1},`, ')')
   }
   for (const node of descendants(file)) {
     const subject = subjectOf(node)
