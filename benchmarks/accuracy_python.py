@@ -3,6 +3,7 @@
 Statements are compared with tree-sitter's parse, for the `ast` scanner and for the tolerant one alone.
 What counts as third-party is compared with an interpreter that has the project and its dependencies installed;
 apiproof sees the bare source, with no environment. Exits 1 if a total is under 99.5%.
+little-loops names packages and not lines, so the two are compared on pairs of a file and a top-level name.
 """
 
 from __future__ import annotations
@@ -12,9 +13,10 @@ import os
 import subprocess
 import sys
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
-from measure import CHECKOUT, ENV, LAUNCHER, sdist, virtualenv
+from measure import CHECKOUT, ENV, LAUNCHER, RIVAL, sdist, virtualenv
 
 sys.path.insert(0, str(CHECKOUT / "src"))
 
@@ -42,8 +44,16 @@ def ask(venv: Path, question: str, subject: object) -> dict:
     return json.loads(subprocess.run(command, input=json.dumps(subject), text=True, stdout=subprocess.PIPE).stdout)
 
 
+def score(name: str, ours: Counter[tuple], theirs: Counter[tuple]) -> dict[str, int]:
+    return {f"{name} right": (ours & theirs).total(), f"{name} found": ours.total(), name: theirs.total()}
+
+
+def by_file(entries: Iterable[tuple]) -> Counter[tuple]:
+    return Counter({(path, module.partition(".")[0]) for path, _, module in entries})
+
+
 def tally(counts: Counter[str], name: str, ours: Counter[tuple], theirs: Counter[tuple]) -> None:
-    counts.update({f"{name} right": (ours & theirs).total(), f"{name} found": ours.total(), name: theirs.total()})
+    counts.update(score(name, ours, theirs))
     for label, entries in (("missed", theirs - ours), ("invented", ours - theirs)):
         for entry in entries:
             print(name, label, *entry, file=sys.stderr)
@@ -69,6 +79,11 @@ def measure(spec: str) -> Counter[str]:
     ours = {(os.path.join(root, it["file"]), it["line"], it["module"]) for it in rows if it["kind"] == "third_party"}
     expected = {entry for entry in decided if third_party[entry[2].partition(".")[0]]}
     tally(counts, "kind", Counter(ours & decided), Counter(expected))
+
+    flagged = ask(virtualenv(*RIVAL), "flagged", list(parsed))
+    rivals = {(path, 0, name) for path in flagged for name in flagged[path] if third_party.get(name, False) is not None}
+    for name, found in (("apiproof", ours & decided), ("little-loops", rivals)):
+        counts.update(score(name, by_file(found), by_file(expected)))
     return counts
 
 
@@ -90,6 +105,8 @@ def main() -> int:
         print(row(spec, counts), flush=True)
         total += counts
     print(row("total", total))
+    for name in ("apiproof", "little-loops"):
+        print("{}, of {} pairs of a file and a package: {:.2%} {:.2%}".format(name, total[name], *rates(total, name)))
     return int(min(rate for name in ("ast", "tolerant", "kind") for rate in rates(total, name)) < FLOOR)
 
 

@@ -15,7 +15,7 @@ import tempfile
 from datetime import date
 from pathlib import Path
 
-from measure import ENV, LAUNCHER, PYTHON, Subject, in_turn, virtualenv
+from measure import ENV, LAUNCHER, PYTHON, RIVAL, Subject, in_turn, virtualenv
 
 RECORDS = 1000
 EVENTS, RULES = 100_000, 200
@@ -106,7 +106,7 @@ def payload(root: Path, path: str, **arguments: str) -> str:
 def report(root: Path, rounds: int) -> bool:
     text = source(PYTHON_HEAD, PYTHON_BLOCK)
     write = payload(root, "src/shop/new.py", content=text)
-    rival = virtualenv("little-loops", "little-loops==1.167.0") / "bin"
+    rival = virtualenv(*RIVAL) / "bin"
     touches = itertools.count()
 
     def hook(name: str, stdin: str, expect: str = "") -> Subject:

@@ -16,6 +16,7 @@ from pathlib import Path
 CHECKOUT = Path(__file__).resolve().parents[1]
 LAUNCHER = str(CHECKOUT / "bin/apiproof")
 PYTHON = os.path.realpath(sys.executable)
+RIVAL = ("little-loops", "little-loops==1.167.0")
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "apiproof-benchmarks"
 ENV = {
     **{k: v for k, v in os.environ.items() if not k.startswith(("CLAUDE", "ANTHROPIC", "APIPROOF", "PYTHON", "VIRT"))},

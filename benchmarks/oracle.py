@@ -1,9 +1,12 @@
-"""The judges for accuracy_python.py. Each runs in a virtualenv of its own, and shares no code with apiproof."""
+"""The judges and the rival for accuracy_python.py. Each has a virtualenv of its own, and no code of apiproof's."""
 
 import json
 import os
+import re
 import sys
+import tempfile
 from importlib.metadata import packages_distributions
+from pathlib import Path
 
 
 def statements(paths):
@@ -56,4 +59,21 @@ def third_party(question):
     return {name: judge(name) for name in question["names"]}
 
 
-json.dump({"statements": statements, "third-party": third_party}[sys.argv[1]](json.load(sys.stdin)), sys.stdout)
+def flagged(paths):
+    """The names that little-loops' gate warns of when each file is written, with no records."""
+    from little_loops.hooks.learning_tests_gate import gate
+    from little_loops.hooks.types import LLHookEvent
+
+    def hint(path):
+        arguments = {"file_path": path, "content": Path(path).read_text("utf-8-sig", "replace")}
+        return gate(LLHookEvent("claude-code", payload={"tool_name": "Write", "tool_input": arguments}, cwd=root))
+
+    with tempfile.TemporaryDirectory() as root:
+        os.chdir(root)
+        os.mkdir(".ll")
+        Path(".ll/ll-config.json").write_text('{"learning_tests": {"enabled": true}}')
+        return {path: re.findall(r'"(\w+)"', hint(path).feedback or "") for path in paths}
+
+
+QUESTIONS = {"statements": statements, "third-party": third_party, "flagged": flagged}
+json.dump(QUESTIONS[sys.argv[1]](json.load(sys.stdin)), sys.stdout)
