@@ -186,6 +186,31 @@ def test_an_overlay_hides_the_old_release_and_keeps_other_versions(box):
     assert changed(results) == [("old module", "pass", "fail")]
 
 
+def test_an_overlay_has_the_projects_programs_and_they_see_the_new_release(box):
+    use(box, "pygments==2.18.0", "httpx==0.27.2", "ruff==0.8.0")
+    run = "subprocess.run({}, capture_output=True, text=True)".format
+    tests = {
+        "script": "assert '2.18' in " + run("['pygmentize', '-V']") + ".stdout",
+        "its Python": "assert sys.prefix in shutil.which('httpx') and sys.prefix in open(shutil.which('httpx')).read()",
+        "binary": "assert '0.8.0' in " + run("[sys.executable, '-m', 'ruff', '--version']") + ".stdout",
+    }
+    recorded(box, "programs", python_proof("shutil, subprocess, sys", tests), "--package", "pygments")
+    with_index(box)
+    assert changed(box.json("verify", "--json", "--with", "pygments==2.19.1", code=1)) == [("script", "pass", "fail")]
+
+
+def test_a_node_overlay_has_the_projects_programs(box):
+    use(box, "js-yaml@4.1.0", "ms@2.1.2")
+    proof = """
+        const test = require('node:test'), assert = require('assert'), { execSync } = require('child_process')
+        test('program', () => assert.match(String(execSync('node_modules/.bin/js-yaml --version')), /4.1.0/))
+    """
+    box.add({"../p.cjs": proof})
+    box.run("record", "js-yaml", "--proof", "../p.cjs")
+    with_index(box)
+    assert [it["outcome"] for it in box.json("verify", "--json", "--with", "ms@2.1.3")] == ["verified"]
+
+
 def test_a_node_overlay_keeps_other_versions_and_reaches_peers(box):
     use(box, "ajv@8.11.0", "ajv-errors@3.0.0", "fast-deep-equal@3.1.3", "require-from-string@2.0.2", "uri-js@4.2.2")
     proof = """

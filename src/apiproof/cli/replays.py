@@ -52,7 +52,7 @@ def print_report(results: list[Replay], files: Importers, tried: dict[str, str] 
     if tried is None and any(result.outcome == CHANGED and not result.updated for result in results):
         print("Mend the code that relies on what changed, then record it with: apiproof verify --update")
     elif tried is None and any(result.outcome == CHANGED for result in results):
-        print("The records now say what changed, so the gate passes. Check the files above for code that relies on it.")
+        print("The records now say what changed. Check the files above for code that relies on it.")
 
 
 def lines(result: Replay, files: list[str]) -> list[str]:

@@ -21,6 +21,7 @@ _ABOUT_USE = ("mock", "literal")
 _ACCIDENTS = {
     "skipped": "skipped",
     "slip": "the test itself broke",
+    "hidden": "an assertion failed and was caught out of sight; keep the value, and assert on it in the test itself",
     "unreachable": "the connection failed",
     "absent": "something that the test needs is missing",
 }

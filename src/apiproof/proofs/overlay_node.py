@@ -71,6 +71,14 @@ def _keep_theirs(overlay: str, new: dict[str, str], project: Project, folder: st
     for name, source in tops.items():
         if not os.path.exists(f"{modules}/{name}"):
             _link(places.get(source, source), f"{modules}/{name}")
+            _link_programs(modules, name)
+
+
+def _link_programs(modules: str, name: str) -> None:
+    programs = _manifest(f"{modules}/{name}").get("bin")
+    for program, path in ({name: programs} if isinstance(programs, str) else table(programs)).items():
+        if not os.path.lexists(ours := f"{modules}/.bin/{os.path.basename(program)}"):
+            _link(f"{modules}/{name}/{string(path)}", ours)
 
 
 def _dependencies(pending: list[str], new: dict[str, str], modules: str, project: Project) -> dict[str, dict[str, str]]:

@@ -5,7 +5,9 @@ from __future__ import annotations
 import csv
 import json
 import os
-from collections.abc import Sequence
+import re
+import shlex
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from apiproof.project.package import canonical
@@ -44,7 +46,9 @@ def make(overlay: str, specs: Sequence[str], project: Project, folder: str) -> d
         run(f"{overlay}/bin/python", *pip, "--no-deps", *map(_pinned, plan))
     [site, *_] = json.loads(run(f"{overlay}/bin/python", "-B", "-c", _SITES))
     for theirs in json.loads(run(python, "-B", "-c", _SITES)):
-        _link(theirs, site, _files_of(set(versions), theirs))
+        owned = list(_files_in(theirs))
+        _link(theirs, site, {path for name, path in owned if name in versions})
+        _link_programs([path for name, path in owned if name not in versions], theirs, overlay)
     return versions
 
 
@@ -60,16 +64,28 @@ def _pinned(item: dict[str, Any]) -> str:
     return f"{name} @ {item['download_info']['url']}" if item.get("is_direct") else f"{name}=={version}"
 
 
-def _files_of(names: set[str], site: str) -> set[str]:
-    """What the replaced releases own. Left visible, a module that only they have would show through."""
-    owned: set[str] = set()
+def _files_in(site: str) -> Iterator[tuple[str, str]]:
+    """Each with its distribution. Left visible, a module that only a replaced release has would show through."""
     for info in (f"{site}/{name}" for name in files.names_in(site) if name.endswith((".dist-info", ".egg-info"))):
-        if canonical(headers(info)["name"]) in names:
-            listed = [row[0] for row in csv.reader(files.peek(f"{info}/RECORD").splitlines()) if row]
-            tops = files.peek(f"{info}/top_level.txt").split()
-            listed = listed or [top + suffix for top in tops for suffix in ("", ".py")]
-            owned.update([info, *(os.path.normpath(f"{site}/{path}") for path in listed)])
-    return owned
+        name = canonical(headers(info)["name"])
+        listed = [row[0] for row in csv.reader(files.peek(f"{info}/RECORD").splitlines()) if row]
+        tops = files.peek(f"{info}/top_level.txt").split()
+        listed = listed or [top + suffix for top in tops for suffix in ("", ".py")]
+        yield from ((name, os.path.normpath(os.path.join(site, path))) for path in [info, *listed])
+
+
+def _link_programs(paths: list[str], site: str, overlay: str) -> None:
+    """A script's first lines name the project's Python, so that `uvicorn` would serve the old fastapi."""
+    for path in (it for it in paths if os.path.dirname(it).endswith("/bin") and not files.is_within(it, site)):
+        ours = f"{overlay}/bin/{os.path.basename(path)}"
+        if os.path.lexists(ours):
+            continue
+        if re.match(r"#!.*(?:python|pypy|\n'{3}exec')", files.head(path, 1000)):
+            start = shlex.join([f"{overlay}/bin/python", path])
+            files.write(ours, os.fsencode(f'#!/bin/sh\nexec {start} "$@"\n'), durable=False)
+            os.chmod(ours, 0o755)
+        else:
+            os.symlink(path, ours)
 
 
 def _link(source: str, target: str, hidden: set[str]) -> None:

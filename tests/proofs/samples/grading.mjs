@@ -1,6 +1,6 @@
 // Each claim starts with the grade that it must get: pass, fail, or words from the reason why it is untested.
 import assert, { deepEqual } from 'node:assert/strict'
-import { execFileSync } from 'node:child_process'
+import { execFileSync, execSync } from 'node:child_process'
 import { createServer } from 'node:net'
 import { before, describe, it, mock, test } from 'node:test'
 import yaml from 'js-yaml'
@@ -227,3 +227,18 @@ test('any exception: a flag for a promise', async () => {
   assert.ok(threw)
 })
 test('never waits: an async function cannot throw', () => assert.doesNotThrow(async () => soon('1')))
+test('out of sight: in a handler', () => {
+  const serve = (handler) => new Promise((resolve) => resolve(handler(yaml.load('1')))).then(() => 200, () => 500)
+  return serve((body) => assert.equal(body, 2)).then((status) => assert.notEqual(status, 404))
+})
+test('pass: an assertion as the error that is expected', () => {
+  assert.throws(() => yaml.loadAll('1', (it) => assert.equal(it, 2)), { code: 'ERR_ASSERTION' })
+})
+test('pass: a mock that is named fn', () => {
+  const fn = mock.fn()
+  yaml.loadAll('1', fn)
+  assert.equal(fn.mock.callCount(), 1)
+})
+const request = (text) => ({ expect: async (value) => assert.equal(yaml.load(text), value) })
+test('pass: an expectation in a chain', () => request('1').expect(1))
+test('missing: a program in a shell', () => assert.equal(String(execSync('no-such-program', { stdio: 'pipe' })), ''))

@@ -784,3 +784,64 @@ def test_gives_a_bool():
 def test_misplaced_bracket():
     """constant: a type"""
     assert type(yaml.safe_load("1") == 2)
+
+
+def serve(handler):
+    with ThreadPoolExecutor() as pool:
+        return 500 if pool.submit(handler).exception() else 200
+
+
+def test_hidden():
+    """out of sight: in a handler"""
+    assert serve(is_two) != 404
+
+
+def test_hidden_slip():
+    """broke: a name in a handler"""
+
+    def handler():
+        return jsonify(yaml.safe_load("1"))
+
+    assert serve(handler) == 200
+
+
+@pytest.fixture
+async def session():
+    async with httpx.AsyncClient(timeout=3) as made:
+        yield made, asyncio.get_running_loop()
+
+
+@pytest.fixture
+async def timeout(session):
+    return session[0].timeout
+
+
+async def test_async_fixture(session, timeout):
+    """pass: async fixtures"""
+    assert (timeout.read, session[1]) == (3, asyncio.get_running_loop())
+
+
+def test_absent_module():
+    """missing: python -m"""
+    assert subprocess.run([sys.executable, "-m", "isort", "--check", "-"], capture_output=True).returncode == 1
+
+
+def test_present_module():
+    """pass: python -m that fails"""
+    assert subprocess.run([sys.executable, "-m", "json.tool"], input=b"{").returncode == 1
+
+
+def test_absent_in_shell():
+    """missing: a program in a shell"""
+    assert subprocess.check_output("no-such-program --version", shell=True)
+
+
+def test_optional_dependency():
+    """missing: an engine"""
+    yaml.safe_load("1")
+    raise ImportError("Missing optional dependency 'pyarrow'")
+
+
+def test_colour():
+    """pass: colour is neither forced nor forbidden"""
+    assert yaml.safe_load(os.environ.get("NO_COLOR", "")) is None

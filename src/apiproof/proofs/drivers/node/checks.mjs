@@ -8,14 +8,15 @@ const EQUALS = ['equal', 'strictEqual', 'deepEqual', 'deepStrictEqual', 'partial
 const LAX = ['ok', 'notEqual', 'notStrictEqual', 'notDeepEqual', 'notDeepStrictEqual']
 const SAME = [SyntaxKind.EqualsEqualsToken, SyntaxKind.EqualsEqualsEqualsToken]
 
-// A list of { node, trigger, flaw, lax, whole }. Once the trigger has run, the check has.
-// It would pass for any promise as the expression `lax`, and for an empty array as `whole`.
+// A list of { node, trigger, flaw, expects, lax, whole }. Once the trigger has run, the check has. `expects` is whether
+// it waits for an error. It would pass for any promise as the expression `lax`, and for an empty array as `whole`.
 export function findChecks(file, imports, origins) {
   // The name of the assertion that a call makes, if it makes one.
   function assertion(node) {
     if (!ts.isCallExpression(node)) return undefined
     const [first, ...rest] = words(node.expression)
-    if (rest.includes('()')) return undefined // a method of what an assertion gave, such as `.catch`
+    // Of the methods of a result, only supertest's is one. `assert.rejects(…).catch(…)` is not.
+    if (rest.includes('()')) return rest.at(-1) === 'expect' ? 'chained' : undefined
     const imported = imports.get(first)
     if (/^(node:)?assert(\/strict)?$/.test(imported?.from)) {
       const name = rest.at(-1) ?? imported.name
@@ -62,7 +63,9 @@ export function findChecks(file, imports, origins) {
     const [first, second] = call.arguments
     const inputs = name === 'ok' || EXPECTS.includes(name) ? call.arguments.slice(0, 1) : call.arguments.slice(0, 2)
     if (isSwallowed(call) || isHushed(call)) return 'swallowed'
-    if (/^(rejects|doesNotReject)$/.test(name) && ts.isExpressionStatement(call.parent)) return 'unawaited'
+    const isLater = /^(rejects|doesNotReject)$/.test(name) || (name === 'chained' && !second)
+    if (isLater && ts.isExpressionStatement(call.parent)) return 'unawaited'
+    if (name === 'chained') return null
     if (name === 'doesNotThrow' && /^async\b/.test(first?.getText())) return 'unawaited'
     if (EXPECTS.includes(name)) {
       const body = first?.body?.statements ?? []
@@ -83,7 +86,7 @@ export function findChecks(file, imports, origins) {
         const isBlind = child !== guard.catchClause && !isLoud(guard.catchClause ?? node) && !examines(guard.catchClause)
         const isCaught = child === guard.tryBlock && isSwallowed(node)
         const flaw = isBlind ? 'any exception' : isCaught ? 'swallowed' : flawIn([guard.tryBlock])
-        return { node, trigger: guard, flaw }
+        return { node, trigger: guard, flaw, expects: true }
       }
       if (ts.isIfStatement(guard)) {
         const flaw = isConstant(guard.expression, imports) ? 'constant' : flawIn([guard.expression])
@@ -99,7 +102,7 @@ export function findChecks(file, imports, origins) {
     const lax = LAX.includes(name) && node.arguments.find((it, place) => !place && !ts.isSpreadElement(it))
     const isOfAll = name === 'ok' && methodCalled(lax) === 'every' && !ts.isOptionalChain(lax)
     const whole = isOfAll && lax.expression.expression
-    return name ? [{ node, trigger: node, flaw: ofCall(node, name), lax, whole }] : []
+    return name ? [{ node, trigger: node, flaw: ofCall(node, name), expects: EXPECTS.includes(name), lax, whole }] : []
   })
 }
 

@@ -36,6 +36,7 @@ function causesOf(error) {
 // Another package, or a program, that the test needs.
 function isAbsent(error, packages) {
   if (error.code === 'ENOENT') return String(error.syscall).startsWith('spawn')
+  if ((error.status ?? error.code) === 127) return /^Command failed/.test(error.message)
   const missing = /MODULE_NOT_FOUND$/.test(error.code) && /'([^']+)'/.exec(error.message)?.[1]
   return Boolean(missing) && !packages.some((name) => `/${missing}/`.includes(`/${name}/`))
 }

@@ -40,7 +40,13 @@ globalThis.__apiproof = {
     const run = running.getStore() ?? latest
     if (!run) return
     run.marks.add(marks[number])
+    if (marks[number].mustHold) run.open.push(marks[number])
     run['flaw' in marks[number] ? 'check' : 'step'] = marks[number]
+  },
+  held(number, value) {
+    const open = (running.getStore() ?? latest)?.open ?? []
+    if (open.includes(marks[number])) open.splice(open.indexOf(marks[number]), 1)
+    return value
   },
   saw: (number, value) => noteFlaw(number, types.isPromise(value) && 'unawaited', value),
   sawAll: (number, value) => noteFlaw(number, Array.isArray(value) && !value.length && 'empty', value),
@@ -48,7 +54,7 @@ globalThis.__apiproof = {
     if (typeof body !== 'function') return body
     const watched = function (context, ...rest) {
       const parent = running.getStore()
-      latest = { name: context.name, marks: new Set(), inherited: parent?.marks }
+      latest = { name: context.name, marks: new Set(), open: [], inherited: parent?.marks }
       runs.push(latest)
       say(`\n## ${context.name}`)
       return running.run(latest, () => body.call(this, context, ...rest))
@@ -66,7 +72,7 @@ function noteStray(error) {
 
 function runOf(name) {
   const place = runs.findIndex((run) => run.name === name)
-  return place < 0 ? { marks: new Set() } : runs.splice(place, 1)[0]
+  return place < 0 ? { marks: new Set(), open: [] } : runs.splice(place, 1)[0]
 }
 
 function outcomeOf({ name, skip, todo, details, run, group }) {
@@ -75,6 +81,9 @@ function outcomeOf({ name, skip, todo, details, run, group }) {
   if (skip || todo) return { ...test, outcome: 'skipped', detail: [skip, todo].find((it) => typeof it === 'string') }
   const flaws = [...run.marks].filter((mark) => 'flaw' in mark).map((mark) => mark.flaw)
   const failure = details.error ?? run.stray
+  // An assertion that began and never returned has thrown, into a server perhaps.
+  const [hidden] = [...run.marks].some((mark) => mark.expects) ? [] : run.open
+  if (!failure && hidden) return { ...test, outcome: 'hidden', detail: `line ${hidden.line}` }
   if (!failure) return { ...test, outcome: 'passed', flaws }
   const error = failure.cause ?? failure
   const detail = seen(error, inspect)

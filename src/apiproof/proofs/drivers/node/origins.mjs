@@ -89,7 +89,8 @@ export class Origins {
     const made = ts.isIdentifier(mock) ? unwrapped(this.#declarationOf(mock)?.initializer) : undefined
     const names = [words(mock).at(-1), made?.arguments?.[1]?.text]
     const owner = ts.findAncestor(mock, ts.isFunctionLike) ?? mock.getSourceFile()
-    return descendants(owner).some((it) => ts.isCallExpression(it) && names.includes(words(it.expression).at(-1)))
+    const calls = descendants(owner).filter((it) => ts.isCallExpression(it) && !this.#makesMock(it))
+    return calls.some((it) => names.includes(words(it.expression).at(-1)))
   }
 
   // Whether the value can only be what the proof itself wrote down.

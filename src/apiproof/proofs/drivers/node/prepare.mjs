@@ -3,7 +3,7 @@ import { findChecks } from './checks.mjs'
 import { NAMED, Origins, REAL } from './origins.mjs'
 import { descendants, importsOf, ts, words } from './syntax.mjs'
 
-// { code, isModule, marks } or { problem }. A mark is { line, uses } or { line, flaw }.
+// { code, isModule, marks } or { problem }. A mark is { line, uses } or { line, flaw, expects, mustHold }.
 export function prepare(name, text, packages) {
   const file = ts.createSourceFile(name, text, ts.ScriptTarget.Latest, true)
   const [error] = file.parseDiagnostics
@@ -21,9 +21,9 @@ export function prepare(name, text, packages) {
     marks.push({ line: file.getLineAndCharacterOfPosition(node.getStart()).line + 1, ...fields })
     return `globalThis.__apiproof.ran(${marks.length - 1})`
   }
-  const wrap = (node, open, close) => {
-    insert(node.getStart(), open, node.pos - node.end)
-    insert(node.end, close, node.end - node.pos - 2 * text.length)
+  const wrap = (node, open, close, size = node.end - node.pos) => {
+    insert(node.getStart(), open, -size)
+    insert(node.end, close, size - 2 * text.length)
   }
   // Braces keep a marked statement whole under a bare `if`; a declaration needs none and must not have them.
   const before = (node, code) => {
@@ -33,8 +33,10 @@ export function prepare(name, text, packages) {
     wrap(node, open, close)
   }
 
-  for (const { trigger, flaw, lax, whole } of findChecks(file, imports, origins)) {
-    before(trigger, mark(trigger, { flaw }))
+  for (const { node, trigger, flaw, expects, lax, whole } of findChecks(file, imports, origins)) {
+    const mustHold = node === trigger && ts.isCallExpression(node) && !flaw
+    before(trigger, mark(trigger, { flaw, expects, mustHold }))
+    if (mustHold) wrap(node, `globalThis.__apiproof.held(${marks.length - 1},`, ')', node.end - node.pos - 0.5)
     if (lax) wrap(lax, `globalThis.__apiproof.saw(${marks.length - 1},`, ')')
     if (whole) wrap(whole, `globalThis.__apiproof.sawAll(${marks.length - 1},`, ')')
   }

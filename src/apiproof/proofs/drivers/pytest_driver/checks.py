@@ -25,6 +25,12 @@ def find(source: Source) -> list[Check]:
     return list(_Finder(source).checks())
 
 
+def expects_an_error(statement: ast.stmt) -> bool:
+    calls = (it for part in header(statement) for it in ast.walk(part) if isinstance(it, ast.Call))
+    is_expecting = any(last_name(call).startswith((*_EXPECTS, "suppress")) for call in calls)
+    return is_expecting or bool(getattr(statement, "handlers", None))
+
+
 class _Finder:
     def __init__(self, source: Source) -> None:
         self._source = source

@@ -96,6 +96,8 @@ def _is_absent(error: BaseException, watch: Watch) -> bool:
     """Another package, a program or an environment variable that the test needs."""
     if isinstance(error, ModuleNotFoundError):
         return not watch.origins.is_package(error.name)
+    if isinstance(error, ImportError):
+        return bool(re.search("(?i)missing optional dependenc|pip install|is not installed", str(error)))
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
     module = frames[-1].f_globals.get("__name__") if frames else None
     if isinstance(error, FileNotFoundError):

@@ -68,6 +68,7 @@ def _run(job: dict[str, Any]) -> dict[str, Any]:
     give_back = _borrow(job["pytest"])
     import pytest
 
+    from .coroutines import Coroutines
     from .plugin import Reporter
 
     reporter = Reporter(Watch(source, Origins(modules, names)), bool(modules), give_back)
@@ -76,7 +77,7 @@ def _run(job: dict[str, Any]) -> dict[str, Any]:
     with open(os.path.join(folder, "pytest.ini"), "w") as file:
         file.write("[pytest]\n")
     places = ["-c", file.name, "--rootdir", folder, "--basetemp", os.path.join(folder, "tmp")]
-    code = pytest.main([*_OPTIONS.split(), *places, job["proof"]], [reporter])
+    code = pytest.main([*_OPTIONS.split(), *places, job["proof"]], [reporter, Coroutines()])
     stopped = None if code in (0, 1, 5) else f"pytest stopped early, with exit status {int(code)}"
     return {"tests": reporter.tests, "problem": reporter.problem or stopped}
 

@@ -62,17 +62,6 @@ class Reporter:
         self._strays.clear()
         self._watch.begin()
 
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_pyfunc_call(self, pyfuncitem: Any) -> bool | None:
-        """Runs `async def` tests, unless the proof is about a plugin that does."""
-        plugins = pyfuncitem.config.pluginmanager
-        if not inspect.iscoroutinefunction(pyfuncitem.obj) or any(map(plugins.has_plugin, ("asyncio", "trio"))):
-            return None
-        import asyncio
-
-        asyncio.run(pyfuncitem.obj(**{name: pyfuncitem.funcargs[name] for name in pyfuncitem._fixtureinfo.argnames}))
-        return True
-
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_makereport(self, item: Any, call: Any) -> Any:
         if call.when == "call" or call.excinfo:
@@ -86,6 +75,12 @@ class Reporter:
     def _outcome(self, report: Any, call: Any) -> dict[str, Any]:
         if report.skipped:
             return {"outcome": "skipped", "detail": _reason(report)}
+        if self._watch.lacked:
+            return {"outcome": "absent", "detail": self._watch.lacked}
+        caught = self._watch.caught()
+        if isinstance(caught, NameError) or (caught and report.passed and not self._strays):
+            self._show(caught)
+            return {"outcome": "slip" if isinstance(caught, NameError) else "hidden", "detail": failures.seen(caught)}
         if report.passed and not self._strays:
             return {"outcome": "passed", "flaws": self._watch.flaws()}
         error = self._strays[0] if report.passed else call.excinfo.value

@@ -8,7 +8,7 @@ import threading
 from types import FrameType
 from typing import Any
 
-from . import checks, unfinished
+from . import checks, programs, unfinished
 from .origins import FAKE, NAMED, NEITHER, REAL, Origins, is_handmade
 from .source import FUNCTIONS, Source, header, names_in
 
@@ -27,6 +27,8 @@ class Watch:
     def begin(self) -> None:
         """Start on a new test, or on the module's own statements."""
         self.used = False
+        self.lacked: str | None = None  # a program that a subprocess did not find
+        self._raised: BaseException | None = None
         self._ran: dict[ast.stmt, int] = {}
         self._looks: dict[ast.stmt, int] = {}
         self._seen_flaws: dict[ast.stmt, str | None] = {}  # of `assert` statements, when they last ran
@@ -43,6 +45,10 @@ class Watch:
     def flaws(self) -> list[str | None]:
         """One for each check that ran."""
         return [self._flaw(check) for check in self._checks if check.trigger in self._ran]
+
+    def caught(self) -> BaseException | None:
+        """The first failed assertion or undefined name, unless the test expects an error. A server may hide it."""
+        return None if any(map(checks.expects_an_error, self._ran)) else self._raised
 
     def flaw_at(self, line: int) -> str | None:
         """What is wrong with the check on this line, which failed."""
@@ -64,12 +70,14 @@ class Watch:
             return None if code.co_name in _EXPRESSIONS else self._on_line
         if not self.used and code.co_name != "__del__" and self.origins.is_package(frame.f_globals.get("__name__")):
             self.used = True
+        self.lacked = self.lacked or programs.lacked_in(frame)
         return None
 
     def _on_line(self, frame: FrameType, event: str, argument: Any) -> Any:
-        if event == "exception" and argument[0] is AssertionError:  # if the test still passes, something caught it
-            asserts = (each for each in self.source.at(frame.f_lineno) if isinstance(each, ast.Assert))
-            self._seen_flaws.update(dict.fromkeys(asserts, checks.SWALLOWED))
+        if event == "exception":
+            self._on_error(
+                argument[1], self.source.at(frame.f_lineno), is_own=not getattr(argument[2], "tb_next", None)
+            )
         for statement in self.source.at(frame.f_lineno) if event == "line" else ():
             looks = self._looks[statement] = self._looks.get(statement, 0) + 1
             if looks <= _MOST_LOOKS:
@@ -78,6 +86,16 @@ class Watch:
                 except Exception:  # an odd object must not fail the test
                     self._ran.setdefault(statement, NEITHER)
         return self._on_line
+
+    def _on_error(self, error: BaseException, statements: list[ast.stmt], *, is_own: bool) -> None:
+        failed = [it.trigger for it in self._checks if it.trigger in statements and it.subjects == [it.trigger]]
+        if isinstance(error, AssertionError) and failed:  # if the test still passes, something caught it
+            self._seen_flaws.update(
+                dict.fromkeys((it for it in failed if isinstance(it, ast.Assert)), checks.SWALLOWED)
+            )
+        elif not (isinstance(error, NameError) and is_own):
+            return
+        self._raised = self._raised or error
 
     def _look(self, statement: ast.stmt, frame: FrameType) -> None:
         origins = self.origins
