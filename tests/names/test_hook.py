@@ -109,6 +109,12 @@ def test_what_a_proof_saw_missing_on_this_version(box, body):
     assert missing(box, "a.py") == []
 
 
+def test_a_bundlers_own_subpath(box):
+    box.add({"node_modules/vite/package.json": {"version": "6.0.0", "exports": {"./client": "./client.js"}}})
+    box.add({"a.js": "import 'vite/modulepreload-polyfill'\nimport 'vite/nope'\n"})
+    assert [line for line, _ in missing(box)] == [2]
+
+
 def test_npm_subpaths(box):
     box.use_npm("uuid@8.3.2", "lodash@4.17.21", "rxjs@7.8.2")
     wrong = "import v4 from 'uuid/v4'\nrequire('lodash/debounse')\nimport 'rxjs/internal/Subjekt'\n"

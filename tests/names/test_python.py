@@ -45,7 +45,7 @@ def modern(): return not hasattr(kit, "other")\\nkit.plain if modern() else kit.
 def before(): return kit.nope\\nf = before if hasattr(kit, "other") else print
 for n in ("mine",): setattr(kit, n, 1)\\nkit.mine
 import sys; sys.modules["kit.old"] = sys; import kit.old
-from kit.proxies import Chat; from kit.aliased import late
+from kit.proxies import Chat; from kit.aliased import late; from kit.constants import G
 from kit.exported import Canvas; from kit.members import RED
 def f(x: "kit.nope"): kit.Hint
 """
@@ -118,6 +118,11 @@ def test_a_binary_is_known_only_by_its_stubs_and_its_own_letters(box, said):
     assert said(uses) == []
     box.add({f"{ours}.pyi": "def run(fast: bool) -> None: ...\n"})
     assert said(uses) == ["kit.native has no nope.", "kit.native.run() takes no keyword gone. It takes (fast)"]
+
+
+def test_a_package_that_its_own_helper_fills(box, said):
+    box.add({f"{SITE}/kit/_build.py": "import sys\nloader.exec_module(sys.modules['kit'])\n"})
+    assert said("from kit import curry") == []
 
 
 def test_a_name_that_c_code_puts_into_a_python_module(box, said):

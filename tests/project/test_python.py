@@ -16,6 +16,8 @@ PROJECT = '[project]\nname = "{}"\n'
     [
         ("a.py", "tomllib, distutils, annotationlib, imp, urllib2, _typeshed, __main__", {}),
         ("tests/unit/test_a.py", "shop", {"src/shop/__init__.py": ""}),
+        ("back/routers/a.py", "github.client", {"back/requirements.txt": "", "back/github/__init__.py": ""}),
+        ("a.py", "resources_rc, ui_main", {}),
         ("tests/unit/test_a.py", "tests.helpers", {"tests/helpers.py": ""}),
         ("tests/unit/test_a.py", "conftest", {"tests/conftest.py": ""}),
         ("tests/test_a.py", "shop.new", {"src/shop/cart.py": ""}),
@@ -49,6 +51,7 @@ def test_never_third_party(box, path, module, files):
         ("alembic/env.py", "alembic", {"alembic/env.py": "", "alembic/versions/one.py": ""}),
         ("a.py", "acme", {"pyproject.toml": '[project]\ndependencies = ["Acme>=1"]', "tools/acme.py": ""}),
         ("a.py", "huey", {"setup.py": "setup(install_requires=['a[b]', 'huey>1'])", "tests/huey/a.py": ""}),
+        ("app/a.py", "celery", {"app/requirements.txt": "", "app/__init__.py": "", "app/celery.py": ""}),
         ("app/cache.py", "redis", {"app/redis.py": "from redis.asyncio import Redis"}),
         ("a.py", "docker", {"docker/Dockerfile": ""}),
         ("a.py", "acme", {"acme/README.md": ""}),

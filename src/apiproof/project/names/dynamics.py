@@ -13,7 +13,7 @@ from apiproof.project.names.syntax import FUNCTIONS, dotted, in_scope, strings, 
 
 _TRIGGERS = re.compile(
     rb"globals\(|locals\(|vars\(|\bglobal |modules\b|setattr\(|exec\(|__path__|meta_path|path_hooks|__name__|__all__"
-    rb"|__package__|global_enum|_ignore_|:="
+    rb"|__package__|global_enum|_ignore_|:=|current_module\("
 )
 _ONLY_READS = {"sorted", "list", "set", "dir", "eval", "len", "tuple", "dict", "iter", "get_type_hints", "__import__"}
 _READING_METHODS = ("get", "keys", "items", "values", "copy")
@@ -110,6 +110,8 @@ class Tricks:
                 self._open_classes.add(scope.name)
         elif called == "exec" and scope is None:
             self.is_open = self._opens_every_class = True
+        elif called.endswith("current_module") and scope is None:  # astropy's way of handing itself to a helper
+            self.is_open = True
         elif called == "setattr":
             if node.args[1:] and text_of(node.args[1]) not in ("__module__", "__doc__"):
                 self._see_setattr(node.args[0], trail, scope)

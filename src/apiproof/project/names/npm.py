@@ -67,5 +67,5 @@ def _is_declared(folder: str, manifest: dict[str, object], start: str) -> bool:
 
 
 def _is_plain(subpath: str) -> bool:
-    """Not a glob, a way out of the package, or what a generator has yet to write."""
-    return not re.search(r"[*#\0]|\.\.|(?:^|/)\.|generated|^auto\b|virtual", subpath)
+    """Not a glob, a way out of the package, what a generator has yet to write, or a bundler's own."""
+    return not re.search(r"[*#\0]|\.\.|(?:^|/)\.|generated|^auto\b|virtual|^modulepreload-polyfill", subpath)

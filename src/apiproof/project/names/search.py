@@ -38,6 +38,7 @@ def _search(inputs: Inputs, modules: Modules, top: Module, name: str) -> tuple[A
     definition = re.compile(rb"(?m)^(?:(?:async def|def|class) %s\b|%s *[:=])" % (word, word))
     imported = re.compile(rb"(?m)^from (\w[\w.]*) import (?:\w+, )*%s\b" % word)
     note = re.compile(rb"""['"]%s['"]:\s*"(Use [^"\n]{1,100} instead\.)\"""" % word)
+    handed_on = re.compile(rb"""[(,] *sys\.modules\[['"]%s['"]\]""" % re.escape(top.name).encode())
     is_patched = has_hook = False
     binaries, homes, notes = [], [], []
     end = time.monotonic() + _SECONDS
@@ -50,6 +51,7 @@ def _search(inputs: Inputs, modules: Modules, top: Module, name: str) -> tuple[A
             continue
         source = modules.text(path)
         has_hook |= _is_near(module) and b"sys.meta_path." in source
+        is_patched |= _is_near(module) and bool(handed_on.search(source))
         if name.encode() in source:
             is_patched |= bool(patch.search(source))
             homes += [module] * bool(definition.search(source)) + [it.decode() for it in imported.findall(source)]

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterable
 
 from apiproof.support import files
 from apiproof.support.cache import Inputs
 from apiproof.support.documents import at, read_json, string, strings, table
 
 _BUNDLERS = ("vite", "vitest", "webpack", "rspack", "rsbuild", "rollup", "svelte", "astro", "nuxt", "next", "vue")
-_OTHER_TOOLS = ("babel", "babelrc", "craco", "metro", "jest", "electron", "quasar")
-_TABLE = r"""\b(?:alias(?:es)?|moduleNameMapper)['"]?\s*[:=(]\s*(?:\{\s*entries:\s*)?[{[]"""
+_TOOLS = (*_BUNDLERS, "babel", "babelrc", "craco", "metro", "jest", "electron", "quasar", "module-federation")
+_CONFIG_FOLDERS = ("config", "webpack")
+_TABLE = r"""\b(?:alias(?:es)?|moduleNameMapper|remotes)['"]?\s*(?:[:=(]|:[\w\s<>,[\]]{1,60}=)"""
+_TABLE += r"\s*(?:\{\s*entries:\s*)?[{[]"
 _DEEPEST_EXTENDS = 8
 _LONGEST_TABLE = 6000
 
@@ -59,7 +62,8 @@ def _extended(inputs: Inputs, folder: str, name: str) -> str | None:
 
 
 def bundler_configs(inputs: Inputs, folder: str, names: list[str]) -> list[str]:
-    chosen = (name for name in names if name.lstrip(".").partition(".")[0] in (*_BUNDLERS, *_OTHER_TOOLS))
+    inner = [f"{it}/{name}" for it in _CONFIG_FOLDERS if it in names for name in inputs.names(f"{folder}/{it}")]
+    chosen = (it for it in names + inner if os.path.basename(it).lstrip(".").partition(".")[0] in _TOOLS)
     return [inputs.text(f"{folder}/{name}")[: files.MB] for name in chosen]
 
 
@@ -71,18 +75,29 @@ def bundler_roots(configs: list[str], folder: str) -> list[tuple[str, list[str]]
 
 
 def bundler_aliases(configs: list[str]) -> list[str]:
-    """The keys of every `alias` or `moduleNameMapper` table."""
+    """The keys of every `alias`, `moduleNameMapper` or `remotes` table."""
     found = []
     for text in configs:
         for start, _ in zip(re.finditer(_TABLE, text), range(20), strict=False):
             found += _keys(text[start.end() : start.end() + _LONGEST_TABLE])
         found += re.findall(r"""\balias(?:\.set\(|\[)\s*['"]([^'"\n]+)""", text)
-    return [key for key in (re.split(r"[(*]", key.lstrip("^"))[0].rstrip("/$") for key in found) if key]
+    return starts_of(found)
+
+
+def starts_of(keys: Iterable[str]) -> list[str]:
+    """The literal start of each key, which may be a regular expression: `^@(lib|app)/(.*)` gives two."""
+    starts = []
+    for key in (it.lstrip("^").replace("\\", "") for it in keys):
+        choice = re.match(r"([^(*]*)\((?:\?:)?([\w@|-]+)\)(.*)", key)
+        spelt = [choice[1] + word + choice[3] for word in choice[2].split("|")] if choice else [key]
+        starts += [re.split(r"[(*]|\.[*+]", each)[0].rstrip("/$") for each in spelt]
+    return list(filter(None, starts))
 
 
 def _keys(text: str) -> list[str]:
     keys, depth = [], 0
-    token = r"""\bfind\s*:\s*['"]([^'"\n]*)['"]|(?:['"]([^'"\n]*)['"]|([\w$]+))(\s*:)?|//.*|([{[(])|([}\])])"""
+    token = r"""\bfind\s*:\s*['"/]((?<=/)(?:[^/\\\n]|\\.)*|[^'"\n]*)['"/]"""
+    token += r"""|(?:['"]([^'"\n]*)['"]|([\w$]+))(\s*:)?|//.*|([{[(])|([}\])])"""
     for found, quoted, word, colon, opens, closes in re.findall(token, text):
         depth += len(opens) - len(closes)
         if depth < 0:

@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from typing import Any
 
 _DEPENDENCIES = ("peerDependencies", "optionalDependencies", "devDependencies", "dependencies")
+# Modules that a framework supplies, by the file that shows it is in use.
+_HOSTS = {"sfdx-project.json": ("lwc", "lightning", "c", "@salesforce")}
+_FROM_NEXT = ("server-only", "client-only")
 
 
 def survey(inputs: Inputs, folders: list[str]) -> dict[str, Any]:
@@ -34,6 +37,11 @@ def survey(inputs: Inputs, folders: list[str]) -> dict[str, Any]:
         found["paths"] += aliases.typescript_paths(inputs, folder, names) + aliases.bundler_roots(configs, folder)
         found["aliases"] += [*aliases.bundler_aliases(configs), *table(manifest.get("_moduleAliases"))]
         found["aliases"] += table(manifest.get("alias"))
+        found["aliases"] += aliases.starts_of(table(at(manifest, "jest", "moduleNameMapper")))
+        found["aliases"] += [name for host, given in _HOSTS.items() if host in names for name in given]
+        found["aliases"] += _FROM_NEXT if "next" in found["declared"] else ()
+        if "Gemfile" in names:  # Rails' import maps
+            found["paths"].append(("*", [f"{folder}/app/javascript/*"]))
     return found
 
 

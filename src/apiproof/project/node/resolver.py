@@ -117,7 +117,8 @@ class NodeResolver:
             for target in targets if wildcard is not None else ():
                 found = _file_for(os.path.normpath(target.replace("*", wildcard or "")))
                 if found and found != path and not found.endswith(".d.ts") and "/node_modules/" not in found:
-                    return True
+                    # A tool's cypress.json does not hide the tool.
+                    return not (found.endswith(f"/{specifier}.json") and specifier in self.layout().declared)
         return False
 
     def _is_aliased(self, specifier: str, path: str) -> bool:
@@ -127,7 +128,7 @@ class NodeResolver:
             return True
         first, _, rest = specifier.partition("/")
         bases = [target[:-2] for pattern, targets in layout.paths if pattern == "*" for target in targets]
-        if rest and any(os.path.isdir(f"{base}/{first}") for base in bases if "/node_modules" not in base):
+        if rest and any(_may_hold_code(f"{base}/{first}") for base in bases if "/node_modules" not in base):
             return True
         roots = (f"{folder}{source}" for folder in self._project.folders_above(self._folder) for source in ("", "/src"))
         return bool(rest) and any(_file_for(f"{root}/{specifier}") not in (None, path) for root in roots)
@@ -164,7 +165,7 @@ def _layout(project: Project, folder: str) -> Layout:
 
 def _has_config(folder: str) -> bool:
     return any(
-        name.endswith((".json", ".jsonc", ".yaml", "rc")) or ".conf" in name or "webpack" in name
+        name.endswith((".json", ".jsonc", ".yaml", "rc", "Gemfile")) or ".conf" in name or "webpack" in name
         for name in files.names_in(folder)
     )
 
@@ -193,6 +194,12 @@ def _matched(pattern: str, specifier: str) -> str | None:
         return "" if pattern == specifier else None
     matches = specifier.startswith(before) and specifier[len(before) :].endswith(after)
     return specifier[len(before) : len(specifier) - len(after)] if matches else None
+
+
+def _may_hold_code(folder: str) -> bool:
+    """It is empty, or has a subfolder or a module. A firebase/ with only rules in it does not."""
+    names = files.names_in(folder)
+    return any("." not in it or it.endswith(_EXTENSIONS[:-1]) for it in names) or (not names and os.path.isdir(folder))
 
 
 def _file_for(path: str) -> str | None:

@@ -32,7 +32,10 @@ _REAL_PACKAGES = (
     "@docusaurus/theme-",
     "@docusaurus/preset-",
     "@docusaurus/utils",
+    "@docusaurus/core",
     "@ember/test-",
+    "@ember/render-modifiers",
+    "@qwik-ui/",
 )
 _NAME_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyz0123456789-._")
 

@@ -22,7 +22,8 @@ _USUAL = """
 api app apps backend common config conf conftest constants core crud database db helpers lib local_settings main models
 routers routes schemas server services settings shared src tests tools util utils views
 """
-_GENERATED = ("_pb2", "_pb2_grpc", "_version")
+_GENERATED = ("_pb2", "_pb2_grpc", "_version", "_rc", "_ui")
+_APPLICATION_FILES = {"requirements.txt", "Pipfile", "manage.py"}
 
 
 class Workspace(Struct):
@@ -38,7 +39,7 @@ class OwnModules:
     def __init__(self, project: Project, folder: str) -> None:
         self._project = project
         self._above = project.folders_above(folder)
-        homes = [place for place in self._above if place == project.root or BUILD_FILES & self._listing(place)[1]]
+        homes = [place for place in self._above if place == project.root or self._is_a_home(place)]
         self._roots = [root for home in homes for root in (home, f"{home}/src")]
         # A script's folder is on the path, as is the one above a package. A package's own folder is not.
         packages = [place for place in self._above if "__init__" in self._listing(place)[0] and place not in homes]
@@ -72,7 +73,7 @@ class OwnModules:
         workspace = self.workspace()
         if canonical(name) in workspace.declared:
             return False
-        if name in _USUAL.split() or name.endswith(_GENERATED):
+        if name in _USUAL.split() or name.endswith(_GENERATED) or name.startswith("ui_"):
             return True
         parent = os.path.dirname(self._above[0]) if self._above[1:] else ""
         for place in [*self._above, *self._roots, *(f"{parent}/{it}" for it in ("scripts", "lib", "src") if parent)]:
@@ -85,6 +86,11 @@ class OwnModules:
 
     def workspace(self) -> Workspace:
         return self._project.remember(_survey, self._project.top, self._project.root)
+
+    def _is_a_home(self, folder: str) -> bool:
+        """Of a project, or of an application that is only run."""
+        modules, names = self._listing(folder)
+        return bool(BUILD_FILES & names or (_APPLICATION_FILES & names and "__init__" not in modules))
 
     def _is_inside(self, name: str) -> bool:
         return any(os.path.basename(place) == name for place in self._above[:-1])

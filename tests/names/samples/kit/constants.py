@@ -1,0 +1,3 @@
+from kit import labels
+
+labels.fill(labels.find_current_module())
