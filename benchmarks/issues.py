@@ -59,7 +59,7 @@ def main() -> int:
             one = Subject("one", [*check, f"FEAT-{ISSUES - 2}"], root, expect="BLOCKED")
             every = Subject("all", [*check, "--sprint", "all"], root, expect="FEAT-100")
             in_turn([one, every], 15)
-            worst = max(worst, ratio := every.median / one.median)
+            worst = max(worst, ratio := every.times(one))
             form = "JSON" if flags else "text"
             print(f"{form}: {ISSUES} in {every.median:.2f} s, one in {one.median:.2f} s: {ratio:.2f}")
     return int(worst > MOST_TIMES_ONE)

@@ -28,6 +28,7 @@ tests three transformers twisted typing url watchdog wheel when which whisper
 """
 # A target's first word is not always a name: "the GitHub API", "how retries work".
 _NEVER = "a all an any each for from how in is it my new no of on our that the this to use using what when why with"
+_START = r"(?<![\w./-])"
 _BEFORE = r"(?:`|\b(?:import|install|upgrade|use|using|via|with|package|library|module) |require\(.)$"
 _EXTENSION = r"(?:md|txt|json|ya?ml|toml|lock|py|[jt]sx?|sh|com|io)\b"
 _AFTER = rf"`|\.(?!{_EXTENSION})\w|'s\b|[=@]=?\d| v?\d+\.\d| (?:package|library|lib|module|sdk|api|cli)\b"
@@ -53,20 +54,20 @@ def names_in(prompt: str, is_known: Callable[[str], bool]) -> list[str]:
     """The known names that the text uses as names, in lower case."""
     prompt = prompt[:_READ_UP_TO].lower()
     everyday, never = set(_EVERYDAY.split()), set(_NEVER.split())
-    names: list[str] = []
-    known: dict[str, str | None] = {}
-    for match in re.finditer(r"(?<![\w./-])(?:@[\w.-]+/)?\w[\w.+#-]{0,100}", prompt):
-        word = match[0].rstrip(".-")
-        if word not in known:
-            words = word.split(".")[:4]
-            starts = (".".join(words[:length]) for length in range(len(words), 0, -1))
-            known[word] = next((start for start in starts if start not in never and is_known(start)), None)
-        name = known[word]
-        if name and name not in names and (canonical(name) not in everyday or _is_marked(prompt, match.start(), name)):
-            names.append(name)
-    return names[:_MOST_PACKAGES]
+    chunks = " ".join(dict.fromkeys(prompt.split()))
+    known: dict[str, None] = {}
+    for word in re.findall(rf"{_START}(?:@[\w.-]+/)?\w[\w.+#-]{{0,100}}", chunks):
+        parts = word.rstrip(".-").split(".")[:4]
+        while parts and ((name := ".".join(parts)) in never or not is_known(name)):
+            parts.pop()
+        if parts:
+            known[name] = None
+    return [name for name in known if canonical(name) not in everyday or _is_marked(prompt, name)][:_MOST_PACKAGES]
 
 
-def _is_marked(prompt: str, start: int, name: str) -> bool:
-    end = start + len(name)
-    return bool(re.search(_BEFORE, prompt[max(start - 12, 0) : start]) or re.match(_AFTER, prompt[end : end + 12]))
+def _is_marked(prompt: str, name: str) -> bool:
+    for match in re.finditer(rf"{_START}{re.escape(name)}(?![\w+#]|-\w)", prompt):
+        start, end = match.span()
+        if re.search(_BEFORE, prompt[max(start - 12, 0) : start]) or re.match(_AFTER, prompt[end : end + 12]):
+            return True
+    return False

@@ -22,7 +22,8 @@ _OTHER_FILES = ".md .json .yaml .yml .toml .txt .ini .cfg .sh .sql .html .css .g
 
 def missing(issue: Issue, text: str, project: Project) -> Iterator[tuple[str, str]]:
     """Each citation in the text that leads nowhere, with what is wrong."""
-    words = re.split(r"[\s`\"'<>|*]+|\]\(", _LINE_IN_WORDS.sub(":", text))
+    text = _LINE_IN_WORDS.sub(":", text) if "line" in text else text
+    words = re.split(r"[\s`\"'<>|*]+|\]\(", " ".join([chunk for chunk in text.split() if "." in chunk]))
     for word in dict.fromkeys(word.lstrip("([").rstrip(".,;:!?)]").replace("\\", "/") for word in words if "." in word):
         match = _CITATION.fullmatch(word) if len(word) < 300 and "://" not in word else None
         if not match or not _is_a_path(match["path"], bool(match["line"])):

@@ -94,9 +94,11 @@ class _Typed:
 
     def ids(self, key: str) -> list[str]:
         """People also part ids with spaces, and type `#12`, which to YAML is a comment."""
-        lines = (line.partition(":") for line in markdown.split(self._text)[1].split("\n")) if self._fields else ()
-        rest = next((rest for name, _, rest in lines if _key(name) == key and re.match(r" *#\d", rest)), "")
-        found = self.words(key) or re.findall(r"#\d+", rest)
+        found = self.words(key)
+        if not found and key in self._fields:
+            lines = (line.partition(":") for line in markdown.split(self._text)[1].split("\n"))
+            rest = next((rest for name, _, rest in lines if _key(name) == key and re.match(r" *#\d", rest)), "")
+            found = re.findall(r"#\d+", rest)
         return [it for text in found for it in (text.split() if all(_ends_in_a_digit(text)) else [text])]
 
     def _bad(self, key: str, wanted: str) -> markdown.BadYaml:

@@ -80,6 +80,8 @@ def read_yaml(source: str, first_line: int = 1) -> dict[str, Any]:
 
 def _check_limits(source: str) -> None:
     """Aliases can expand exponentially, and the C loader overflows its stack on deep nesting."""
+    if sum(map(source.count, "[{-?:")) <= DEEPEST and "*" not in source:  # each level needs one of these
+        return
     depth = aliases = 0
     for event in yaml.parse(source, _AsTyped):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
