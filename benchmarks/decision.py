@@ -15,9 +15,10 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from measure import CHECKOUT
+from measure import CHECKOUT, libraries
 
 sys.path.insert(0, str(CHECKOUT / "src"))
+sys.path.insert(1, libraries())
 
 from apiproof.lessons import judge
 from apiproof.lessons.lesson import Lesson

@@ -9,6 +9,7 @@ import sys
 import tarfile
 import tempfile
 import time
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -93,3 +94,10 @@ def virtualenv(name: str, *specs: str) -> Path:
         subprocess.run([*pip, *specs], check=True, capture_output=True)
         (folder / "ready").touch()
     return folder
+
+
+def libraries() -> str:
+    """A folder with apiproof's own dependencies, for a script that imports more than the hook's warm path."""
+    pins = CHECKOUT / "src/apiproof/requirements/library.txt"
+    venv = virtualenv(f"library-{zlib.crc32(sys.version.encode() + pins.read_bytes())}", "-r", str(pins))
+    return str(next(venv.glob("lib/*/site-packages")))
