@@ -75,9 +75,10 @@ def main() -> int:
         in_turn([parse, *(each[name] for name in COLD for each in (cold, warm))], 5, warm_up=1)
         print(f"ast.parse of {len(list(one.rglob('*.py')))} files: {parse.median:.2f} s")
         for name, limit in COLD.items():
-            in_turn([tenfold := command(name, ten, cold=True)], 1, warm_up=0)
+            single, tenfold = (command(name, root, cold=True) for root in (one, ten))
+            in_turn([single, tenfold], 3, warm_up=0)
             ratios = cold[name].median / parse.median, warm[name].median / parse.median
-            growth = tenfold.median / cold[name].median
+            growth = tenfold.times(single)
             print(f"{name:8} cold {ratios[0]:.2f}, unchanged {ratios[1]:.2f}, ten times the files {growth:.1f}")
             holds += [ratios[0] <= limit, ratios[1] <= WARM, growth <= TENFOLD]
         for root, changed in ((one, 0), (one, 1), (one, 10), (one, 100), (ten, 1)):
