@@ -78,21 +78,22 @@ def _requirements():
 
 
 def offline():
-    """Variables that let pip and uv build apiproof's environment with no network."""
+    """Variables that let pip and uv build apiproof's environment with no network, on the Python that the wheels fit."""
 
     def download(folder):
         for pins in _requirements():
             sh(sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary", ":all:", "-d", folder, "-r", pins)
 
     wheels = str(once("wheels", download, [pins.read_text() for pins in _requirements()]))
-    return {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": wheels, "UV_OFFLINE": "1", "UV_FIND_LINKS": wheels}
+    local = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": wheels, "UV_OFFLINE": "1", "UV_FIND_LINKS": wheels}
+    return {**local, "APIPROOF_PYTHON": PYTHON}
 
 
 def built_environment():
     """`$APIPROOF_HOME/env`, as apiproof itself builds it."""
 
     def build(folder):
-        env = {"PATH": "/usr/bin:/bin", "HOME": str(folder), "APIPROOF_HOME": str(folder), "APIPROOF_PYTHON": PYTHON}
+        env = {"PATH": "/usr/bin:/bin", "HOME": str(folder), "APIPROOF_HOME": str(folder)}
         sh(CHECKOUT / "bin/apiproof", "doctor", "--build", cwd=folder, env={**env, **offline()})
         the_rest = "from apiproof.support.build import build; build('pip'); build('pip-for-3.8'); build('typescript')"
         sh(sys.executable, "-c", the_rest, cwd=CHECKOUT / "src", env={**OUTSIDE, "APIPROOF_HOME": str(folder)})

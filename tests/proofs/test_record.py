@@ -6,6 +6,7 @@ import re
 import shutil
 import signal
 import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
@@ -79,6 +80,7 @@ def test_all_that_is_written(box):
     assert snapshot(box.root / ".ll") == first
 
 
+@pytest.mark.skipif(sys.version_info < (3, 11), reason="little-loops needs Python 3.11")
 def test_little_loops_opens_what_we_write(box):
     odd = ["no", "1.10", "null", "a: b # c", "--- é \\\\ 'q'", "2026-01-02"]
     ours = json.loads(record(box, dict.fromkeys(odd, TRUE["no is False"]), target="1.10").stdout)
