@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
     from apiproof.project.project import Project
 
-_EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".vue", ".svelte", ".json")
+_CODE = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".vue", ".svelte")
+_EXTENSIONS = (*_CODE, ".json")
 _LOCAL = ("workspace:", "link:", "portal:", "file:", "./", "../")
 
 
@@ -199,7 +200,7 @@ def _matched(pattern: str, specifier: str) -> str | None:
 def _may_hold_code(folder: str) -> bool:
     """It is empty, or has a subfolder or a module. A firebase/ with only rules in it does not."""
     names = files.names_in(folder)
-    return any("." not in it or it.endswith(_EXTENSIONS[:-1]) for it in names) or (not names and os.path.isdir(folder))
+    return any("." not in it or it.endswith(_CODE) for it in names) or (not names and os.path.isdir(folder))
 
 
 def _file_for(path: str) -> str | None:

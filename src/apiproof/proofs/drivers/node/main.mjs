@@ -28,23 +28,25 @@ function installed(name) {
   return found ? { name: found.name ?? name, version: found.version } : null
 }
 
+const current = () => running.getStore() ?? latest
+
 // Only for the running test, since others may share the check.
 function noteFlaw(number, flaw, value) {
-  const run = running.getStore() ?? latest
+  const run = current()
   if (flaw && run?.marks.delete(marks[number])) run.marks.add({ ...marks[number], flaw: marks[number].flaw ?? flaw })
   return value
 }
 
 globalThis.__apiproof = {
   ran(number) {
-    const run = running.getStore() ?? latest
+    const run = current()
     if (!run) return
     run.marks.add(marks[number])
     if (marks[number].mustHold) run.open.push(marks[number])
     run['flaw' in marks[number] ? 'check' : 'step'] = marks[number]
   },
   held(number, value) {
-    const open = (running.getStore() ?? latest)?.open ?? []
+    const open = current()?.open ?? []
     if (open.includes(marks[number])) open.splice(open.indexOf(marks[number]), 1)
     return value
   },

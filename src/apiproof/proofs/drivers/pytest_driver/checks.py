@@ -56,7 +56,8 @@ class _Finder:
             return SWALLOWED
         if test is not None and is_constant(test, self._never_none):
             return CONSTANT
-        if test is not None and _expected_flag(test) in set(_flags_of_any_exception(self._source.scope_of(statement))):
+        flag = _expected_flag(test) if test is not None else None
+        if flag and flag in _flags_of_any_exception(self._source.scope_of(statement)):
             return ANY_EXCEPTION
         return LITERAL if inputs and all(map(self._literals.is_literal, inputs)) else None
 

@@ -77,11 +77,11 @@ class Reporter:
             return {"outcome": "skipped", "detail": _reason(report)}
         if self._watch.lacked:
             return {"outcome": "absent", "detail": self._watch.lacked}
-        caught = self._watch.caught()
-        if isinstance(caught, NameError) or (caught and report.passed and not self._strays):
+        caught, passed = self._watch.caught(), report.passed and not self._strays
+        if isinstance(caught, NameError) or (caught and passed):
             self._show(caught)
             return {"outcome": "slip" if isinstance(caught, NameError) else "hidden", "detail": failures.seen(caught)}
-        if report.passed and not self._strays:
+        if passed:
             return {"outcome": "passed", "flaws": self._watch.flaws()}
         error = self._strays[0] if report.passed else call.excinfo.value
         if isinstance(error, pytest.FixtureLookupError):

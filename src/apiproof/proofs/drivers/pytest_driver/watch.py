@@ -75,9 +75,7 @@ class Watch:
 
     def _on_line(self, frame: FrameType, event: str, argument: Any) -> Any:
         if event == "exception":
-            self._on_error(
-                argument[1], self.source.at(frame.f_lineno), is_own=not getattr(argument[2], "tb_next", None)
-            )
+            self._on_error(argument[1], frame.f_lineno, is_own=not getattr(argument[2], "tb_next", None))
         for statement in self.source.at(frame.f_lineno) if event == "line" else ():
             looks = self._looks[statement] = self._looks.get(statement, 0) + 1
             if looks <= _MOST_LOOKS:
@@ -87,15 +85,15 @@ class Watch:
                     self._ran.setdefault(statement, NEITHER)
         return self._on_line
 
-    def _on_error(self, error: BaseException, statements: list[ast.stmt], *, is_own: bool) -> None:
-        failed = [it.trigger for it in self._checks if it.trigger in statements and it.subjects == [it.trigger]]
-        if isinstance(error, AssertionError) and failed:  # if the test still passes, something caught it
-            self._seen_flaws.update(
-                dict.fromkeys((it for it in failed if isinstance(it, ast.Assert)), checks.SWALLOWED)
-            )
-        elif not (isinstance(error, NameError) and is_own):
-            return
-        self._raised = self._raised or error
+    def _on_error(self, error: BaseException, line: int, *, is_own: bool) -> None:
+        if isinstance(error, AssertionError):
+            for check in self._checks:
+                if check.trigger in self.source.at(line) and check.subjects == [check.trigger]:
+                    self._raised = self._raised or error
+                    if isinstance(check.trigger, ast.Assert):  # if the test still passes, something caught it
+                        self._seen_flaws[check.trigger] = checks.SWALLOWED
+        elif isinstance(error, NameError) and is_own:
+            self._raised = self._raised or error
 
     def _look(self, statement: ast.stmt, frame: FrameType) -> None:
         origins = self.origins
