@@ -62,11 +62,11 @@ arrow arrow==0.17.0 arrow==1.3.0
 wtforms wtforms==2.3.3 wtforms==3.2.1
 mistune mistune==0.8.4 mistune==3.1.3
 shapely shapely==1.8.5.post1,numpy==1.26.4 shapely==2.1.1
+trio trio==0.19.0 trio==0.30.0
 """
 # No rule was written with these in view. A pair that prompts one moves to the list above.
 HELD_OUT = """
 requests requests==2.20.1 requests==2.32.3
-trio trio==0.19.0 trio==0.30.0
 anyio anyio==3.6.2 anyio==4.9.0
 anthropic anthropic==0.2.10 anthropic==0.52.1
 kombu kombu==5.0.2 kombu==5.5.4
