@@ -1,6 +1,5 @@
 """The plugin's files, and how apiproof installs itself."""
 
-import json
 import os
 import shutil
 import signal
@@ -22,7 +21,17 @@ from tests.helpers.sandbox import LAUNCHER
 def test_the_manifests_agree():
     manifest = (tools.CHECKOUT / "plugin.json").read_text()
     assert manifest == (tools.CHECKOUT / ".claude-plugin/plugin.json").read_text()
-    assert json.loads(manifest)["version"] == __version__
+
+
+def test_a_clone_that_converts_line_endings_gets_the_same_files(box):
+    tools.copy_of_release(box.root)
+    box.commit()
+    clone = box.folder / "clone"
+    box.git("clone", "--config", "core.autocrlf=true", box.root, clone)
+
+    for name in box.git("ls-files", "-z").rstrip("\0").split("\0"):
+        assert (clone / name).read_bytes() == (box.root / name).read_bytes(), name
+    assert box.run("--version", launcher=clone / "bin/apiproof").stdout == f"apiproof {__version__}\n"
 
 
 def test_the_launcher_works_through_a_link(box):

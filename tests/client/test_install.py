@@ -1,6 +1,8 @@
-"""A wheel, installed outside the checkout, in the real client."""
+"""Installing and updating, from a wheel and from git, in the real client."""
 
+import json
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -8,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.helpers import tools
-from tests.helpers.client import call, converse
+from tests.helpers.client import call, claude, converse
 from tests.helpers.proofs import PACKAGES, python_proof
 
 DRAFT = ".ll/learning-tests/drafts/yaml.py"
@@ -64,3 +66,62 @@ def test_doctor_names_a_library_that_has_gone(box, installed):
     shutil.copytree(installed.parents[1], box.folder / "copy", symlinks=True, ignore=shutil.ignore_patterns("rich"))
     launcher = next(box.folder.glob("copy/lib/*/site-packages/apiproof/plugin/bin/apiproof"))
     assert "rich cannot be imported. Install apiproof again" in box.run("doctor", launcher=launcher).stdout
+
+
+def git(box, folder, *arguments):
+    box.git("-C", folder, *arguments)
+
+
+@pytest.fixture
+def upstream(box):
+    """A git repository of the plugin."""
+    folder = tools.copy_of_release(box.folder / "upstream")
+    git(box, folder, "init")
+    git(box, folder, "add", "-A")
+    git(box, folder, "commit", "-m", "Release")
+    return folder
+
+
+def commit_new_command(box, upstream, text):
+    (upstream / "commands/news.md").write_text(f"---\ndescription: News\n---\n{text}\n")
+    git(box, upstream, "add", "-A")
+    git(box, upstream, "commit", "-m", text)
+
+
+def told_by_new_command(box):
+    return converse(box, [], prompt="/apiproof:news", plugin=None).told()
+
+
+def test_an_install_from_a_url_takes_every_new_commit(box, upstream):
+    url = "https://127.0.0.1/apiproof.git"  # git reads the folder in its place, and opens no connection
+    box.git("config", "--global", f"url.{upstream.as_uri()}.insteadOf", url)
+    claude(box, "plugin", "install", "apiproof", "--marketplace", url)
+    update_commands = re.findall(r"`claude (plugin [^`]*update[^`]*)`", (upstream / "README.md").read_text())
+
+    for change in ("The first change", "The second change"):
+        commit_new_command(box, upstream, change)
+        for command in update_commands:
+            claude(box, *command.split())
+        assert change in told_by_new_command(box)
+
+
+def test_an_install_from_a_clone_needs_only_a_pull(box, upstream):
+    clone = box.folder / "my clone"
+    box.git("clone", upstream, clone)
+    claude(box, "plugin", "install", "apiproof", "--marketplace", clone)
+
+    commit_new_command(box, upstream, "The change")
+    git(box, clone, "pull")
+
+    assert "The change" in told_by_new_command(box)
+
+
+@pytest.mark.parametrize("manifest", ["plugin.json", "marketplace.json"])
+def test_the_validator_misses_only_the_version(box, manifest):
+    """A version would hold every install from git at its first commit. All else must pass --strict."""
+    folder = tools.copy_of_release(box.folder / "plugin") / ".claude-plugin"
+    assert "Validation passed" in claude(box, "plugin", "validate", folder / manifest)
+
+    fields = json.loads((folder / "plugin.json").read_text())
+    (folder / "plugin.json").write_text(json.dumps({**fields, "version": "1.0.0"}))
+    assert "Validation passed" in claude(box, "plugin", "validate", "--strict", folder / manifest)

@@ -113,7 +113,7 @@ def _leave_the_network():
         tools.sh("ip", "link", "set", "lo", "up")
 
 
-def with_model(sandbox, command, script=(), env=None):
+def with_model(sandbox, command, script=(), env=None, cwd=None):
     """Run a command that is, or starts, the client. A turn is a block, a list, a function or an HTTP status."""
     client = str(tools.client())
 
@@ -132,7 +132,8 @@ def with_model(sandbox, command, script=(), env=None):
                 **(env or {}),
             }
             options = {"stdin": subprocess.DEVNULL, "capture_output": True, "text": True, "timeout": 240}
-            return subprocess.run(list(map(str, command)), cwd=sandbox.root, env=variables, **options), model.requests
+            done = subprocess.run(list(map(str, command)), cwd=cwd or sandbox.root, env=variables, **options)
+            return done, model.requests
 
     with ThreadPoolExecutor(1) as thread:
         return thread.submit(run).result()
