@@ -21,8 +21,9 @@ from measure import CACHE, CHECKOUT, ENV, LAUNCHER
 
 sys.path.insert(0, str(CHECKOUT / "src"))
 
-from apiproof.source import components, javascript
 from apiproof.source.imports import Import
+from apiproof.source.javascript import components
+from apiproof.source.javascript import imports as javascript
 
 PARSERS = [
     "typescript@5.9.3",

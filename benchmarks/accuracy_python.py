@@ -20,7 +20,8 @@ from measure import CHECKOUT, ENV, LAUNCHER, RIVAL, sdist, virtualenv
 
 sys.path.insert(0, str(CHECKOUT / "src"))
 
-from apiproof.source import python, python_tolerant
+from apiproof.source.python import imports as python
+from apiproof.source.python import tolerant as python_tolerant
 
 PROJECTS = [
     "django==5.2.1",

@@ -12,13 +12,15 @@ from collections.abc import Callable
 from measure import CHECKOUT
 
 sys.path.insert(0, str(CHECKOUT / "src"))
-from apiproof.gate.mentions import names_in
+from apiproof.briefing.mentions import names_in
+from apiproof.calls.python.outline import outline
 from apiproof.lessons import failures, remarks, runs, words
-from apiproof.project.names.outline import outline
-from apiproof.project.package import Package
+from apiproof.packages.package import Package
 from apiproof.project.project import Project
 from apiproof.proofs.secrets import Secrets
-from apiproof.source import code, installs, python, uses
+from apiproof.source import code, uses
+from apiproof.source.python import imports as python
+from apiproof.source.shell import installs
 
 SIZE, TIMES, MOST = 6000, 10, 15  # both sizes are under the limits past which text is cut or not parsed
 PYTHON = ("import a\n", "import a\nx = a.b\n", "from a import (", "import '''\\", " ", "try:import a\nexcept:pass\n")

@@ -19,9 +19,10 @@ from measure import CHECKOUT, ENV, virtualenv
 sys.path.insert(0, str(CHECKOUT / "src"))
 os.environ["APIPROOF_HOME"] = ENV["APIPROOF_HOME"]
 
-from apiproof.project.names.modules import Modules
-from apiproof.project.names.python import Names
+from apiproof.calls.python.modules import Modules
+from apiproof.calls.python.reader import Names
 from apiproof.source.reference import Reference
+from apiproof.support.budget import UNLIMITED
 
 PAIRS = """
 jinja2 jinja2==3.0.3 jinja2==3.1.6
@@ -102,7 +103,7 @@ def compare(top: str, *releases: str) -> Counter[str]:
     old, new = (virtualenv(f"names-{release}", *release.split(",")) for release in releases)
     counts: Counter[str] = Counter()
     listed = {venv: ask(venv, top) for venv in (old, new)}
-    ours = {venv: Names(Modules(str(venv), [], None)) for venv in (old, new)}
+    ours = {venv: Names(Modules(str(venv), [], UNLIMITED)) for venv in (old, new)}
     there = ask(new, listed[old])
     kept = [row for row, answer in zip(listed[old], there, strict=True) if answer]
     for venv, rows in ((old, listed[old]), (new, listed[new] + kept)):

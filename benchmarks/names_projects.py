@@ -12,9 +12,10 @@ from collections import Counter
 from measure import sdist, virtualenv
 from names import ask
 
-from apiproof.gate import judge, names
+from apiproof.gate import calls as names
+from apiproof.gate import judge
+from apiproof.packages.scan import codes
 from apiproof.project.project import Project
-from apiproof.project.scan import codes
 from apiproof.source.change import Change
 from apiproof.source.code import PYPI, Code
 

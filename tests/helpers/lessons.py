@@ -6,7 +6,7 @@ import pty
 import subprocess
 import time
 
-from apiproof.lessons import shelf
+from apiproof.lessons import revisions as shelf
 from apiproof.lessons.lesson import Lesson
 from apiproof.project.project import Project
 from tests.helpers.proofs import PACKAGES

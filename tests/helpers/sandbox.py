@@ -7,6 +7,7 @@ import shutil
 import subprocess
 from datetime import date, timedelta
 
+from apiproof.packages.environments import environments_of
 from apiproof.project.project import Project
 from apiproof.registry.record import slug
 from apiproof.source.code import code_in
@@ -114,7 +115,9 @@ class Sandbox:
         (self.home / "env").unlink()
 
     def origins(self, path, text):
-        return Project.around(str(self.root)).origins(str(self.root / path), code_in(path, text, len(text)))
+        return environments_of(Project.around(str(self.root))).origins(
+            str(self.root / path), code_in(path, text, len(text))
+        )
 
     def packages(self, path, text):
         """The third-party packages in the text, as {name: (distribution, version)}."""

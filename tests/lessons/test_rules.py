@@ -2,9 +2,9 @@ import pytest
 
 from apiproof.lessons import patterns
 from apiproof.lessons.lesson import Lesson
-from apiproof.project.package import Package
-from apiproof.source import shell as shell_words
+from apiproof.packages.package import Package
 from apiproof.source.code import Code
+from apiproof.source.shell import commands as shell_words
 from tests.helpers.lessons import (
     RIGHT,
     WRONG,

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from apiproof.packages.package import same_version
 from apiproof.project import config
 from apiproof.project.config import Config
-from apiproof.project.package import same_version
 
 FILE = ".ll/ll-config.json"
 BLOCK = '{\n"learning_tests": {"discoverability": {"mode": "block"}}}'

@@ -1,6 +1,6 @@
 import pytest
 
-from apiproof.project.package import Package
+from apiproof.packages.package import Package
 from apiproof.project.project import Project
 from apiproof.registry.evidence import evidence_for, registry_of
 from apiproof.registry.state import State, state_of

@@ -6,13 +6,14 @@ import sys
 
 import pytest
 
+from apiproof.calls.python.outline import outline
 from apiproof.lessons.failures import Failure, failure_in
-from apiproof.project.names.outline import outline
-from apiproof.project.package import Package
+from apiproof.packages.package import Package
 from apiproof.project.project import Project
 from apiproof.proofs.secrets import Secrets
-from apiproof.source import shell, uses
+from apiproof.source import uses
 from apiproof.source.code import Code
+from apiproof.source.shell import commands as shell
 from tests.helpers.tools import CHECKOUT
 
 

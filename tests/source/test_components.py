@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from apiproof.source.components import scan
 from apiproof.source.imports import Import
+from apiproof.source.javascript.components import scan
 
 KINDS = ["vue", "svelte", "astro"]
 ANY_KIND = pytest.mark.parametrize("kind", KINDS)

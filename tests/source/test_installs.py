@@ -1,6 +1,6 @@
 import pytest
 
-from apiproof.source.installs import Install, installs_in
+from apiproof.source.shell.installs import Install, installs_in
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from apiproof.source.imports import Import
-from apiproof.source.javascript import scan
+from apiproof.source.javascript.imports import scan
 
 EITHER_DIALECT = pytest.mark.parametrize("jsx", [False, True])
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from apiproof.source.imports import Import
-from apiproof.source.javascript import scan
+from apiproof.source.javascript.imports import scan
 
 PLAIN = [
     "// require('no')",

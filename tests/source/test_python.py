@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from apiproof.source import python, python_tolerant
 from apiproof.source.imports import Import
+from apiproof.source.python import imports as python
+from apiproof.source.python import tolerant as python_tolerant
 
 both = pytest.mark.parametrize("scan", [python.scan, python_tolerant.scan], ids=["ast", "tolerant"])
 

@@ -6,9 +6,9 @@ import os
 import re
 from collections.abc import Callable, Sequence
 
-from apiproof.audit.standing import ALREADY_STALE, NEWLY_STALE, Standing
+from apiproof.audit.freshness import ALREADY_STALE, NEWLY_STALE, Standing
+from apiproof.packages.scan import source_files
 from apiproof.project.project import Project
-from apiproof.project.scan import source_files
 from apiproof.registry.evidence import registry_of
 from apiproof.registry.record import REFUTED, STALE
 from apiproof.source.code import read_code

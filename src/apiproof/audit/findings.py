@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from apiproof.audit.comments import Comment, comments_in, unfounded
-from apiproof.audit.standing import ALREADY_STALE, NEWLY_STALE, UNKNOWN, Standing, standings
+from apiproof.audit.freshness import ALREADY_STALE, NEWLY_STALE, UNKNOWN, Standing, standings
 from apiproof.audit.upgrades import BREAKS, Upgrade, upgrades
 from apiproof.project.project import Project
 from apiproof.registry import store

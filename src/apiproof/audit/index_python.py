@@ -9,8 +9,7 @@ from multiprocessing.pool import ThreadPool
 from typing import Any
 
 from apiproof.audit.releases import Answer, finals, is_newer
-from apiproof.proofs import commands
-from apiproof.proofs.overlay_python import pip_for
+from apiproof.packages.python.overlay import pip_for
 from apiproof.source.code import PYPI
 from apiproof.support import process
 from apiproof.support.errors import Undecided
@@ -36,7 +35,7 @@ def fetch_pip(python: str, folder: str, timeout: float) -> str:
 
 def ask(name: str, python: str, pip: str, folder: str, timeout: float) -> Answer | None:
     """None if the time ran out."""
-    env = commands.steady(dict(os.environ))
+    env = process.steady(dict(os.environ))
     done = process.run([python, "-B", _DRIVER, pip, name], cwd=folder, timeout=timeout, env=env, errors=False)
     if done.code is None:
         return None

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from apiproof.audit import index_node, index_python
 from apiproof.audit.releases import Answer
 from apiproof.audit.subjects import Subject
+from apiproof.packages.python.environment import PythonEcosystem
 from apiproof.project.project import Project
-from apiproof.proofs import commands
 from apiproof.proofs.secrets import Secrets
 from apiproof.source.code import NPM
 from apiproof.support.errors import Undecided
@@ -43,7 +43,7 @@ def ask(subjects: Sequence[Subject], project: Project, timeout: float) -> dict[S
 
 def _pip(project: Project, folder: str, timeout: float) -> tuple[str, str] | Undecided:
     try:
-        python = commands.interpreter(project, folder)
+        python = project.part(PythonEcosystem).environment(folder).interpreter()
         return python, index_python.fetch_pip(python, folder, timeout)
     except Undecided as error:
         return error

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from apiproof.audit.findings import GROUPS, Findings
-from apiproof.audit.standing import ALREADY_STALE, NEWER, NEWLY_STALE, UNKNOWN, Check, Standing
+from apiproof.audit.freshness import ALREADY_STALE, NEWER, NEWLY_STALE, UNKNOWN, Check, Standing
 from apiproof.audit.upgrades import BREAKS, HOLDS, NOT_REPLAYED, SAFE, Upgrade
 from apiproof.proofs.replay import LIVE, NO_PROOF, VERIFIED, said
 from apiproof.registry.record import FAIL, REFUTED, UNTESTED, Claim, Record

@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 import re
 
-from apiproof.project.dependencies import dependencies
-from apiproof.project.node import specifiers
-from apiproof.project.package import Package, canonical, same_version
+from apiproof.packages.environments import environments_of
+from apiproof.packages.node import specifiers
+from apiproof.packages.package import Package, canonical, same_version
+from apiproof.packages.python import stdlib
 from apiproof.project.project import Project
-from apiproof.project.python import stdlib
 from apiproof.registry.record import Covered, Record
 from apiproof.registry.state import folder_of
 from apiproof.source.code import NPM, PYPI
@@ -55,7 +55,7 @@ def _subjects(covered: Covered, project: Project, folder: str) -> list[Subject]:
         # Of namesakes in two ecosystems, or copies in two folders, a version can be only one's.
         at_version = (it for it in found if same_version(it.package.version or "", covered.version or ""))
         return [next(at_version, found[0])] if covered.version else found
-    declared = project.remember(dependencies, project).get(canonical(covered.name))
+    declared = environments_of(project).dependencies.get(canonical(covered.name))
     if declared and covered.is_about(declared) and not covered.guessed:
         return [Subject(declared, folder, covered.version)]
     if covered.guessed or _is_standard(covered.name, covered.ecosystem or PYPI):
@@ -67,11 +67,19 @@ def _subjects(covered: Covered, project: Project, folder: str) -> list[Subject]:
 def _had(covered: Covered, ecosystem: str, project: Project, folder: str) -> list[Subject]:
     if covered.guessed and _is_standard(covered.name, ecosystem):
         return []
-    located = next(filter(None, (project.locate(name, ecosystem, folder) for name in covered.spellings(ecosystem))), [])
+    located = next(
+        filter(
+            None, (environments_of(project).locate(name, ecosystem, folder) for name in covered.spellings(ecosystem))
+        ),
+        [],
+    )
     return [
         Subject(package, place, covered.version)
         for package, place in located
-        if not (covered.guessed and any(map(project.is_own_code, project.resolver(ecosystem, place).sources(package))))
+        if not (
+            covered.guessed
+            and any(map(project.is_own_code, environments_of(project).at(ecosystem, place).sources(package)))
+        )
     ]
 
 

@@ -6,14 +6,14 @@ import os
 import tempfile
 from collections.abc import Sequence
 
+from apiproof.audit.freshness import UNKNOWN, Check, Standing
 from apiproof.audit.indexes import without_credentials
 from apiproof.audit.releases import is_newer
-from apiproof.audit.standing import UNKNOWN, Check, Standing
-from apiproof.project.package import Package, same_version
+from apiproof.packages.environments import environments_of
+from apiproof.packages.overlays import Overlays
+from apiproof.packages.package import Package, same_version
 from apiproof.project.project import Project
-from apiproof.proofs.overlay import Overlays
 from apiproof.proofs.replay import CHANGED, COULD_NOT_RUN, LIVE, NO_PROOF, VERIFIED, Replay, replay
-from apiproof.source.code import NPM
 from apiproof.support.errors import Undecided
 from apiproof.support.parallel import in_parallel
 from apiproof.support.struct import Struct
@@ -51,8 +51,8 @@ def upgrades(standings: Sequence[Standing], project: Project, timeout: float) ->
             if record.proof.env:
                 return Replay(record, LIVE, f"it needs {', '.join(record.proof.env)}")
             try:
-                specs = tuple(filter(None, map(_spec, standing.checks)))
-                overlays = shared.setdefault(specs, Overlays(specs, project, os.path.realpath(scratch)))
+                specs = tuple(filter(None, (_spec(check, project) for check in standing.checks)))
+                overlays = shared.setdefault(specs, Overlays(specs, os.path.realpath(scratch)))
             except Undecided as error:
                 return Replay(record, COULD_NOT_RUN, str(error))
             result = replay(record, project, timeout=timeout, overlays=overlays if specs else None)
@@ -84,13 +84,11 @@ def _wanted(check: Check) -> str | None:
     return package.version if is_newer(package.version, newest, package.ecosystem) else newest
 
 
-def _spec(check: Check) -> str | None:
+def _spec(check: Check, project: Project) -> str | None:
     """None if that release is the one installed."""
     package, version = check.subject.package, _wanted(check)
     if version is None:
         raise Undecided(f"there is no release of {package.distribution} to try: {check.answer.note}")
     if package.installed and same_version(version, package.version or ""):
         return None
-    if package.ecosystem == NPM and package.name != package.distribution:
-        raise Undecided(f"{package.name} is an alias of {package.distribution}, which an overlay cannot replace")
-    return f"{package.distribution}{'@' if package.ecosystem == NPM else '=='}{version}"
+    return environments_of(project).at(package.ecosystem, check.subject.folder).spec(package, version)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from apiproof.audit.findings import GROUPS, Findings
-from apiproof.audit.standing import Check, Standing
+from apiproof.audit.freshness import Check, Standing
 from apiproof.audit.upgrades import Upgrade
 from apiproof.registry.record import UNTESTED
 

@@ -7,15 +7,16 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from typing import Any
 
+from apiproof.briefing.facts import VERDICTS, claim_line
 from apiproof.cli.options import folder_option, json_option
 from apiproof.cli.output import note_skipped, print_json
-from apiproof.gate.facts import VERDICTS, claim_line
 from apiproof.gate.wording import replay_command
 from apiproof.mirror import catalog
-from apiproof.project.package import Package
+from apiproof.packages.environments import environments_of
+from apiproof.packages.package import Package
+from apiproof.packages.usage import Usage, usages
 from apiproof.project.project import Project
 from apiproof.project.root import DRAFTS
-from apiproof.project.usage import Usage, usages
 from apiproof.proofs.proof import chosen_folder, package_folder
 from apiproof.registry.evidence import registry_of
 from apiproof.registry.record import STALE, Record, first_word, slug
@@ -63,7 +64,7 @@ def _packages(target: str, folder: str, used: list[Usage], project: Project) -> 
     found: dict[tuple[str, str | None], tuple[Package, str]] = {}
     for word in map(first_word, target.split()):
         names = ((name, each) for each in (PYPI, NPM) for name in word.spellings(each) if name)
-        here = [found for name, each in names for found in project.locate(name, each, folder)]
+        here = [found for name, each in names for found in environments_of(project).locate(name, each, folder)]
         users = (use for use in used if word.is_about(use.package))
         elsewhere = [(use.package, package_folder(project, use.folder(project))) for use in users]
         for package, place in (pair for pair in here + elsewhere if pair[0].installed):
@@ -72,7 +73,7 @@ def _packages(target: str, folder: str, used: list[Usage], project: Project) -> 
 
 
 def _place(package: Package, folder: str, used: list[Usage], project: Project) -> dict[str, Any]:
-    sources = project.resolver(package.ecosystem, folder).sources(package)
+    sources = environments_of(project).at(package.ecosystem, folder).sources(package)
     return {
         "name": package.distribution,
         "ecosystem": package.ecosystem,

@@ -10,10 +10,10 @@ from apiproof import __version__
 from apiproof.claude.headless import find_client
 from apiproof.cli.options import json_option
 from apiproof.cli.output import print_json
+from apiproof.git.command import git
+from apiproof.packages.python import discovery as environment
 from apiproof.project import config
-from apiproof.project.git import git
 from apiproof.project.project import Project
-from apiproof.project.python import environment
 from apiproof.project.root import CONFIG, checkout_of
 from apiproof.registry.evidence import registry_of
 from apiproof.support import build, home, libraries, process

@@ -4,7 +4,7 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from apiproof.cli.output import Unread, note, print_json, print_marked_up
-from apiproof.gate import survey
+from apiproof.gate import many_files as survey
 from apiproof.gate.finding import Finding
 from apiproof.project.project import Project
 from apiproof.support.text import count, one_line

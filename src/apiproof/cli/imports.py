@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 
 from apiproof.cli.options import json_option
 from apiproof.cli.output import note_skipped, print_json
-from apiproof.project.package import Origin
+from apiproof.packages.package import Origin
+from apiproof.packages.scan import scan
 from apiproof.project.project import Project
-from apiproof.project.scan import scan
 from apiproof.support.text import one_line
 
 

@@ -6,10 +6,10 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from apiproof.cli.output import note, note_skipped
 from apiproof.gate.waivers import is_listed, is_skipped
 from apiproof.lessons import store
+from apiproof.packages.usage import usages
 from apiproof.project import config, config_edit
 from apiproof.project.project import Project
 from apiproof.project.root import APPROVED, CONFIG, LESSONS, RECORDS
-from apiproof.project.usage import usages
 from apiproof.support import files
 from apiproof.support.cache import Inputs
 from apiproof.support.documents import at, read_json, string

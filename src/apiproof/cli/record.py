@@ -53,7 +53,7 @@ def run(options: Namespace) -> int:
     proof = with_packages(proof, options.package, project) if options.package else about_target(proof, target, project)
     _ignore_drafts(project)
     store.warm_up()
-    result = run_proof(proof, project, options.timeout)
+    result = run_proof(proof, project, proof.environment(project), options.timeout)
     if result.problem:
         _explain(target, proof, result, project)
         return 2

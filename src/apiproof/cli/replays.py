@@ -6,9 +6,9 @@ from collections import Counter
 from xml.etree import ElementTree
 
 from apiproof.cli.output import note_skipped
-from apiproof.project.package import canonical
+from apiproof.packages.package import canonical
+from apiproof.packages.usage import usages
 from apiproof.project.project import Project
-from apiproof.project.usage import usages
 from apiproof.proofs.replay import CHANGED, COULD_NOT_RUN, NO_PROOF, VERIFIED, Comparison, Replay, said
 from apiproof.registry.record import UNTESTED
 from apiproof.registry.state import present_versions

@@ -2,9 +2,9 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+from apiproof.packages.package import canonical
 from apiproof.project import config_edit
 from apiproof.project.config import Config
-from apiproof.project.package import canonical
 from apiproof.project.project import Project
 from apiproof.project.root import CONFIG
 from apiproof.support.errors import Undecided

@@ -10,8 +10,8 @@ from apiproof.cli.options import json_option
 from apiproof.cli.output import note_skipped, print_json, print_table
 from apiproof.gate.waivers import needs_proof, waiver
 from apiproof.gate.wording import finding_line
+from apiproof.packages.usage import Usage, usages
 from apiproof.project.project import Project
-from apiproof.project.usage import Usage, usages
 from apiproof.registry.evidence import Evidence, evidence_for
 from apiproof.registry.record import FAIL, PASS
 from apiproof.support.text import count

@@ -8,8 +8,8 @@ from apiproof.cli import records, replays
 from apiproof.cli.options import json_option, timeout_option
 from apiproof.cli.output import print_json
 from apiproof.lessons import claims
+from apiproof.packages.overlays import Overlays
 from apiproof.project.project import Project
-from apiproof.proofs.overlay import Overlays
 from apiproof.proofs.proof import proof_of
 from apiproof.proofs.replay import CHANGED, COULD_NOT_RUN, LIVE, NO_PROOF, Replay, replay
 from apiproof.proofs.runner import TIMEOUT
@@ -44,7 +44,7 @@ def run(options: Namespace) -> int:
     project = Project.checked()
     chosen = _chosen(options.targets, project)
     with tempfile.TemporaryDirectory(prefix="apiproof-", ignore_cleanup_errors=True) as scratch:
-        overlays = Overlays(options.specs, project, os.path.realpath(scratch)) if options.specs else None
+        overlays = Overlays(options.specs, os.path.realpath(scratch)) if options.specs else None
 
         def verify(record: Record) -> Replay:
             if record.proof and record.proof.env and not (options.live or options.targets):
@@ -91,7 +91,7 @@ def _affected(chosen: list[Record], overlays: Overlays, project: Project) -> lis
 
     def feels_it(record: Record) -> bool:
         try:
-            return bool(overlays.specs_for(proof_of(record, project)))
+            return bool(overlays.specs_for(proof_of(record, project).environment(project)))
         except Undecided:
             return True  # so that it is reported
 

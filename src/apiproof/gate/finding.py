@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from apiproof.project.package import Package
+from apiproof.packages.package import Package
 from apiproof.registry.evidence import Evidence
 from apiproof.support.struct import Struct
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from apiproof.gate.waivers import is_skipped
-from apiproof.project.package import Package
+from apiproof.packages.package import Package
+from apiproof.packages.scan import Skipped
+from apiproof.packages.usage import usages
 from apiproof.project.project import Project
-from apiproof.project.scan import Skipped
-from apiproof.project.usage import usages
 from apiproof.registry.evidence import evidence_for
 from apiproof.registry.record import PROVEN, REFUTED, Record
 from apiproof.registry.state import State

@@ -6,16 +6,18 @@ import os
 from collections.abc import Iterator
 
 from apiproof.gate.judge import judge
-from apiproof.project import config, turn
-from apiproof.project.diff import Edit
-from apiproof.project.loosening import loosenings
+from apiproof.gate.loosening import loosenings
+from apiproof.git import turn
+from apiproof.git.diff import Edit
+from apiproof.packages.scan import is_source
+from apiproof.project import config
 from apiproof.project.project import Project
 from apiproof.project.root import CONFIG, RECORDS
-from apiproof.project.scan import is_source
 from apiproof.registry.evidence import registry_of
 from apiproof.registry.record import STALE, UNTESTED, Record
 from apiproof.source.change import CODE_LIMIT, change_between
 from apiproof.support import libraries
+from apiproof.support.budget import Budget
 from apiproof.support.errors import NotOurs, Undecided
 from apiproof.support.struct import Struct
 
@@ -31,18 +33,18 @@ class Lapse(Struct):
     may_deny: bool = True
 
 
-def lapses(began: turn.Start, project: Project) -> list[Lapse]:
+def lapses(began: turn.Start, project: Project, budget: Budget) -> list[Lapse]:
     """Those that one of the turn's own steps brought, that were not there at its start, and that are there now."""
     skipped: dict[str, Undecided] = {}
     work = turn.work(began, skipped)
     no_config = [Edit(path, [text], "{}") for path, text in work.deleted.items() if _is_config(path)]
-    found = {edit.path: list(_in(edit, began.top, project, skipped)) for edit in [*work.outcome, *no_config]}
+    found = {edit.path: list(_in(edit, began.top, project, skipped, budget)) for edit in [*work.outcome, *no_config]}
     found = {path: each for path, each in found.items() if each}
     brought = {edit.path: {lapse.key for lapse in found.get(edit.path, ())} for edit in no_config}
     moved = {edit.moved_from for step in work.steps for edit in step}
     outcome = {edit.path: edit for edit in work.outcome}
     for edit in (edit for step in work.steps for edit in step if edit.path in found or edit.path in moved):
-        own = found.get(edit.path, []) if edit == outcome.get(edit.path) else _in(edit, began.top, project, {})
+        own = found.get(edit.path, []) if edit == outcome.get(edit.path) else _in(edit, began.top, project, {}, budget)
         brought.setdefault(edit.path, set()).update([it.key for it in own], brought.get(edit.moved_from or "", ()))
     found = {path: [lapse for lapse in each if lapse.key in brought.get(path, ())] for path, each in found.items()}
     suspects = [outcome[path] for path, each in found.items() if each and path in outcome]
@@ -52,7 +54,7 @@ def lapses(began: turn.Start, project: Project) -> list[Lapse]:
         if edit.after in theirs or any(texts.get(edit.path) == edit.after for texts in history * (not edit.before)):
             del found[edit.path]
         elif theirs and found[edit.path][0].kind == IMPORT:
-            left = {it.key for it in _in(edit.replace(before=edit.before + theirs), began.top, project, {})}
+            left = {it.key for it in _in(edit.replace(before=edit.before + theirs), began.top, project, {}, budget)}
             found[edit.path] = [lapse for lapse in found[edit.path] if lapse.key in left]
     unchecked = [
         Lapse(UNCHECKED, f"{began.top}/{it}", UNCHECKED, f"was not checked: it {skipped[it]}") for it in skipped
@@ -60,7 +62,7 @@ def lapses(began: turn.Start, project: Project) -> list[Lapse]:
     return [lapse for each in found.values() for lapse in each] + unchecked
 
 
-def _in(edit: Edit, top: str, outer: Project, skipped: dict[str, Undecided]) -> Iterator[Lapse]:
+def _in(edit: Edit, top: str, outer: Project, skipped: dict[str, Undecided], budget: Budget) -> Iterator[Lapse]:
     path = f"{top}/{edit.path}"
     project = outer.of(path)
     try:
@@ -70,7 +72,7 @@ def _in(edit: Edit, top: str, outer: Project, skipped: dict[str, Undecided]) -> 
             yield from _in_record(edit, path, project)
         elif (project is outer or project.config.is_active) and is_source(project, path, top):
             change = change_between(path, edit.before, edit.after, CODE_LIMIT)
-            for finding in judge(change, project).findings if change and not project.config.problem else ():
+            for finding in judge(change, project, budget).findings if change and not project.config.problem else ():
                 yield Lapse(IMPORT, path, finding.key, finding.text, finding.line, finding.may_deny)
     except NotOurs:
         return

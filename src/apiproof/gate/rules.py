@@ -7,9 +7,10 @@ from apiproof.gate.wording import TAG, label
 from apiproof.lessons import lesson as stages
 from apiproof.lessons import patterns
 from apiproof.lessons.lesson import Lesson
-from apiproof.lessons.shelf import in_force
+from apiproof.lessons.revisions import in_force
 from apiproof.lessons.words import telling
-from apiproof.project.package import Origin, Package, canonical
+from apiproof.packages.environments import environments_of
+from apiproof.packages.package import Origin, Package, canonical
 from apiproof.project.project import Project
 from apiproof.source.change import Change
 from apiproof.source.code import PYPI, Code, read_code
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 _HEADING = f"{TAG} Lessons that this project has verified:"
 
 
-class Bearing(Struct):
+class LessonMatch(Struct):
     """How one lesson bears on a change or a command."""
 
     lesson: Lesson
@@ -43,7 +44,7 @@ class Bearing(Struct):
 
 def about(path: str, code: Code, project: Project) -> list[tuple[Lesson, list[Origin]]]:
     """The lessons whose scope the file is in, each with the imports that put it there."""
-    origins = [origin for origin in project.origins(path, code) if origin.package]
+    origins = [origin for origin in environments_of(project).origins(path, code) if origin.package]
     names = {canonical(name) for origin in origins if origin.package for name in origin.package.names}
     named = project.remember(_by_package, project)
     near = {lesson.id: lesson for name in sorted(names) for lesson in named.get(name, ())}.values()
@@ -59,7 +60,7 @@ def _by_package(project: Project) -> dict[str, list[Lesson]]:
     return found
 
 
-def on_change(change: Change, project: Project) -> list[Bearing]:
+def on_change(change: Change, project: Project) -> list[LessonMatch]:
     found = []
     for lesson, origins in about(change.path, change.after, project):
         packages = [origin.package for origin in origins if origin.package]
@@ -71,7 +72,7 @@ def on_change(change: Change, project: Project) -> list[Bearing]:
         is_applied = "prefix" not in lesson.check and project.remember(_touches, change, statements)
         is_applied = is_applied and any(mark in project.remember(_added_text, change) for mark in _marks(lesson))
         lines = sorted({reference.line for reference in change.added(breaks)})
-        found.append(Bearing(lesson, packages[0], lines, is_applied, not breaks))
+        found.append(LessonMatch(lesson, packages[0], lines, is_applied, not breaks))
     return found
 
 
@@ -92,20 +93,20 @@ def _touches(change: Change, statements: tuple[Import, ...]) -> bool:
     return bool(touched(change, list(statements)))
 
 
-def on_command(command: str, project: Project, cwd: str) -> list[Bearing]:
+def on_command(command: str, project: Project, cwd: str) -> list[LessonMatch]:
     """A command follows a lesson if it starts as its good example does."""
-    from apiproof.source import shell
+    from apiproof.source.shell import commands as shell
 
     about_commands = [lesson for lesson in project.remember(in_force, project) if "prefix" in lesson.check]
     likely = [it for it in about_commands if any(it.check[key].split()[0] in command for key in ("prefix", "pass"))]
     commands, found = shell.simple_commands(command) if likely else [], []
     for lesson in (lesson for lesson in likely if patterns.reaches(lesson, project.relative(cwd))):
-        installed = (it for name in lesson.packages for it in project.packages(name, None, cwd))
+        installed = (it for name in lesson.packages for it in environments_of(project).packages(name, None, cwd))
         name = lesson.check["prefix"]
         if not lesson.versions or any(patterns.covers(lesson, package) for package in installed):
             breaks = patterns.in_command(name, commands)
             if breaks or patterns.in_command(" ".join(lesson.check["pass"].split()[:2]), commands):
-                found.append(Bearing(lesson, Package(PYPI, name, name), [1] * breaks, True, not breaks))
+                found.append(LessonMatch(lesson, Package(PYPI, name, name), [1] * breaks, True, not breaks))
     return found
 
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from apiproof.packages.package import Package, canonical
 from apiproof.project.config import Config
-from apiproof.project.package import Package, canonical
 from apiproof.registry.evidence import Evidence
 from apiproof.registry.record import PROVEN
 from apiproof.source.code import PYPI

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from apiproof.gate.finding import NO_SUCH_NAME, RULE, Finding
-from apiproof.project.package import Package
+from apiproof.packages.package import Package
 from apiproof.project.root import DRAFTS
 from apiproof.registry.evidence import Evidence
 from apiproof.registry.record import REFUTED, STALE, Record

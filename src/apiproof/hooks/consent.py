@@ -41,11 +41,11 @@ def _subject(arguments: list[str], event: Event) -> tuple[str, str]:
     try:
         libraries.load()
         from apiproof.lessons import skills
-        from apiproof.lessons.shelf import Shelf
+        from apiproof.lessons.revisions import Revisions
         from apiproof.support.text import digest
 
         project = Project.around(event.cwd)
-        lessons, held = Shelf(project).latest(), skills.held(project)
+        lessons, held = Revisions(project).latest(), skills.held(project)
     except Undecided:
         return "", ""
     for name in arguments:

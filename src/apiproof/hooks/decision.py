@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from apiproof.briefing.facts import facts
 from apiproof.gate import wording
-from apiproof.gate.facts import facts
 from apiproof.gate.judge import Judgement
 from apiproof.hooks.event import Answer, Event
 from apiproof.lessons import store
@@ -28,7 +28,7 @@ def decide(subject: str, judgement: Judgement, event: Event, project: Project) -
         said = wording.warning(subject, news) if news else ""
         notice = wording.user_notice(subject, for_user) if for_user else ""
     advice = ""
-    if judgement.bearings or (denies and store.is_used(project)):
+    if judgement.lesson_matches or (denies and store.is_used(project)):
         from apiproof.hooks import lessons
 
         file = "" if subject == COMMAND else subject

@@ -7,6 +7,7 @@ import os
 from apiproof.hooks.memory import Memory
 from apiproof.project.project import Project
 from apiproof.project.root import find_root, is_in_project, opened_folder
+from apiproof.support.budget import Budget
 from apiproof.support.documents import string, table
 from apiproof.support.struct import Struct
 
@@ -20,7 +21,8 @@ SEND_BACK = "block"  # at Stop
 class Event:
     """A field of the wrong type reads as absent."""
 
-    def __init__(self, payload: dict[str, Any]) -> None:
+    def __init__(self, payload: dict[str, Any], budget: Budget) -> None:
+        self.budget = budget
         self.payload = payload
         self.name = string(payload.get("hook_event_name"))
         self.tool = string(payload.get("tool_name"))

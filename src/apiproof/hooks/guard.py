@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 import re
 
+from apiproof.gate.loosening import loosenings
 from apiproof.gate.wording import TAG
 from apiproof.hooks.event import SILENCE, Answer, Event
 from apiproof.lessons import store
 from apiproof.lessons.consent import asked
 from apiproof.project import config
-from apiproof.project.loosening import loosenings
 from apiproof.project.project import Project
 from apiproof.project.root import APPROVED, CONFIG, DRAFTS, HOME, LESSONS, RAW, RECORDS
 from apiproof.registry.index import is_record
@@ -123,7 +123,7 @@ def _our_calls(command: str) -> list[list[str]]:
     """The arguments of each call of apiproof in the command."""
     if not any(name in command for name in _OUR_NAMES):
         return []
-    from apiproof.source import shell
+    from apiproof.source.shell import commands as shell
 
     commands = shell.simple_commands(command)
     if not commands:  # too long or too tangled to take apart, so go by its words

@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 
 from apiproof.hooks.event import SILENCE, Answer, Event
-from apiproof.project.package import THIRD_PARTY, Package
+from apiproof.packages.environments import environments_of
+from apiproof.packages.package import THIRD_PARTY, Package
 from apiproof.source.code import PYPI
 from apiproof.source.imports import Import
-from apiproof.source.installs import Install, has_no_api, installs_in
+from apiproof.source.shell.installs import Install, has_no_api, installs_in
 from apiproof.support.documents import at, string
 
 TYPE_CHECKING = False
@@ -23,8 +24,8 @@ def answer(event: Event) -> Answer:
     project = event.project_at(event.cwd) if installs else None
     if not project or project.config.problem:
         return SILENCE
+    from apiproof.briefing.facts import facts
     from apiproof.gate import wording
-    from apiproof.gate.facts import facts
     from apiproof.gate.finding import Finding
     from apiproof.gate.waivers import is_skipped, needs_proof
     from apiproof.project.config import BLOCK
@@ -35,7 +36,7 @@ def answer(event: Event) -> Answer:
         # The event's cwd may already be where the command's `cd` led.
         moved = os.path.realpath(os.path.join(event.cwd, os.path.expanduser(install.folder)))
         folder = moved if os.path.isdir(moved) else event.cwd
-        package = project.resolver(install.ecosystem, folder).package(install.name)
+        package = environments_of(project).at(install.ecosystem, folder).package(install.name)
         if _was_added(install, package, event, project, folder) and not is_skipped(package, project.config):
             found.append(evidence_for(package, project, folder))
     lacking = (each for each in found if needs_proof(each, project.config))
@@ -56,5 +57,5 @@ def _was_added(install: Install, package: Package, event: Event, project: Projec
         if (install.prefix and is_elsewhere) or any(sign in output for sign in _FAILURES):
             return False
     module = package.name.replace("-", "_") if install.ecosystem == PYPI else package.name
-    [origin] = project.resolver(install.ecosystem, folder).origins(Import(module, 1), f"{folder}/-")
+    [origin] = environments_of(project).at(install.ecosystem, folder).origins(Import(module, 1), f"{folder}/-")
     return origin.kind == THIRD_PARTY

@@ -10,7 +10,7 @@ from apiproof.hooks.event import Event
 from apiproof.lessons import events, store
 from apiproof.lessons.capture import Capture
 from apiproof.lessons.lesson import MEMORY, RULE, Lesson
-from apiproof.lessons.shelf import in_force
+from apiproof.lessons.revisions import in_force
 from apiproof.project.project import Project
 from apiproof.support import files, home
 from apiproof.support.documents import at, string
@@ -34,7 +34,7 @@ def at_start(room: int, event: Event, project: Project) -> str:
 
 
 def on_prompt(prompt: str, event: Event, project: Project) -> str:
-    from apiproof.gate.mentions import names_in
+    from apiproof.briefing.mentions import names_in
     from apiproof.lessons.remarks import remarks
 
     def note(capture: Capture) -> None:
@@ -55,18 +55,18 @@ def on_read(path: str, code: Code, event: Event, project: Project) -> str:
 
 def on_judgement(file: str, judgement: Judgement, denies: bool, room: int, event: Event, project: Project) -> str:
     def note(capture: Capture) -> None:
-        for bearing in judgement.bearings:
-            if bearing.lines:
-                capture.violated(bearing.lesson, file)
-            elif bearing.is_kept and not denies:
-                capture.complied(bearing.lesson, file, is_applied=bearing.is_applied)
-        capture.shown([it.lesson for it in judgement.bearings if it.findings(file)])
+        for match in judgement.lesson_matches:
+            if match.lines:
+                capture.violated(match.lesson, file)
+            elif match.is_kept and not denies:
+                capture.complied(match.lesson, file, is_applied=match.is_applied)
+        capture.shown([it.lesson for it in judgement.lesson_matches if it.findings(file)])
         for finding in judgement.findings[:5] if denies else ():
             key = f"{finding.code} {finding.key}"
             capture.add(events.DENIAL, said=finding.message, package=finding.package.name, file=file, key=key)
 
     _capture(note, event, project)
-    untold = [it.lesson for it in judgement.bearings if (file or it.lines) and not it.findings(file)]
+    untold = [it.lesson for it in judgement.lesson_matches if (file or it.lines) and not it.findings(file)]
     return _tell(untold, min(room, _LIMIT), event, project)
 
 

@@ -11,6 +11,7 @@ import sys
 from apiproof.hooks.event import SILENCE, Answer, Event
 from apiproof.source.change import TOOLS
 from apiproof.support import files, home, libraries
+from apiproof.support.budget import Budget
 from apiproof.support.errors import OutOfTime, Undecided
 
 TYPE_CHECKING = False
@@ -37,7 +38,7 @@ def serve() -> NoReturn:
 def respond(data: bytes) -> dict[str, object]:
     try:
         payload = json.loads(data.decode("utf-8-sig", "replace"))
-        event = Event(payload if isinstance(payload, dict) else {})
+        event = Event(payload if isinstance(payload, dict) else {}, Budget(DEADLINE))
     except (ValueError, RecursionError, OSError):
         return {}
     try:

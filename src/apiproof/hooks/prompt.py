@@ -20,8 +20,8 @@ def answer(event: Event) -> Answer:
 
         said = said.also(lessons.on_prompt(prompt, event, project))
     if has_records(project.root):
-        from apiproof.gate.facts import facts
-        from apiproof.gate.mentions import mentioned
+        from apiproof.briefing.facts import facts
+        from apiproof.briefing.mentions import mentioned
 
         room = MESSAGE_LIMIT - len(said.to_agent)
         said = said.also(facts(mentioned(prompt, project, event.cwd), event.memory.is_new, room))

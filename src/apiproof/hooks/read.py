@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from apiproof.gate.facts import facts
+from apiproof.briefing.facts import facts
 from apiproof.gate.judge import known_in
 from apiproof.gate.wording import MESSAGE_LIMIT
 from apiproof.hooks.event import SILENCE, Answer, Event
@@ -24,4 +24,4 @@ def answer(event: Event) -> Answer:
 
         said = said.also(lessons.on_read(path, code, event, project))
     room = MESSAGE_LIMIT - len(said.to_agent)
-    return said.also(facts(known_in(path, code, project), event.memory.is_new, room)) if code else said
+    return said.also(facts(known_in(path, code, project, event.budget), event.memory.is_new, room)) if code else said

@@ -22,9 +22,12 @@ def before(event: Event) -> Answer:
     from apiproof.gate.judge import Judgement
     from apiproof.hooks.decision import COMMAND, decide
 
-    bearings = rules.on_command(command, project, event.cwd)
+    lesson_matches = rules.on_command(command, project, event.cwd)
     return decide(
-        COMMAND, Judgement([it for each in bearings for it in each.findings("")], [], bearings), event, project
+        COMMAND,
+        Judgement([it for each in lesson_matches for it in each.findings("")], [], lesson_matches),
+        event,
+        project,
     )
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from apiproof.gate.inventory import inventory
+from apiproof.briefing.inventory import inventory
 from apiproof.gate.wording import START_LIMIT, TAG
 from apiproof.hooks import memory, stop
 from apiproof.hooks.event import SILENCE, Answer, Event

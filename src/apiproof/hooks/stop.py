@@ -6,9 +6,10 @@ import os
 import time
 
 from apiproof.gate.wording import MESSAGE_LIMIT, TAG
+from apiproof.git import command as git
+from apiproof.git import turn
 from apiproof.hooks.event import SEND_BACK, SILENCE, Answer, Event
 from apiproof.hooks.shell import LAST_COMMAND
-from apiproof.project import git, turn
 from apiproof.project.config import BLOCK
 from apiproof.project.project import Project
 from apiproof.project.root import checkout_of, find_root, is_in_project
@@ -41,7 +42,6 @@ class Turn(Struct):
 def begin_turn(event: Event) -> None:
     project, old = _project(event), _load(event)
     files.remove(event.memory.place("turn"))
-    git.is_patient = False
     try:
         if not project or not checkout_of(project.root) or os.path.exists(event.memory.place("no-git")):
             return
@@ -62,7 +62,7 @@ def begin_turn(event: Event) -> None:
 def _project(event: Event) -> Project | None:
     """The opened folder's, wherever the agent has gone with `cd`, unless that is a worktree or it has no checkout."""
     here, opened = (Project(find_root(folder, event.opened)) for folder in (event.cwd, event.opened))
-    is_worktree = here.top != opened.top and here.checkouts()[-1] == opened.checkouts()[-1]
+    is_worktree = here.top != opened.top and here.checkouts[-1] == opened.checkouts[-1]
     project = here if is_worktree or not checkout_of(opened.root) else opened
     is_watched = is_in_project(project.root, event.opened) or project is opened
     return project if is_watched and (project.config.is_active or here.config.is_active) else None
@@ -74,11 +74,12 @@ def answer(event: Event) -> Answer:
         return SILENCE
     from apiproof.gate.review import LOOSENED, UNCHECKED, lapses
 
-    git.is_patient = False
     _keep(event, now := now.replace(is_open=False))
     project = Project(now.root)
     try:
-        found = [it for it in lapses(turn.Start(**now.start), project) if is_in_project(it.path, event.opened)]
+        found = [
+            it for it in lapses(turn.Start(**now.start), project, event.budget) if is_in_project(it.path, event.opened)
+        ]
     except OutOfTime:
         return Answer(to_user=f"{TAG} This turn changed too much to check in time. Run: apiproof gate --since HEAD")
 

@@ -33,7 +33,7 @@ def answer(event: Event) -> Answer:
         if change is None:
             return SILENCE
         project.require_config()
-        return decide(project.relative(path), judge(change, project), event, project)
+        return decide(project.relative(path), judge(change, project, event.budget), event, project)
     except OutOfTime as error:
         return _not_judged(str(error), None, event, project)
     except Undecided as error:
@@ -60,7 +60,7 @@ def _may_add_a_package(change: Change | None, event: Event, project: Project) ->
     """Exactly, if the file can still be scanned; otherwise by the words that an import needs."""
     try:
         if change:
-            return adds_a_package(change, project)
+            return adds_a_package(change, project, event.budget)
     except (Exception, OutOfTime):
         pass
     return bool(re.search(r"import|require|\bfrom\s*['\"]", new_text(event.arguments)))

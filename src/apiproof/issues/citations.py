@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 
 from apiproof.issues.issue import Issue
+from apiproof.packages.scan import files_in
 from apiproof.project.project import Project
-from apiproof.project.scan import files_in
 from apiproof.source.code import language_by_name
 from apiproof.support import files
 from apiproof.support.text import count

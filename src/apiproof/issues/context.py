@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from apiproof.gate.facts import about_target
+from apiproof.briefing.facts import about_target
 from apiproof.issues.issue import Issue
-from apiproof.issues.standing import standing
+from apiproof.issues.target_evidence import standing
 from apiproof.issues.targets import Targets
 from apiproof.project.project import Project
 from apiproof.support.text import one_line

@@ -7,10 +7,10 @@ from pydantic import BaseModel, ValidationError
 from apiproof.claude import headless
 from apiproof.gate.waivers import is_skipped
 from apiproof.issues.issue import Issue
-from apiproof.project.node.specifiers import is_built_in
-from apiproof.project.package import Package
+from apiproof.packages.node.specifiers import is_built_in
+from apiproof.packages.package import Package
+from apiproof.packages.python import stdlib
 from apiproof.project.project import Project
-from apiproof.project.python import stdlib
 from apiproof.proofs.recording import TARGET_LIMIT
 from apiproof.registry.record import first_word
 from apiproof.source.code import PYPI

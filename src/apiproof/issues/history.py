@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
+from apiproof.git.command import git
 from apiproof.issues.issue import Issue
 from apiproof.issues.tracker import ISSUES
-from apiproof.project.git import git
 from apiproof.support.struct import Struct
 
 CHANGED, UNCHANGED, UNKNOWN = "changed", "unchanged", "unknown"

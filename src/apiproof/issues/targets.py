@@ -7,16 +7,16 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from apiproof.gate.mentions import names_in
+from apiproof.briefing.mentions import names_in
 from apiproof.gate.waivers import is_skipped
 from apiproof.issues import prose
 from apiproof.issues.issue import SIZE_LIMIT, TARGETS_KEY, Issue
-from apiproof.project.dependencies import dependencies
-from apiproof.project.package import Package, canonical
+from apiproof.packages.environments import environments_of
+from apiproof.packages.package import Package, canonical
+from apiproof.packages.python import well_known
 from apiproof.project.project import Project
-from apiproof.project.python import well_known
 from apiproof.source.code import Code, language_by_name
-from apiproof.source.installs import has_no_api, installs_in
+from apiproof.source.shell.installs import has_no_api, installs_in
 from apiproof.support import files, markdown
 from apiproof.support.errors import Undecided
 from apiproof.support.markdown_edit import with_keys
@@ -98,8 +98,8 @@ def _packages(issue: Issue, project: Project) -> Iterator[Package]:
         yield from _imported(label, code, project)
         for install in installs_in(code):
             if not has_no_api(install.name):
-                yield project.resolver(install.ecosystem, project.root).package(install.name)
-    if known := project.remember(dependencies, project):
+                yield environments_of(project).at(install.ecosystem, project.root).package(install.name)
+    if known := environments_of(project).dependencies:
         for name in names_in(f"{issue.title}\n{text}", lambda name: canonical(name) in known):
             if not has_no_api(name) and name not in _TEST_RUNNERS:
                 yield known[canonical(name)]
@@ -114,5 +114,5 @@ def _imported(label: str, code: str, project: Project) -> Iterator[Package]:
         label = "tsx" if re.search(_LOOKS_LIKE_JAVASCRIPT, code) else "py"
     language = language_by_name(f"x.{_LABELS.get(label, label)}")
     if language and label != "ipynb":
-        origins = project.origins(f"{project.root}/<issue>", Code(language, (code,)))
+        origins = environments_of(project).origins(f"{project.root}/<issue>", Code(language, (code,)))
         yield from (origin.package for origin in origins if origin.package and origin.is_a_use)

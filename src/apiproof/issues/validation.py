@@ -10,7 +10,7 @@ from apiproof.gate.wording import remedy
 from apiproof.issues import citations, prose
 from apiproof.issues import issue as statuses
 from apiproof.issues.issue import TARGETS_KEY, Issue
-from apiproof.issues.standing import Attempts, standing
+from apiproof.issues.target_evidence import Attempts, standing
 from apiproof.issues.targets import NO_MODEL, Target, Targets
 from apiproof.issues.tracker import Tracker
 from apiproof.project.project import Project

@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import time
 
-from apiproof.lessons import assessment, checking, formats, shelf
+from apiproof.git.command import git
+from apiproof.lessons import assessment, checking, formats
+from apiproof.lessons import revisions as shelf
 from apiproof.lessons.lesson import DISMISSED, MEMORY, PENDING, RETIRED, Lesson
-from apiproof.project.git import git
 from apiproof.project.project import Project
 from apiproof.project.root import APPROVED
 from apiproof.support import files

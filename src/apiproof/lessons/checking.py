@@ -9,13 +9,14 @@ import time
 
 from apiproof.lessons import patterns
 from apiproof.lessons.lesson import CONFIDENT, Lesson
+from apiproof.packages.python import well_known
 from apiproof.project.project import Project
-from apiproof.project.python import well_known
 from apiproof.proofs.proof import Proof, with_packages
 from apiproof.proofs.runner import run_proof
 from apiproof.registry.record import FAIL, PASS
-from apiproof.source import python, shell
 from apiproof.source.code import Code
+from apiproof.source.python import imports as python
+from apiproof.source.shell import commands as shell
 from apiproof.support import files
 from apiproof.support.errors import Undecided
 from apiproof.support.text import digest
@@ -40,7 +41,7 @@ def fault(lesson: Lesson, project: Project, timeout: float) -> str | None:
         proof = with_packages(proof, lesson.packages, project)
     else:
         raise Undecided("it has no check")
-    run = run_proof(proof, project, timeout)
+    run = run_proof(proof, project, proof.environment(project), timeout)
     worst = next((claim for claim in run.claims if claim.result == FAIL), None)
     if worst and not run.problem:
         return f"{worst.claim}: {worst.observed}"

@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import re
 
-from apiproof.project.package import Package
+from apiproof.packages.environments import environments_of
+from apiproof.packages.package import Package
 from apiproof.project.project import Project
 from apiproof.source.change import CODE_LIMIT
 from apiproof.source.code import NPM, PYPI, read_code
@@ -76,14 +77,14 @@ def _package_at(frame: str, ecosystem: str, caller: str, project: Project) -> Pa
     if len(parts) < 2 or inner.partition("/")[0] in _RUNNERS:
         return None
     module = inner if ecosystem == NPM else inner.removesuffix(".py").replace("/", ".")
-    return project.resolver(ecosystem, os.path.dirname(caller)).origins(Import(module, 1), caller)[0].package
+    return environments_of(project).at(ecosystem, os.path.dirname(caller)).origins(Import(module, 1), caller)[0].package
 
 
 def _package_on(path: str, line: int, project: Project) -> Package | None:
     """A wrong keyword or name is raised in the caller's own frame."""
     try:
         code = read_code(path, CODE_LIMIT)
-        origins = [origin for origin in project.origins(path, code) if origin.package] if code else []
+        origins = [origin for origin in environments_of(project).origins(path, code) if origin.package] if code else []
     except Undecided:
         return None
     used = on_line(code, line, [origin.statement for origin in origins]) if code else []

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from apiproof.lessons import events, words
 from apiproof.lessons.lesson import DISMISSED, MEMORY, RETIRED, Lesson
 from apiproof.lessons.proposal import CREATE, REFINE, SKIP, id_for
-from apiproof.project.package import canonical
-from apiproof.project.python import well_known
+from apiproof.packages.package import canonical
+from apiproof.packages.python import well_known
 from apiproof.proofs.secrets import Secrets
 from apiproof.support.struct import Struct
 

@@ -6,7 +6,7 @@ import os
 import re
 
 from apiproof.lessons.lesson import Lesson
-from apiproof.project.package import Package
+from apiproof.packages.package import Package
 from apiproof.source.code import PYPI, Code
 from apiproof.source.reference import INSTANCE, Reference, is_ignored
 
@@ -71,7 +71,7 @@ def in_code(check: dict[str, str], code: Code, modules: set[str]) -> list[Refere
     if code.ecosystem == PYPI:
         found = [it for it in code.references() if it.keyword == keyword and _is_named(it, name, modules)]
     else:
-        from apiproof.source import javascript_references
+        from apiproof.source.javascript import references as javascript_references
 
         found = javascript_references.uses(
             name, keyword, code.text, [it for it in code.imports() if _is_of(it.module, modules)]
@@ -93,7 +93,7 @@ def _is_named(reference: Reference, name: str, modules: set[str]) -> bool:
 
 def in_command(prefix: str, commands: list[list[str]]) -> bool:
     """`pip install` is also `sudo python -m pip install`, and not `uv pip install`."""
-    from apiproof.source import shell
+    from apiproof.source.shell import commands as shell
 
     name, arguments = shell.program(prefix.split(), through_launchers=False)
     found = (shell.program(words, through_launchers=False) for words in commands)

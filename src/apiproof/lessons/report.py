@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
+from apiproof.git.command import git
 from apiproof.lessons import events, store
-from apiproof.project.git import git
 from apiproof.project.project import Project
 from apiproof.project.root import APPROVED, checkout_of
 from apiproof.registry import dates

@@ -6,8 +6,8 @@ import os
 import re
 
 from apiproof.lessons.words import telling
-from apiproof.source import shell
 from apiproof.source.code import language_by_name
+from apiproof.source.shell import commands as shell
 from apiproof.support import files
 from apiproof.support.struct import Struct
 

@@ -14,7 +14,7 @@ DRAFTS = f"{LESSONS}/drafts"
 
 def folder(project: Project) -> str:
     """A worktree has none of what git ignores, and uses the main checkout's."""
-    roots = (checkout + project.root.removeprefix(project.top) for checkout in project.checkouts())
+    roots = (checkout + project.root.removeprefix(project.top) for checkout in project.checkouts)
     return next(
         (f"{root}/{LESSONS}" for root in roots if os.path.isdir(f"{root}/{LESSONS}")), f"{project.root}/{LESSONS}"
     )

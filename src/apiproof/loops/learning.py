@@ -110,7 +110,7 @@ class Learning:
             self._emit(event, **fields)
 
     def _result(self, outcome: str, wanted: dict[str, list[str]], state: State) -> Result:
-        from apiproof.gate.facts import about_target
+        from apiproof.briefing.facts import about_target
 
         found = {target: self._evidence(target) for target in wanted if state.capture}
         lines = [line for target, evidence in found.items() for line in about_target(target, evidence)]

@@ -78,7 +78,7 @@ def new_folder(root: str, loop: str) -> str:
 
 def require_own(folder: str, root: str) -> None:
     """A run that came with a clone would run its author's actions, and write where its links lead."""
-    from apiproof.project.git import git
+    from apiproof.git.command import git
 
     inside = (f"{place}/{name}" for place in (folder, f"{folder}/logs") for name in files.names_in(place))
     name = f"{RUNS}/{os.path.basename(folder)}"

@@ -6,11 +6,12 @@ import os
 from pathlib import Path
 from typing import Any
 
-from apiproof.project.package import Package
-from apiproof.project.project import Project
-from apiproof.project.python.resolver import PythonResolver
+from apiproof.packages.node.environment import NodeEnvironment
+from apiproof.packages.package import Package
+from apiproof.packages.protocol import Environment
+from apiproof.packages.python.environment import PythonEnvironment
 from apiproof.proofs.proof import Proof
-from apiproof.source import python_references
+from apiproof.source.python import references as python_references
 from apiproof.source.reference import INSTANCE
 from apiproof.support import build, files, libraries, process
 from apiproof.support.errors import Undecided
@@ -26,39 +27,25 @@ from pytest_driver.main import main
 del sys.path[0]
 main(sys.argv[2])
 """
-_COLOUR = ("NO_COLOR", "FORCE_", "PY_COLORS", "CLICOLOR")
-_INTERFERING = ("PYTEST_", "PYTHONOPTIMIZE", "PYTHONSAFEPATH", "PYTHONWARNINGS", "PYTHONINSPECT", "NODE_TEST", *_COLOUR)
-_STEADY = {
-    "PYTHONDONTWRITEBYTECODE": "1",
-    "PYTHONHASHSEED": "0",
-    "PYTHONIOENCODING": "utf-8:backslashreplace",
-    "PYTHONUNBUFFERED": "1",
-}
 
 
-def steady(env: dict[str, str]) -> dict[str, str]:
-    return {**{name: value for name, value in env.items() if not name.startswith(_INTERFERING)}, **_STEADY}
-
-
-def interpreter(project: Project, folder: str) -> str:
-    """The project's own Python; with no environment, the one on PATH."""
-    prefix = project.remember(PythonResolver, project, folder).environment()
-    if prefix and os.path.basename(prefix).endswith("-packages"):
-        prefix = os.path.normpath(f"{prefix}/../../..")
-    python = f"{prefix}/bin/python" if prefix else process.find("python3") or process.find("python")
-    if not python or not os.path.isfile(python):
-        raise Undecided(
-            f"{project.relative(prefix)} has no working Python: make it again" if prefix else "no Python found"
-        )
-    return python
+def for_proof(
+    proof: Proof, environment: Environment, scratch: str, env: dict[str, str]
+) -> tuple[list[str], dict[str, Any]]:
+    if isinstance(environment, PythonEnvironment):
+        return for_python(proof, environment, scratch, env)
+    assert isinstance(environment, NodeEnvironment)
+    return for_node(proof, environment, scratch, env)
 
 
 def for_python(
-    proof: Proof, project: Project, scratch: str, env: dict[str, str], overlay: str | None
+    proof: Proof, environment: PythonEnvironment, scratch: str, env: dict[str, str]
 ) -> tuple[list[str], dict[str, Any]]:
     """The command and its job. `env` is changed to suit."""
-    python = interpreter(project, proof.folder)
-    programs = [f"{overlay}/bin"] * bool(overlay) + [os.path.dirname(python)]
+    python = environment.interpreter()
+    programs = [os.path.dirname(python)]
+    if environment.overlay:  # compiled programs that the overlay has no copy of
+        programs.append(os.path.dirname(environment.without_overlay().interpreter()))
     env["PATH"] = os.pathsep.join([*programs, env.get("PATH", os.defpath)])
     env.pop("VIRTUAL_ENV", None)
     # Claims about pytest or its plugins are about the project's copies.
@@ -72,27 +59,26 @@ def for_python(
             {(it.module, it.names) for it in python_references.scan(proof.text) if INSTANCE not in it.names}
         ),
         "pytest": None if is_about_pytest else build.build(libraries.PYTEST),
-        "packages": [_python_package(package, project, proof.folder) for package in proof.packages],
+        "packages": [_python_package(package, environment) for package in proof.packages],
     }
-    return [f"{overlay}/bin/python" if overlay else python, "-B", "-c", _START_PYTHON, _DRIVERS], job
+    return [python, "-B", "-c", _START_PYTHON, _DRIVERS], job
 
 
-def _python_package(package: Package, project: Project, folder: str) -> dict[str, list[str]]:
-    installed = project.remember(PythonResolver, project, folder).installed()
-    modules = installed.modules_of(package.distribution) if installed else []
+def _python_package(package: Package, environment: PythonEnvironment) -> dict[str, list[str]]:
+    modules = environment.import_names(package)
     others = [] if package.installed else package.aliases
     return {"modules": modules or [package.name], "distributions": [package.distribution, *others]}
 
 
 def for_node(
-    proof: Proof, project: Project, scratch: str, env: dict[str, str], overlay: str | None
+    proof: Proof, environment: NodeEnvironment, scratch: str, env: dict[str, str]
 ) -> tuple[list[str], dict[str, Any]]:
     """Node finds packages from where a file is. So the copy goes under links to each node_modules, nearest last."""
     node = process.find("node")
     if node is None:
         raise Undecided("node was not found on PATH, and a JavaScript proof needs it")
-    folder = scratch
-    for modules in reversed([f"{overlay}/node_modules"] * bool(overlay) + module_folders(project, proof.folder)):
+    folder, overlay = scratch, environment.overlay
+    for modules in reversed(environment.module_folders):
         folder = f"{folder}/in"
         os.mkdir(folder)
         os.symlink(modules, f"{folder}/node_modules")
@@ -108,8 +94,3 @@ def for_node(
     job = {"proof": f"{folder}/proof{proof.suffix}", "packages": [{"modules": [it.name]} for it in proof.packages]}
     job["cwd"] = f"{folder}/project" if overlay else proof.folder
     return [node, f"--test-reporter={Path(driver).as_uri()}", "--test-reporter-destination=stdout", driver], job
-
-
-def module_folders(project: Project, folder: str) -> list[str]:
-    places = dict.fromkeys([*files.upward(folder), *project.install_folders(folder)])
-    return [f"{place}/node_modules" for place in places if os.path.isdir(f"{place}/node_modules")]

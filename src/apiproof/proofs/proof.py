@@ -6,7 +6,9 @@ import os
 import re
 from collections.abc import Sequence
 
-from apiproof.project.package import Package, canonical
+from apiproof.packages.environments import environments_of
+from apiproof.packages.package import Package, canonical
+from apiproof.packages.protocol import Environment
 from apiproof.project.project import Project
 from apiproof.registry.receipt import PROOF_LIMIT, kept_proof
 from apiproof.registry.record import Record, first_word
@@ -32,13 +34,17 @@ class Proof(Struct):
     def ecosystem(self) -> str:
         return PYPI if self.suffix == ".py" else NPM
 
+    def environment(self, project: Project) -> Environment:
+        """The project's own, for the folder that it runs in."""
+        return environments_of(project).at(self.ecosystem, self.folder)
+
     def imported(self, project: Project) -> list[Package]:
         """The third-party packages that it imports."""
-        resolver = project.resolver(self.ecosystem, self.folder)
+        resolver = environments_of(project).at(self.ecosystem, self.folder)
         optional = re.findall(r"""\bimportorskip\(\s*['"]([\w.]+)""", self.text)
         text = "".join([self.text, *(f"\nimport {name}" for name in optional if resolver.package(name).installed)])
         code = Code(language_by_name(f"proof{self.suffix}") or "", (text,))
-        origins = project.origins(os.path.join(self.folder, f"<proof>{self.suffix}"), code)
+        origins = environments_of(project).origins(os.path.join(self.folder, f"<proof>{self.suffix}"), code)
         return list(
             {it.package.key: it.package for it in origins if it.package and not it.statement.type_only}.values()
         )
@@ -85,7 +91,9 @@ def where_installed(proof: Proof, project: Project) -> Proof:
     """In the one other folder that has what the proof imports, if its own folder lacks that."""
     lacking = [package.name for package in proof.imported(project) if not package.installed]
     located = (
-        project.locate(name, proof.ecosystem, proof.folder) for name in lacking if f"pypi:{name}" not in _HELPERS
+        environments_of(project).locate(name, proof.ecosystem, proof.folder)
+        for name in lacking
+        if f"pypi:{name}" not in _HELPERS
     )
     places = {place for found in located for package, place in found if package.installed}
     return proof.replace(folder=places.pop()) if len(places) == 1 else proof
@@ -93,7 +101,7 @@ def where_installed(proof: Proof, project: Project) -> Proof:
 
 def with_packages(proof: Proof, names: Sequence[str], project: Project) -> Proof:
     imported = proof.imported(project)
-    resolver = project.resolver(proof.ecosystem, proof.folder)
+    resolver = environments_of(project).at(proof.ecosystem, proof.folder)
     found = (next((it for it in imported if it.is_called(name)), None) or resolver.package(name) for name in names)
     return proof.replace(packages=tuple({package.key: package for package in found}.values()))
 
@@ -104,7 +112,11 @@ def about_target(proof: Proof, target: str, project: Project) -> Proof:
     words = [first_word(word) for word in target.split()]
     named = [package for word in words for package in imported if word.is_about(package)]
     if not named and words[0].name.lower().startswith("pytest"):  # a plugin is used through its fixtures
-        named = [it for it in [project.resolver(proof.ecosystem, proof.folder).package(words[0].name)] if it.installed]
+        named = [
+            it
+            for it in [environments_of(project).at(proof.ecosystem, proof.folder).package(words[0].name)]
+            if it.installed
+        ]
     packages = named or [package for package in imported if package.key not in _HELPERS]
     return proof.replace(packages=tuple(dict.fromkeys(packages)) or _unimported(proof, words[0].name, project))
 
@@ -114,6 +126,6 @@ def _unimported(proof: Proof, name: str, project: Project) -> tuple[Package, ...
 
     That keeps the check that it uses the package. It is not so for a service's HTTP API, nor for git and GitPython.
     """
-    package = project.resolver(proof.ecosystem, proof.folder).package(name)
+    package = environments_of(project).at(proof.ecosystem, proof.folder).package(name)
     is_namesake = canonical(package.distribution) != canonical(name) and "subprocess" in proof.text
     return (package,) if package.installed and not is_namesake and not re.search(_TALKS_HTTP, proof.text) else ()

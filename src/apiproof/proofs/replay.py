@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 
+from apiproof.packages.overlays import Overlay, Overlays
+from apiproof.packages.package import canonical, same_version
 from apiproof.project.project import Project
 from apiproof.proofs import recording
-from apiproof.proofs.overlay import Overlays
 from apiproof.proofs.proof import proof_of
 from apiproof.proofs.runner import TIMEOUT, Run, run_proof
 from apiproof.registry import renewals
@@ -69,10 +70,10 @@ def replay(
         return Replay(record, NO_PROOF)
     try:
         proof = proof_of(record, project)
-        overlay = overlays.for_proof(proof) if overlays else None
-        run = run_proof(proof, project, timeout, overlay.folder if overlay else None)
+        overlay = overlays.over(proof.environment(project)) if overlays else None
+        run = run_proof(proof, project, overlay.environment if overlay else proof.environment(project), timeout)
         if overlay and not run.problem:
-            overlay.check_loaded(run.packages)
+            _require_loaded(overlay, run.packages)
         result = _compared(record, run)
         is_whole = not run.problem and all(each.outcome != COULD_NOT_RUN for each in result.claims)
         if update and is_whole:
@@ -85,6 +86,13 @@ def replay(
         return Replay(record, COULD_NOT_RUN, str(error))
     output = None if result.outcome == VERIFIED else _keep(run, record, project)
     return result.replace(updated=update and is_whole, output=output)
+
+
+def _require_loaded(overlay: Overlay, packages: list[Covered]) -> None:
+    for package in packages:
+        wanted = overlay.versions.get(canonical(package.name, package.ecosystem))
+        if wanted and not same_version(wanted, package.version or ""):
+            raise Undecided(f"the proof loaded {package.name} {package.version}, not {wanted}")
 
 
 def _compared(record: Record, run: Run) -> Replay:

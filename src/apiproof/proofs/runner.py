@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import quote
 
+from apiproof.packages.protocol import Environment
 from apiproof.project.project import Project
 from apiproof.proofs import commands
 from apiproof.proofs.grading import grade
@@ -17,7 +18,6 @@ from apiproof.proofs.proof import Proof
 from apiproof.proofs.secrets import Secrets
 from apiproof.registry.receipt import PROOF_LIMIT
 from apiproof.registry.record import UNTESTED, Claim, Covered
-from apiproof.source.code import PYPI
 from apiproof.support import files, home, process
 from apiproof.support.struct import Struct
 from apiproof.support.text import one_line
@@ -36,15 +36,14 @@ class Run(Struct):
     problem: str | None  # why the run as a whole shows nothing
 
 
-def run_proof(proof: Proof, project: Project, timeout: float = TIMEOUT, overlay: str | None = None) -> Run:
+def run_proof(proof: Proof, project: Project, environment: Environment, timeout: float = TIMEOUT) -> Run:
     secrets = Secrets(proof.env)
     secrets.refuse_in(proof.text, "the proof")
     with tempfile.TemporaryDirectory(prefix="apiproof-", ignore_cleanup_errors=True) as folder:
         scratch = os.path.realpath(folder)
-        env = {**commands.steady(secrets.environment()), "TMPDIR": f"{scratch}/t"}
+        env = {**process.steady(secrets.environment()), "TMPDIR": f"{scratch}/t"}
         os.mkdir(env["TMPDIR"])
-        start = commands.for_python if proof.ecosystem == PYPI else commands.for_node
-        command, job = start(proof, project, scratch, env, overlay)
+        command, job = commands.for_proof(proof, environment, scratch, env)
         job["report"] = f"{scratch}/report.json"
         files.write(job["proof"], proof.text.encode("utf-8", "replace"), durable=False)
         files.write(f"{scratch}/job.json", json.dumps(job).encode(), durable=False)
@@ -55,7 +54,7 @@ def run_proof(proof: Proof, project: Project, timeout: float = TIMEOUT, overlay:
         was_changed = any(files.peek(path, PROOF_LIMIT) != proof.text for path in (job["proof"], proof.source) if path)
 
     def scrub(text: str) -> str:
-        return _portable(secrets.redact(text), {scratch: "<tmp>", overlay: "<overlay>", project.root: "."})
+        return _portable(secrets.redact(text), {scratch: "<tmp>", environment.overlay: "<overlay>", project.root: "."})
 
     claims = [_scrubbed(claim, scrub) for claim in grade(report.get("tests", []), needs_use=bool(proof.packages))]
     packages = [_covered(found, proof.ecosystem, scrub) for found in report.get("packages", ()) if found]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from apiproof.project.package import Package
+from apiproof.packages.environments import environments_of
+from apiproof.packages.package import Package
 from apiproof.project.project import Project
 from apiproof.registry.index import Registry
 from apiproof.registry.record import MISSING, PROVEN, REFUTED, STALE, Record
@@ -26,7 +27,11 @@ class Evidence(Struct):
 
 
 def registry_of(project: Project) -> Registry:
-    return project.remember(Registry, project.root)
+    return project.part(_read_registry)
+
+
+def _read_registry(project: Project) -> Registry:
+    return Registry(project.root)
 
 
 def evidence_for(package: Package, project: Project, folder: str) -> Evidence:
@@ -50,7 +55,9 @@ def evidence_for_target(target: str, project: Project, package: Package | None =
         packages = [package]
     else:
         is_a_name = len(target.split()) == 1
-        packages = [project.resolver(each, project.root).package(target) for each in (PYPI, NPM) if is_a_name]
+        packages = [
+            environments_of(project).at(each, project.root).package(target) for each in (PYPI, NPM) if is_a_name
+        ]
         packages = [each for each in packages if each.version] or packages
     found = (evidence_for(each, project, project.root) for each in packages)
     covering = next((evidence for evidence in found if evidence.records), None)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from apiproof.project.package import Package, canonical
+from apiproof.packages.package import Package, canonical
 from apiproof.project.root import RECORDS
 from apiproof.registry.record import Record, slug
 from apiproof.support import files, libraries

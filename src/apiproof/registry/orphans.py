@@ -5,15 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from apiproof.project.node.specifiers import is_built_in
-from apiproof.project.package import Package, canonical
+from apiproof.packages.environments import environments_of
+from apiproof.packages.node.specifiers import is_built_in
+from apiproof.packages.package import Package, canonical
+from apiproof.packages.python import stdlib
+from apiproof.packages.scan import Skipped, scan
 from apiproof.project.project import Project
-from apiproof.project.python import stdlib
-from apiproof.project.scan import Skipped, scan
 from apiproof.registry.evidence import registry_of
 from apiproof.registry.record import Covered, Record
 from apiproof.source.code import NPM, PYPI
-from apiproof.source.installs import has_no_api
+from apiproof.source.shell.installs import has_no_api
 
 # What a record with no package is most often about, though an index may have a namesake.
 _NO_PACKAGES = """
@@ -51,7 +52,9 @@ def _is_for_importing(record: Record, project: Project) -> bool:
 def _is_a_library(covered: Covered, target: str, project: Project) -> bool:
     """With only a target's first word to go by, it is taken for a package unless it reads as something else."""
     names = [name for ecosystem in (PYPI, NPM) for name in covered.spellings(ecosystem)]
-    present = [it for name in names for it in project.packages_anywhere(name, covered.ecosystem, project.root)]
+    present = [
+        it for name in names for it in environments_of(project).packages_anywhere(name, covered.ecosystem, project.root)
+    ]
     top = covered.name.partition(".")[0].lower()
     if top in stdlib.ALWAYS | stdlib.SOMETIMES and covered.ecosystem != NPM:
         return False

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from apiproof.project.package import Package, canonical
+from apiproof.packages.package import Package, canonical
 from apiproof.project.root import RECORDS
 from apiproof.source.code import NPM, PYPI
 from apiproof.support.struct import Struct

@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 import time
 
+from apiproof.packages.environments import environments_of
+from apiproof.packages.package import Package, same_version
 from apiproof.project.config import Config
-from apiproof.project.package import Package, same_version
 from apiproof.project.project import Project
 from apiproof.registry.record import FAIL, PASS, PROVEN, REFUTED, STALE, Covered, Record
 from apiproof.support.struct import Struct
@@ -49,11 +50,15 @@ def present_versions(
         if package and covered.is_about(package):
             # Where it is not installed, the copy that the proof ran against is the one to go by.
             own = folder_of(record, project)
-            found = [package] if package.version else project.packages(covered.name, package.ecosystem, own)
+            found = (
+                [package]
+                if package.version
+                else environments_of(project).packages(covered.name, package.ecosystem, own)
+            )
         elif package:
-            found = project.packages(covered.name, covered.ecosystem or package.ecosystem, folder)
+            found = environments_of(project).packages(covered.name, covered.ecosystem or package.ecosystem, folder)
         else:
-            found = project.packages_anywhere(covered.name, covered.ecosystem, folder)
+            found = environments_of(project).packages_anywhere(covered.name, covered.ecosystem, folder)
         present[covered] = [each.version for each in found if each.version]
     return present
 

@@ -48,7 +48,7 @@ class Change(Struct):
         names = {name for item in imports for name in (item.module.partition(".")[0], *item.bound)}
         if not self.after.parts or self.after.language != "python" or len(names) > _MOST_NAMES:
             return self.added(self.after.references())
-        from apiproof.source import python_references
+        from apiproof.source.python import references as python_references
 
         text = self.after.text
         return self.added(python_references.scan(text, python_references.lines_using(text, names)))

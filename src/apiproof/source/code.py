@@ -54,10 +54,10 @@ class Code(Struct):
     @cached_property
     def _references(self) -> list[Reference]:
         if self.language == "python":
-            from apiproof.source import python_references
+            from apiproof.source.python import references as python_references
 
             return python_references.scan(self.text)
-        from apiproof.source import javascript_references
+        from apiproof.source.javascript import references as javascript_references
 
         return javascript_references.scan(self.text, self._imports)
 
@@ -127,13 +127,13 @@ def _is_binary(text: str) -> bool:
 
 def _scan(text: str, language: str) -> list[Import]:
     if language == "python":
-        from apiproof.source import python
+        from apiproof.source.python import imports as python
 
         return python.scan(text)
     if language in ("jsx", "typescript"):
-        from apiproof.source import javascript
+        from apiproof.source.javascript import imports as javascript
 
         return javascript.scan(text, jsx=language == "jsx")
-    from apiproof.source import components
+    from apiproof.source.javascript import components
 
     return components.scan(text, language)

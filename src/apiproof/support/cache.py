@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 KEPT_DAYS = 30
 _SECOND = 10**9
 _DIGEST = 32
-_CACHING = "support source project project/python project/node project/names registry lessons loops"
 
 
 def stamp(path: str) -> Stamp:
@@ -34,14 +33,34 @@ def stamp(path: str) -> Stamp:
     return info.st_ctime_ns, info.st_mtime_ns, info.st_size, info.st_ino
 
 
-# An update retires all that the old code kept. git replaces files, which marks their folders; a copy overwrites all.
-_CODE = repr(
-    (
-        __version__,
-        sys.version_info[:2],
-        [stamp(f"{home.PACKAGE}/{part}") for part in ("__init__.py", *_CACHING.split())],
-    )
+# Every folder with code that a cached answer may come from. A test holds this list to what the code imports.
+CODE_FOLDERS = (
+    "support",
+    "source",
+    "source/python",
+    "source/javascript",
+    "source/shell",
+    "project",
+    "git",
+    "packages",
+    "packages/python",
+    "packages/node",
+    "calls",
+    "calls/python",
+    "calls/node",
+    "registry",
+    "lessons",
+    "loops",
 )
+
+
+def _code_version() -> str:
+    """An update retires all that the old code kept. git replaces files, which marks their folders; a copy marks all."""
+    stamps = [stamp(f"{home.PACKAGE}/{name}") for name in ("__init__.py", *CODE_FOLDERS)]
+    return repr((__version__, sys.version_info[:2], stamps))
+
+
+_CODE = _code_version()
 
 
 class Inputs:

@@ -15,6 +15,16 @@ from apiproof.support.files import MB
 from apiproof.support.struct import Struct
 from apiproof.support.text import one_line
 
+INSTALL_TIMEOUT = 900
+_COLOUR = ("NO_COLOR", "FORCE_", "PY_COLORS", "CLICOLOR")
+_INTERFERING = ("PYTEST_", "PYTHONOPTIMIZE", "PYTHONSAFEPATH", "PYTHONWARNINGS", "PYTHONINSPECT", "NODE_TEST", *_COLOUR)
+_STEADY = {
+    "PYTHONDONTWRITEBYTECODE": "1",
+    "PYTHONHASHSEED": "0",
+    "PYTHONIOENCODING": "utf-8:backslashreplace",
+    "PYTHONUNBUFFERED": "1",
+}
+
 
 class Finished(Struct):
     code: int | None  # None if the time ran out
@@ -113,3 +123,9 @@ def find(program: str, env: Mapping[str, str] | None = None) -> str | None:
         if os.path.isabs(folder) and os.path.isfile(path) and os.access(path, os.X_OK):
             return path
     return None
+
+
+def steady(env: Mapping[str, str]) -> dict[str, str]:
+    """The variables for a Python or Node whose output must not depend on the user's terminal or habits."""
+    kept = {name: value for name, value in env.items() if not name.startswith(_INTERFERING)}
+    return {**kept, **_STEADY}

@@ -6,7 +6,7 @@ from collections import Counter
 from apiproof.cli.issue.choice import SUMMARY, chosen, open_project
 from apiproof.cli.options import json_option
 from apiproof.cli.output import error, note, print_json, print_table
-from apiproof.issues.standing import COULD_NOT_TRY, Attempts
+from apiproof.issues.target_evidence import COULD_NOT_TRY, Attempts
 from apiproof.issues.targets import targets_of
 from apiproof.issues.tracker import STDIN
 from apiproof.issues.validation import FAIL, READY, Validation, validate

@@ -8,7 +8,7 @@ from apiproof.cli.issue import review as shared
 from apiproof.cli.issue.choice import chosen, open_project
 from apiproof.cli.output import note, print_json
 from apiproof.issues.review import READY_ISSUE, review
-from apiproof.issues.standing import Attempts
+from apiproof.issues.target_evidence import Attempts
 from apiproof.issues.targets import targets_of
 from apiproof.issues.validation import READY, validate
 

@@ -4,13 +4,8 @@ from argparse import ArgumentParser, Namespace
 
 from apiproof.cli.lessons import shared
 from apiproof.cli.output import note
-from apiproof.lessons import (
-    approval,
-    assessment,
-    shelf,
-    skills,
-)
-from apiproof.lessons.shelf import Shelf
+from apiproof.lessons import approval, assessment, revisions, skills
+from apiproof.lessons.revisions import Revisions
 from apiproof.project.project import Project
 from apiproof.support.errors import Undecided
 from apiproof.support.text import digest, printable
@@ -35,8 +30,8 @@ def run(options: Namespace) -> int:
         return 1
     if not shared.confirm("Approve this revision, for everyone who has this repository?", f"approve {lesson.digest}"):
         return 1
-    with shelf.lock(project):
-        now = Shelf(project).get(lesson.id)
+    with revisions.lock(project):
+        now = Revisions(project).get(lesson.id)
         if now.digest != lesson.digest:
             raise Undecided("it changed while you were being asked, so nothing was approved")
         print(f"Approved. Commit {approval.approve(now, project)}")

@@ -3,11 +3,8 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from apiproof.cli.lessons import shared
-from apiproof.lessons import (
-    approval,
-    shelf,
-    skills,
-)
+from apiproof.lessons import approval, skills
+from apiproof.lessons import revisions as shelf
 from apiproof.lessons.lesson import DISMISSED
 from apiproof.project.project import Project
 

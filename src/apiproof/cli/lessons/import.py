@@ -5,10 +5,8 @@ from argparse import ArgumentParser, Namespace
 from apiproof.cli.lessons import shared
 from apiproof.cli.options import json_option
 from apiproof.cli.output import print_json, print_table
-from apiproof.lessons import (
-    exchange,
-    shelf,
-)
+from apiproof.lessons import exchange
+from apiproof.lessons import revisions as shelf
 from apiproof.project.project import Project
 from apiproof.support import files
 from apiproof.support.errors import Undecided

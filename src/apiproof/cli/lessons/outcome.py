@@ -5,12 +5,8 @@ from argparse import ArgumentParser, Namespace
 from apiproof.cli.lessons import shared
 from apiproof.cli.options import json_option
 from apiproof.cli.output import note, print_json
-from apiproof.lessons import (
-    events,
-    outcomes,
-    shelf,
-    store,
-)
+from apiproof.lessons import events, outcomes, store
+from apiproof.lessons import revisions as shelf
 from apiproof.lessons.lesson import RULE
 from apiproof.project.project import Project
 from apiproof.support.errors import Undecided

@@ -6,13 +6,8 @@ from argparse import ArgumentParser, Namespace
 from apiproof.cli.lessons import shared
 from apiproof.cli.options import json_option
 from apiproof.cli.output import print_json
-from apiproof.lessons import (
-    approval,
-    formats,
-    judge,
-    shelf,
-    store,
-)
+from apiproof.lessons import approval, formats, judge, store
+from apiproof.lessons import revisions as shelf
 from apiproof.lessons.lesson import CANDIDATE
 from apiproof.lessons.proposal import Proposal
 from apiproof.project.project import Project

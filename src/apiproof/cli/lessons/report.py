@@ -8,7 +8,7 @@ from apiproof.lessons import (
     events,
     report,
 )
-from apiproof.lessons.shelf import Shelf
+from apiproof.lessons.revisions import Revisions
 from apiproof.project.project import Project
 
 
@@ -20,7 +20,7 @@ def run(options: Namespace) -> int:
     project = Project.checked()
     counted = report.by_week(events.read(project, note)).items()
     weeks = [{"week": str(monday), **{it: counts[it] for it in report.COLUMNS}} for monday, counts in counted]
-    checks = list(report.health(project, Shelf(project).unreadable))
+    checks = list(report.health(project, Revisions(project).unreadable))
     health = [{"check": check, "result": "ok" if is_fine else "problem", "detail": it} for check, is_fine, it in checks]
     if options.json:
         print_json({"weeks": weeks, "health": health})

@@ -13,7 +13,7 @@ from apiproof.lessons import (
 )
 from apiproof.lessons.capture import notice_rollbacks
 from apiproof.lessons.lesson import Lesson
-from apiproof.lessons.shelf import Shelf
+from apiproof.lessons.revisions import Revisions
 from apiproof.project.project import Project
 from apiproof.support.errors import Undecided
 from apiproof.support.text import one_line, printable
@@ -22,8 +22,8 @@ if TYPE_CHECKING:
     from apiproof.lessons.events import Event
 
 
-def open_shelf(project: Project) -> Shelf:
-    found = Shelf(project)
+def open_shelf(project: Project) -> Revisions:
+    found = Revisions(project)
     for complaint in found.unreadable:
         note(f"Warning: {complaint}")
     return found

@@ -5,12 +5,9 @@ from argparse import ArgumentParser, Namespace
 from apiproof.cli.lessons import shared
 from apiproof.cli.options import json_option, timeout_option
 from apiproof.cli.output import print_json
-from apiproof.lessons import (
-    checking,
-    shelf,
-)
+from apiproof.lessons import checking, revisions
 from apiproof.lessons.lesson import Lesson
-from apiproof.lessons.shelf import Shelf
+from apiproof.lessons.revisions import Revisions
 from apiproof.project.project import Project
 from apiproof.proofs.runner import TIMEOUT
 from apiproof.support.errors import Undecided
@@ -43,11 +40,11 @@ def run(options: Namespace) -> int:
 def _verify(lesson: Lesson, project: Project, timeout: float) -> dict[str, str]:
     try:
         fault = checking.fault(lesson, project, timeout)
-        with shelf.lock(project):
-            now = Shelf(project).get(lesson.id)
+        with revisions.lock(project):
+            now = Revisions(project).get(lesson.id)
             if now.digest != lesson.digest:
                 raise Undecided("it changed while its check ran")
-            shelf.save(project, now := checking.failed(now) if fault else checking.passed(now, project))
+            revisions.save(project, now := checking.failed(now) if fault else checking.passed(now, project))
     except Undecided as cause:
         return {"id": lesson.id, "result": "could not run", "detail": str(cause)}
     return {"id": lesson.id, "result": "fails" if fault else "holds", "detail": fault or f"its stage is {now.stage}"}

@@ -15,8 +15,8 @@ from apiproof.loops.testing.scenario import ANY, Scenario, scenarios_of
 from apiproof.loops.testing.scratch import Scratch
 from apiproof.loops.testing.scripted import AS_IT_IS
 from apiproof.loops.testing.trial import Trace, trial
+from apiproof.packages.usage import usages
 from apiproof.project.project import Project
-from apiproof.project.usage import usages
 from apiproof.registry.record import MISSING, PROVEN, REFUTED
 from apiproof.support.errors import Undecided
 

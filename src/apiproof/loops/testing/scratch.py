@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 import shutil
 
+from apiproof.git.command import git
 from apiproof.loops.library import LOOPS
 from apiproof.loops.run import RUNS
-from apiproof.project.git import git
+from apiproof.packages.scan import files_in
 from apiproof.project.root import CONFIG, HOME
-from apiproof.project.scan import files_in
 from apiproof.support import cache, files
 from apiproof.support.errors import Undecided
 

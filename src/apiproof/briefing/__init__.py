@@ -1,0 +1,1 @@
+"""What the agent is told unasked: facts, the inventory, and the packages that a prompt mentions."""

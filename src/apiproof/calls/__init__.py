@@ -1,0 +1,1 @@
+"""Whether an environment has what code uses. Packages are read, never imported."""

@@ -1,0 +1,1 @@
+"""Asking git: diffs, and what a turn changed."""

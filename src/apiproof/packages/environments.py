@@ -1,0 +1,101 @@
+"""A project's environments, and what is asked of them: where does an import come from, and at what version?"""
+
+from __future__ import annotations
+
+import os
+from functools import cached_property
+
+from apiproof.packages.package import Origin, Package, canonical
+from apiproof.packages.subprojects import folders_with_environments
+from apiproof.project.project import Project
+from apiproof.source.code import NPM, PYPI, Code, only_declares_types
+from apiproof.support.budget import UNLIMITED, Budget
+from apiproof.support.errors import Undecided
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from apiproof.packages.protocol import Ecosystem, Environment
+
+ECOSYSTEMS = (PYPI, NPM)
+MOST_IMPORTS = 2000  # in one file, on a limited budget
+_MEMBERS_PER_IMPORT = 10  # so many names of one `from` statement take as long as another statement
+
+
+def environments_of(project: Project) -> Environments:
+    return project.part(Environments)
+
+
+class Environments:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._environments: dict[tuple[str, str], Environment] = {}
+
+    def at(self, ecosystem: str, folder: str) -> Environment:
+        """The environment of code in that folder."""
+        if (ecosystem, folder) not in self._environments:
+            self._environments[ecosystem, folder] = self._ecosystem(ecosystem).environment(folder)
+        return self._environments[ecosystem, folder]
+
+    def origins(self, path: str, code: Code, budget: Budget = UNLIMITED) -> list[Origin]:
+        """Where each import in the code comes from, if the code were at that path."""
+        statements = code.imports()
+        if not statements:
+            return []
+        size = sum(len(statement.members) // _MEMBERS_PER_IMPORT + 1 for statement in statements)
+        if budget.is_limited and size > MOST_IMPORTS:
+            raise Undecided(f"{self._project.relative(path)} is over the limit of {MOST_IMPORTS:,} imports")
+        if only_declares_types(path):
+            statements = [statement.replace(type_only=True) for statement in statements]
+        environment = self.at(code.ecosystem, os.path.dirname(path))
+        origins = []
+        for statement in statements:
+            origins += environment.origins(statement, path)
+        return origins
+
+    def packages(self, name: str, ecosystem: str | None, folder: str) -> list[Package]:
+        """What code in the folder would get under this distribution or import name, if its version is known."""
+        packages = []
+        for candidate in ECOSYSTEMS:
+            if not ecosystem or ecosystem == candidate:
+                packages.append(self.at(candidate, folder).package(name))
+        return [package for package in packages if package.version]
+
+    def packages_anywhere(self, name: str, ecosystem: str | None, folder: str) -> list[Package]:
+        """The same, or else what the project's other environments have: its backend's, say."""
+        return [package for package, _ in self.locate(name, ecosystem, folder)]
+
+    def locate(self, name: str, ecosystem: str | None, folder: str) -> list[tuple[Package, str]]:
+        """Those packages, each with the folder that gets it."""
+        located = [(package, folder) for package in self.packages(name, ecosystem, folder)]
+        if located:
+            return located
+        for subproject in self._subprojects:
+            located += [(package, subproject) for package in self.packages(name, ecosystem, subproject)]
+        return located
+
+    @cached_property
+    def dependencies(self) -> dict[str, Package]:
+        """The packages that the project says it depends on, under each of their names, in canonical form."""
+        declared = []
+        for ecosystem in ECOSYSTEMS:
+            for folder in self._ecosystem(ecosystem).manifest_folders():
+                declared += self.at(ecosystem, folder).declared()
+        by_name = {}
+        for package in reversed(declared):  # of namesakes, the first wins
+            for name in package.names:
+                by_name[canonical(name)] = package
+        return by_name
+
+    @cached_property
+    def _subprojects(self) -> list[str]:
+        return folders_with_environments(self._project.root)
+
+    def _ecosystem(self, name: str) -> Ecosystem:
+        """Imported on first need: a write is in one language, and a hook pays for each module that it loads."""
+        if name == PYPI:
+            from apiproof.packages.python.environment import PythonEcosystem
+
+            return self._project.part(PythonEcosystem)
+        from apiproof.packages.node.environment import NodeEcosystem
+
+        return self._project.part(NodeEcosystem)

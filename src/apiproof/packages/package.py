@@ -1,0 +1,87 @@
+"""A third-party package, where an import comes from, and when two names or versions are the same."""
+
+from __future__ import annotations
+
+from apiproof.source.code import NPM
+from apiproof.source.imports import Import
+from apiproof.support.struct import Struct
+from apiproof.support.text import shell_word
+
+THIRD_PARTY, STDLIB, FIRST_PARTY = "third_party", "stdlib", "first_party"
+_ASSETS = (".css", ".scss", ".sass", ".less", ".svg", ".png", ".woff", ".woff2", ".ttf")
+
+
+class Package(Struct):
+    ecosystem: str
+    name: str  # as it is imported: "yaml", "google.cloud.storage", "@scope/kit"
+    distribution: str  # as it is installed: "PyYAML"
+    version: str | None = None  # installed, else locked
+    installed: bool = False
+    aliases: tuple[str, ...] = ()
+
+    @property
+    def key(self) -> str:
+        return f"{self.ecosystem}:{canonical(self.distribution, self.ecosystem)}"
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.name, self.distribution, *self.aliases)
+
+    def is_called(self, name: str) -> bool:
+        return canonical(name, self.ecosystem) in {canonical(own, self.ecosystem) for own in self.names}
+
+
+class Origin(Struct):
+    """Where an import comes from. Code imported from a URL is third-party, and has no package."""
+
+    statement: Import
+    kind: str
+    package: Package | None = None
+
+    @property
+    def is_a_use(self) -> bool:
+        """Types, stylesheets and fonts have no behaviour to prove."""
+        is_asset = self.package is not None and self.package.ecosystem == NPM and _is_asset(self.statement.module)
+        return not (self.statement.type_only or is_asset)
+
+
+class InstallCommands(Struct):
+    """Each is worded for a message, with the folder to run it in."""
+
+    by_name: dict[str, str]  # for each declared package, by its canonical name
+    for_locked: str | None  # for whatever else is in the lock file
+
+
+def install_command(command: str, folder: str) -> str:
+    """`folder` is relative to the project's root."""
+    if folder == ".":
+        return f"`{command}`"
+    return f"`{command}` in {shell_word(folder)}"
+
+
+def _is_asset(specifier: str) -> bool:
+    return specifier.startswith("@fontsource") or specifier.partition("?")[0].endswith(_ASSETS)
+
+
+def canonical(name: str, ecosystem: str | None = None) -> str:
+    """PyPI reads `-`, `_` and `.` alike; on npm, lodash.get and lodash-get are different packages."""
+    name = name.strip().lower()
+    if ecosystem == NPM:
+        return name
+    return "-".join(filter(None, name.replace("_", "-").replace(".", "-").split("-")))
+
+
+def same_version(one: str, other: str) -> bool:
+    """1.2, 1.2.0 and v1.2.0 are one version, as are 2.0rc1 and 2.0.0-rc.1, and 2.1 and its build 2.1+cpu."""
+    if ("+" in one) != ("+" in other):
+        one, other = one.partition("+")[0], other.partition("+")[0]
+    return one == other or _version_parts(one) == _version_parts(other)
+
+
+def _version_parts(version: str) -> tuple[list[str], str]:
+    version = version.strip().lower().removeprefix("v")
+    suffix = version.lstrip("0123456789.")
+    release = [part.lstrip("0") for part in version.removesuffix(suffix).split(".")]
+    while release and not release[-1]:
+        release.pop()
+    return release, canonical(suffix).replace("-", "")

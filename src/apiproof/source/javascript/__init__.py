@@ -1,0 +1,1 @@
+"""Imports and uses in JavaScript, TypeScript and components."""
