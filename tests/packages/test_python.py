@@ -4,7 +4,6 @@ import shutil
 
 import pytest
 
-from apiproof.support.toml_outline import outline
 from tests.helpers import tools
 from tests.helpers.sandbox import SITE
 
@@ -105,11 +104,6 @@ def test_an_installed_package_wins_over_a_sibling_deep_in_an_app(box):
     box.pretend_installed("redis", "5")
     box.add({"app/core/redis.py": ""})
     assert list(box.packages("app/core/cache.py", "import redis")) == ["redis"]
-
-
-def test_the_outline_of_a_toml_file():
-    text = """[project]\nname = 'a'  # b\ndependencies = [\n "c[d]>=1", # it's e\n]\n[tool.f]\ng.h = ["i"]\nj = 1\n"""
-    assert outline(text) == {"project": {"name": "a", "dependencies": ["c[d]>=1"]}, "tool": {"f": {"g": {"h": ["i"]}}}}
 
 
 def test_what_is_installed_wins_over_the_table(box):

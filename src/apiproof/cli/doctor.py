@@ -5,24 +5,32 @@ import platform
 import sys
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from apiproof import __version__
 from apiproof.claude.headless import find_client
 from apiproof.cli.options import json_option
-from apiproof.cli.output import print_json
+from apiproof.cli.output import LINE_LENGTH, print_json
 from apiproof.git.command import git
-from apiproof.packages.python import discovery as environment
+from apiproof.packages.python import discovery
 from apiproof.project import config
 from apiproof.project.project import Project
-from apiproof.project.root import CONFIG, checkout_of
+from apiproof.project.root import CONFIG, RECORDS, checkout_of
 from apiproof.registry.evidence import registry_of
-from apiproof.support import build, home, libraries, process
+from apiproof.registry.index import is_record
+from apiproof.support import build, files, home, libraries, process
 from apiproof.support.errors import Undecided
 from apiproof.support.text import count, one_line
 
 OK, NOTE, PROBLEM = "ok", "note", "problem"
-_LIBRARIES = ("frontmatter", "packaging", "pydantic", "pydantic_core", "rich", "yaml")
-Row = tuple[str, str, str]
+_LIBRARIES = ("bs4", "frontmatter", "markdownify", "packaging", "protego", "pydantic", "pydantic_core", "rich", "yaml")
+
+
+@dataclass(frozen=True)
+class _Row:
+    check: str
+    result: str
+    detail: str
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -35,103 +43,153 @@ def run(options: Namespace) -> int:
         libraries.load()
         build.build(libraries.PYTEST)
         return 0
-    project = Project.around(".")
-    rows = [*_installation(), *_proofs(), *_config(project), _git(project), _environment(project), *_records(project)]
+    rows = _examine(Project.around("."))
     if options.json:
-        print_json([{"check": check, "result": result, "detail": detail} for check, result, detail in rows])
+        print_json([{"check": row.check, "result": row.result, "detail": row.detail} for row in rows])
     else:
-        for check, result, detail in rows:
-            print(f"{result:8}{check:13}{one_line(detail, 1000)}")
-    return int(any(result == PROBLEM for _, result, _ in rows))
+        for row in rows:
+            print(f"{row.result:8}{row.check:13}{one_line(row.detail, LINE_LENGTH)}")
+    if any(row.result == PROBLEM for row in rows):
+        return 1
+    return 0
 
 
-def _installation() -> Iterator[Row]:
-    yield "apiproof", OK, f"{__version__} on Python {platform.python_version()} ({sys.executable})"
-    plugin = home.plugin_dir()
-    whole = os.path.isfile(f"{plugin}/hooks/hooks.json") and os.access(f"{plugin}/bin/apiproof", os.X_OK)
-    yield ("plugin", OK, plugin) if whole else ("plugin", PROBLEM, f"{plugin} is incomplete. Install it again")
+def _examine(project: Project) -> list[_Row]:
+    return [
+        _Row("apiproof", OK, f"{__version__} on Python {platform.python_version()} ({sys.executable})"),
+        _check_plugin(),
+        _build_libraries(),
+        _check_cache(),
+        *_build_proof_tools(),
+        _check_client(),
+        _Row("project", OK, project.root),
+        *_check_config(project),
+        *_check_encoding("config", project.root, CONFIG),
+        _check_git(project),
+        _check_python(project),
+        *_check_records(project),
+    ]
+
+
+def _check_plugin() -> _Row:
+    folder = home.plugin_dir()
+    if os.path.isfile(f"{folder}/hooks/hooks.json") and os.access(f"{folder}/bin/apiproof", os.X_OK):
+        return _Row("plugin", OK, folder)
+    return _Row("plugin", PROBLEM, f"{folder} is incomplete. Install it again")
+
+
+def _build_libraries() -> _Row:
+    """Builds them if they are missing or damaged, and imports each."""
+    place = "installed with apiproof"
     try:
         if libraries.are_private():
-            build.repair()
+            build.discard_if_damaged()
+            libraries.load()
+            place = libraries.folder()
         for name in _LIBRARIES:
             __import__(name)
-        yield "libraries", OK, libraries.folder() if libraries.are_private() else "installed with apiproof"
     except Undecided as error:
-        yield "libraries", PROBLEM, str(error)
+        return _Row("libraries", PROBLEM, str(error))
     except ImportError as error:
-        yield "libraries", PROBLEM, f"{error.name} cannot be imported. Install apiproof again"
+        return _Row("libraries", PROBLEM, f"{error.name} cannot be imported. Install apiproof again")
+    return _Row("libraries", OK, place)
+
+
+def _check_cache() -> _Row:
     try:
         os.makedirs(home.path("cache"), exist_ok=True)
-        writable = os.access(home.path("cache"), os.W_OK)
+        is_writable = os.access(home.path("cache"), os.W_OK)
     except OSError:
-        writable = False
-    slow = f"{home.path()} cannot be written, so hooks are slow. Set APIPROOF_HOME to a folder that can"
-    yield ("cache", OK, home.path()) if writable else ("cache", PROBLEM, slow)
+        is_writable = False
+    if is_writable:
+        return _Row("cache", OK, home.path())
+    advice = f"{home.path()} cannot be written, so hooks are slow. Set APIPROOF_HOME to a folder that can"
+    return _Row("cache", PROBLEM, advice)
 
 
-def _proofs() -> Iterator[Row]:
+def _build_proof_tools() -> Iterator[_Row]:
     """Fetches now what proofs will need, so that they also run with no network."""
-    bundles = [libraries.PYTEST, *([libraries.TYPESCRIPT] if process.find("npm") else [])]
+    bundles = [libraries.PYTEST]
+    if process.find("npm"):
+        bundles.append(libraries.TYPESCRIPT)
     for bundle in bundles:
         try:
-            yield bundle, OK, build.build(bundle)
+            yield _Row(bundle, OK, build.build(bundle))
         except Undecided as error:
-            yield bundle, NOTE, str(error)
+            yield _Row(bundle, NOTE, str(error))
+
+
+def _check_client() -> _Row:
     try:
-        yield "client", OK, find_client()
+        return _Row("client", OK, find_client())
     except Undecided as error:
-        yield "client", NOTE, f"{error}. Only `prove`, `issue` and `loop` start it"
+        return _Row("client", NOTE, f"{error}. Only `prove`, `issue` and `loop` start it")
 
 
-def _config(project: Project) -> Iterator[Row]:
-    yield "project", OK, project.root
+def _check_config(project: Project) -> Iterator[_Row]:
     settings = project.config
     if settings.problem:
-        yield "config", PROBLEM, settings.problem
+        yield _Row("config", PROBLEM, settings.problem)
         return
-    source = "APIPROOF_MODE" if os.environ.get("APIPROOF_MODE") else CONFIG
-    source = source if source != CONFIG or os.path.exists(f"{project.root}/{CONFIG}") else "the defaults"
     if settings.enabled:
-        yield "config", OK if settings.is_active else NOTE, f"mode {settings.mode}, from {source}"
+        result = OK if settings.is_active else NOTE
+        yield _Row("config", result, f"mode {settings.mode}, from {_source_of_mode(project)}")
     else:
-        yield "config", NOTE, "learning_tests.enabled is false, so nothing is checked. Run: apiproof init"
-    for key in config.unknown_keys(config.read(project.root)[1]):
-        yield "config", NOTE, f"{key} is not a setting that apiproof reads"
+        yield _Row("config", NOTE, "learning_tests.enabled is false, so nothing is checked. Run: apiproof init")
+    _, document = config.read(project.root)
+    for key in config.unknown_keys(document):
+        yield _Row("config", NOTE, f"{key} is not a setting that apiproof reads")
 
 
-def _git(project: Project) -> Row:
+def _source_of_mode(project: Project) -> str:
+    if os.environ.get("APIPROOF_MODE"):
+        return "APIPROOF_MODE"
+    if os.path.exists(f"{project.root}/{CONFIG}"):
+        return CONFIG
+    return "the defaults"
+
+
+def _check_encoding(check: str, root: str, path: str) -> Iterator[_Row]:
+    try:
+        data = files.read_bytes(f"{root}/{path}", files.MB)
+    except Undecided:
+        return  # another row says why it cannot be read
+    if line := files.Saved(data or b"").first_stray_line():
+        yield _Row(check, NOTE, f"{path} has a byte that is not UTF-8 on line {line}. Save the file as UTF-8")
+
+
+def _check_git(project: Project) -> _Row:
     if git(project.root, "rev-parse", "--git-dir") is not None:
-        return "git", OK, "each turn is checked when it ends"
-    why = (
-        "git cannot read this repository (see `git status`)"
-        if checkout_of(project.root)
-        else "this is no git repository"
-    )
-    return "git", NOTE, f"{why}, so files written from the shell are not checked"
+        return _Row("git", OK, "each turn is checked when it ends")
+    cause = "this is no git repository"
+    if checkout_of(project.root):
+        cause = "git cannot read this repository (see `git status`)"
+    return _Row("git", NOTE, f"{cause}, so files written from the shell are not checked")
 
 
-def _environment(project: Project) -> Row:
-    if project.config.environment and not environment.configured(project):
-        return (
-            "python",
-            PROBLEM,
-            f"apiproof.environment is {project.config.environment}, which is no Python environment",
-        )
-    if prefix := environment.find(project, os.path.realpath(".")):
-        return "python", OK, f"packages are read from {prefix}"
-    return "python", NOTE, "no environment found here, so Python versions come from lock files"
+def _check_python(project: Project) -> _Row:
+    configured = project.config.environment
+    if configured and not discovery.configured(project):
+        return _Row("python", PROBLEM, f"apiproof.environment is {configured}, which is no Python environment")
+    if prefix := discovery.find(project, os.path.realpath(".")):
+        return _Row("python", OK, f"packages are read from {prefix}")
+    return _Row("python", NOTE, "no environment found here, so Python versions come from lock files")
 
 
-def _records(project: Project) -> Iterator[Row]:
+def _check_records(project: Project) -> Iterator[_Row]:
     try:
         registry = registry_of(project)
         records = registry.all()
     except Undecided as error:
-        yield "records", PROBLEM, str(error)
+        yield _Row("records", PROBLEM, str(error))
         return
-    yield "records", OK, f"{count(len(records), 'record')} read"
+    yield _Row("records", OK, f"{count(len(records), 'record')} read")
     for complaint in registry.unreadable():
-        yield "records", PROBLEM, complaint
+        yield _Row("records", PROBLEM, complaint)
     for record in records:
         if record.day is None:
-            yield "records", PROBLEM, f"{record.path} has the unclear date {record.date!r}. Write it as YYYY-MM-DD"
+            advice = f"{record.path} has the unclear date {record.date!r}. Write it as YYYY-MM-DD"
+            yield _Row("records", PROBLEM, advice)
+    for file in files.names_in(f"{project.root}/{RECORDS}"):
+        if is_record(file):
+            yield from _check_encoding("records", project.root, f"{RECORDS}/{file}")

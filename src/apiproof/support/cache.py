@@ -21,11 +21,15 @@ if TYPE_CHECKING:
     Stamp = tuple[int, int, int, int] | None
 
 KEPT_DAYS = 30
-_SECOND = 10**9
-_DIGEST = 32
+_SECOND = 10**9  # in nanoseconds
+_FINE_TICK = _SECOND // 100
+_COARSE_TICK = 2 * _SECOND  # of a file system that keeps whole seconds only
+_CHECKSUM_LENGTH = 32
+_ENTRY_LIMIT = 256 * files.MB
 
 
 def stamp(path: str) -> Stamp:
+    """A value that changes whenever the file does. None if there is no such file."""
     try:
         info = os.stat(path)
     except (OSError, ValueError):
@@ -33,7 +37,7 @@ def stamp(path: str) -> Stamp:
     return info.st_ctime_ns, info.st_mtime_ns, info.st_size, info.st_ino
 
 
-# Every folder with code that a cached answer may come from. A test holds this list to what the code imports.
+# Every folder with code that a cached answer may come from. tests/support/test_cache.py checks the list.
 CODE_FOLDERS = (
     "support",
     "source",
@@ -55,12 +59,15 @@ CODE_FOLDERS = (
 
 
 def _code_version() -> str:
-    """An update retires all that the old code kept. git replaces files, which marks their folders; a copy marks all."""
+    """Changes with each update of apiproof, so that no answer of the old code is used.
+
+    git replaces files, which changes the stamps of their folders. A copy over the top changes that of `__init__.py`.
+    """
     stamps = [stamp(f"{home.PACKAGE}/{name}") for name in ("__init__.py", *CODE_FOLDERS)]
     return repr((__version__, sys.version_info[:2], stamps))
 
 
-_CODE = _code_version()
+_CODE_VERSION = _code_version()
 
 
 class Inputs:
@@ -68,13 +75,13 @@ class Inputs:
 
     def __init__(self) -> None:
         self.stamps: dict[str, Stamp] = {}
-        self.lasting = True
+        self.lasting = True  # whether the answer may be kept
 
     def watch(self, path: str) -> bool:
         """Depend on the path, and say whether it exists. Call this before reading it."""
         if path not in self.stamps:
-            found = self.stamps[path] = stamp(path)
-            if found and _is_unsettled(found[0]):
+            self.stamps[path] = stamp(path)
+            if _has_just_changed(self.stamps[path]):
                 self.lasting = False
         return self.stamps[path] is not None
 
@@ -84,29 +91,47 @@ class Inputs:
     def names(self, folder: str) -> list[str]:
         return files.names_in(folder) if self.watch(folder) else []
 
+    def include(self, other: Inputs) -> None:
+        self.stamps.update(other.stamps)
+        if not other.lasting:
+            self.lasting = False
 
-def _is_unsettled(changed: int) -> bool:
-    """A second change within one tick of the file system's clock could leave the same stamp."""
-    tick = _SECOND // 100 if changed % _SECOND else 2 * _SECOND
-    return abs(time.time_ns() - changed) <= tick
+
+def _has_just_changed(file_stamp: Stamp) -> bool:
+    """If so, a second change within the same tick of the file system's clock could leave the same stamp."""
+    if file_stamp is None:
+        return False
+    changed_at, *_ = file_stamp
+    tick = _FINE_TICK if changed_at % _SECOND else _COARSE_TICK
+    return abs(time.time_ns() - changed_at) <= tick
 
 
 def cached(kind: str, key: str, compute: Callable[[Inputs], T], outer: Inputs | None = None) -> T:
     """What `compute` returns, which must be plain data. An answer built from this one passes its inputs as `outer`."""
     path = _path(kind, key)
     inputs = Inputs()
-    kept = load(path)
-    if kept and all(stamp(name) == was for name, was in kept[0].items()):
-        inputs.stamps = kept[0]
-        answer: T = kept[1]
+    answer: T
+    if entry := _load_if_current(path):
+        inputs.stamps, answer = entry
     else:
         answer = compute(inputs)
         if inputs.lasting:
             keep(path, (inputs.stamps, answer))
     if outer:
-        outer.stamps.update(inputs.stamps)
-        outer.lasting &= inputs.lasting
+        outer.include(inputs)
     return answer
+
+
+def _load_if_current(path: str) -> tuple[dict[str, Stamp], Any] | None:
+    """The stamps of an entry's inputs, and its answer."""
+    entry = load(path)
+    if entry is None:
+        return None
+    stamps, answer = entry
+    for input_path, old_stamp in stamps.items():
+        if stamp(input_path) != old_stamp:
+            return None
+    return stamps, answer
 
 
 class PerFile:
@@ -114,40 +139,45 @@ class PerFile:
 
     def __init__(self, kind: str, key: str) -> None:
         self._path = _path(kind, key)
-        self._kept: dict[str, tuple[Stamp, Any]] = load(self._path) or {}
-        self._has_news = False
+        self._entries: dict[str, tuple[Stamp, Any]] = load(self._path) or {}
+        self._has_changed = False
 
     def get(self, path: str, compute: Callable[[], T]) -> T:
-        now, kept = stamp(path), self._kept.get(path)
-        if kept and kept[0] == now:
-            answer: T = kept[1]
-            return answer
-        is_lasting = now and not _is_unsettled(now[0])
+        current_stamp = stamp(path)
+        answer: T
+        if path in self._entries:
+            old_stamp, answer = self._entries[path]
+            if old_stamp == current_stamp:
+                return answer
+        is_lasting = current_stamp is not None and not _has_just_changed(current_stamp)  # asked before the read
         answer = compute()
         if is_lasting:
-            self._kept[path], self._has_news = (now, answer), True
+            self._entries[path] = (current_stamp, answer)
+            self._has_changed = True
         return answer
 
     def __enter__(self) -> PerFile:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._has_news:
-            keep(self._path, {path: entry for path, entry in self._kept.items() if os.path.exists(path)})
+        if self._has_changed:
+            keep(self._path, {path: entry for path, entry in self._entries.items() if os.path.exists(path)})
 
 
 def _path(kind: str, key: str) -> str:
-    return home.path("cache", digest(f"{_CODE}\0{kind}\0{key}"))
+    return home.path("cache", digest(f"{_CODE_VERSION}\0{kind}\0{key}"))
 
 
 def load(path: str) -> Any:
     """What `keep` wrote, or None if it is gone or damaged."""
     try:
-        data = files.read_bytes(path, 256 * files.MB) or b""
+        data = files.read_bytes(path, _ENTRY_LIMIT) or b""
     except Undecided:
         return None
-    body = data[_DIGEST:]
-    return marshal.loads(body) if data[:_DIGEST] == digest(body).encode() else None
+    checksum, body = data[:_CHECKSUM_LENGTH], data[_CHECKSUM_LENGTH:]
+    if checksum != digest(body).encode():
+        return None
+    return marshal.loads(body)
 
 
 def keep(path: str, entry: Any) -> None:

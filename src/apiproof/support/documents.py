@@ -8,7 +8,6 @@ import re
 import sys
 
 from apiproof.support import libraries
-from apiproof.support.errors import NotBuilt
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +16,12 @@ if TYPE_CHECKING:
     from apiproof.support.cache import Inputs
 
 _MOST_FOLDERS = 1000
+_MOST_PATTERN_PARTS = 20
+_DOUBLE_STAR_DEPTH = 3
+# Each of the two patterns also matches strings, as group 1, so that nothing inside a string is touched.
 _STRING = r'("(?:[^"\\\n]|\\.)*"?)'
+_STRING_OR_COMMENT = _STRING + r"|//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)"
+_STRING_OR_TRAILING_COMMA = _STRING + r"|,(?=\s*[}\]])"
 
 
 def read_json(inputs: Inputs, path: str) -> dict[str, Any]:
@@ -25,14 +29,15 @@ def read_json(inputs: Inputs, path: str) -> dict[str, Any]:
     text = inputs.text(path)
     if not text:
         return {}
-    found = _loads(text)
-    if found is None:
-        text = re.sub(_STRING + r"|//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)", lambda match: match[1] or " ", text)
-        found = _loads(re.sub(_STRING + r"|,(?=\s*[}\]])", lambda match: match[1] or "", text))
-    return table(found)
+    document = _parse_json(text)
+    if document is None:
+        text = re.sub(_STRING_OR_COMMENT, lambda match: match[1] or " ", text)
+        text = re.sub(_STRING_OR_TRAILING_COMMA, lambda match: match[1] or "", text)
+        document = _parse_json(text)
+    return table(document)
 
 
-def _loads(text: str) -> object:
+def _parse_json(text: str) -> object:
     try:
         return json.loads(text)
     except (ValueError, RecursionError):
@@ -40,54 +45,52 @@ def _loads(text: str) -> object:
 
 
 def read_toml(inputs: Inputs, path: str) -> dict[str, Any]:
+    """On Python 3.10 this needs apiproof's libraries. Without them it raises `NotBuilt`, and nothing is cached."""
     text = inputs.text(path)
     if not text:
         return {}
     if sys.version_info >= (3, 11):
-        import tomllib as tomli
+        import tomllib
     else:
-        try:
-            libraries.load()
-        except NotBuilt:
-            from apiproof.support.toml_outline import outline
-
-            inputs.lasting = False
-            return outline(text)
-        import tomli
+        libraries.load()
+        import tomli as tomllib
     try:
-        return tomli.loads(text)
+        return tomllib.loads(text)
     except (ValueError, RecursionError):
         return {}
 
 
 def expand(inputs: Inputs, home: str, pattern: str) -> list[str]:
     """The folders that a workspace pattern such as `libs/*` names. `**` goes three deep."""
-    from fnmatch import fnmatchcase
-
-    def below(folders: list[str], part: str) -> list[str]:
-        paths = (
-            f"{folder}/{name}"
-            for folder in folders
-            for name in inputs.names(folder)
-            if fnmatchcase(name, part) and not name.startswith(".") and name != "node_modules"
-        )
-        return list(filter(os.path.isdir, paths))[:_MOST_FOLDERS]
-
     folders = [home]
-    for part in pattern.split("/")[:20]:
+    for part in pattern.split("/")[:_MOST_PATTERN_PARTS]:
         if part == "**":
             level = folders
-            for _ in range(3):
-                level = below(level, "*")
+            for _ in range(_DOUBLE_STAR_DEPTH):
+                level = _matching_subfolders(inputs, level, "*")
                 folders = (folders + level)[:_MOST_FOLDERS]
-        elif set(part) & set("*?["):
-            folders = below(folders, part)
+        elif any(wildcard in part for wildcard in "*?["):
+            folders = _matching_subfolders(inputs, folders, part)
         else:
             folders = [os.path.normpath(os.path.join(folder, part)) for folder in folders]
     return folders
 
 
+def _matching_subfolders(inputs: Inputs, parents: list[str], pattern: str) -> list[str]:
+    from fnmatch import fnmatchcase
+
+    subfolders = []
+    for parent in parents:
+        for name in inputs.names(parent):
+            if name.startswith(".") or name == "node_modules":
+                continue
+            if fnmatchcase(name, pattern) and os.path.isdir(f"{parent}/{name}"):
+                subfolders.append(f"{parent}/{name}")
+    return subfolders[:_MOST_FOLDERS]
+
+
 def at(document: object, *keys: str) -> object:
+    """The value under these nested keys, or None."""
     for key in keys:
         document = table(document).get(key)
     return document
@@ -98,12 +101,17 @@ def table(value: object) -> dict[str, Any]:
 
 
 def tables(value: object) -> list[dict[str, Any]]:
-    return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, dict)]
+    return [item for item in _as_list(value) if isinstance(item, dict)]
 
 
 def string(value: object) -> str:
+    """Empty if it is no string, or holds a NUL, which no path or argument may."""
     return value if isinstance(value, str) and "\0" not in value else ""
 
 
 def strings(value: object) -> list[str]:
-    return list(filter(None, map(string, value if isinstance(value, list) else [value])))
+    return [item for item in _as_list(value) if string(item)]
+
+
+def _as_list(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [value]

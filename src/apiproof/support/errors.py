@@ -10,8 +10,8 @@ class NotBuilt(Undecided):
 
 
 class NotOurs(Undecided):
-    """A file is left out by design, as a video named `.ts` or a submodule is. It leaves no verdict in doubt."""
+    """A file is skipped by design, such as a submodule or a video named `.ts`, so no verdict is in doubt."""
 
 
 class OutOfTime(BaseException):
-    """A hook's deadline has passed. It is no `Exception`, so that nothing takes it for a bad file and caches that."""
+    """A hook's deadline has passed. Not an `Exception`, so no handler takes it for a bad file and caches that."""

@@ -13,45 +13,100 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 MB = 1024 * 1024
-_BOMS = (
+_BOMS = (  # UTF-32's come first, since one of them starts as UTF-16's does
     (codecs.BOM_UTF32_LE, "utf-32-le"),
     (codecs.BOM_UTF32_BE, "utf-32-be"),
     (codecs.BOM_UTF8, "utf-8"),
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
+_LONGEST_NAME_IN_TEMPORARY = 100
+
+# A stray byte is one that is not UTF-8. In text it has a stand-in: the private-use character at STAND_IN + byte.
+# Python's own stand-ins are lone surrogates, which YAML, pydantic, `ast` and `str.encode` all refuse.
+STAND_IN = 0xF700
+STRAY_BYTES = range(0x80, 0x100)
+_SURROGATE = 0xDC00
 
 
 class Saved:
     """A file's text with LF line ends and no BOM, and the way back to how it was saved."""
 
     def __init__(self, data: bytes) -> None:
-        self._bom, self._encoding = next((pair for pair in _BOMS if data.startswith(pair[0])), (b"", "utf-8"))
-        body = data[len(self._bom) :]
+        self._bom, self._encoding = _bom_and_encoding(data)
+        self._with_surrogates = ""  # only if there are stray bytes
         try:
-            text = body.decode(self._encoding)
+            self._original = data[len(self._bom) :].decode(self._encoding)
         except UnicodeDecodeError:
-            self._bom, self._encoding = b"", "cp1252"
-            text = data.decode("cp1252", "surrogateescape")
-        self._original = text
-        self.text = plain(text)
+            if self._encoding != "utf-8":  # the first bytes only looked like a BOM
+                self._bom, self._encoding = b"", "utf-8"
+            self._with_surrogates = data[len(self._bom) :].decode("utf-8", "surrogateescape")
+            self._original = _with_stand_ins(self._with_surrogates)
+        self.text = plain(self._original)
+
+    def first_stray_line(self) -> int | None:
+        """The number of the first line with a byte that is not UTF-8."""
+        text = plain(self._with_surrogates)
+        places = [text.index(chr(_SURROGATE + byte)) for byte in self._stray_bytes()]
+        if not places:
+            return None
+        return text.count("\n", 0, min(places)) + 1
 
     def encode(self, text: str) -> bytes:
-        """The new text in the old encoding. Lines keep their own ends, as far as they kept their place."""
-        ends = [line.endswith("\r") for line in self._original.split("\n")[:-1]]
-        lines = text.split("\n")
-        if len(ends) != len(lines) - 1:
-            ends = [sum(ends) * 2 > len(ends)] * (len(lines) - 1)
-        text = "".join(line + ("\r\n" if crlf else "\n") for line, crlf in zip(lines, ends, strict=False)) + lines[-1]
+        """The new text as the old was saved: its BOM, encoding, line ends and stray bytes."""
+        text = self._with_old_line_ends(text)
         try:
-            return self._bom + text.encode(self._encoding, "surrogateescape")
+            return self._with_stray_bytes(self._bom + text.encode(self._encoding, "surrogateescape"))
         except UnicodeEncodeError:
-            return text.encode("utf-8", "replace")
+            return self.encode_as_utf8(text)
+
+    def encode_as_utf8(self, text: str) -> bytes:
+        """The new text as plain UTF-8, but for the old stray bytes, whose meaning is not known."""
+        return self._with_stray_bytes(text.encode("utf-8", "replace"))
+
+    def _stray_bytes(self) -> list[int]:
+        return [byte for byte in STRAY_BYTES if chr(_SURROGATE + byte) in self._with_surrogates]
+
+    def _with_stray_bytes(self, data: bytes) -> bytes:
+        for byte in self._stray_bytes():
+            stand_in = chr(STAND_IN + byte)
+            data = data.replace(stand_in.encode(), bytes([byte]))
+            data = data.replace(stand_in.encode("unicode_escape"), bytes([byte]))  # as JSON may spell it
+        return data
+
+    def _with_old_line_ends(self, text: str) -> str:
+        """Each line keeps its own end if the number of lines is the same. Otherwise all get the commoner end."""
+        old_lines = self._original.split("\n")[:-1]
+        ends = ["\r\n" if line.endswith("\r") else "\n" for line in old_lines]
+        *lines, unended = text.split("\n")
+        if len(lines) == len(ends):
+            return "".join(line + end for line, end in zip(lines, ends, strict=True)) + unended
+        if ends.count("\r\n") > ends.count("\n"):
+            return text.replace("\n", "\r\n")
+        return text
+
+
+def _bom_and_encoding(data: bytes) -> tuple[bytes, str]:
+    for bom, encoding in _BOMS:
+        if data.startswith(bom):
+            return bom, encoding
+    return b"", "utf-8"
+
+
+def _with_stand_ins(text: str) -> str:
+    # A list is several times faster than a dict here, and the text may be megabytes of a binary file.
+    table = list(range(_SURROGATE + STRAY_BYTES.stop))
+    for byte in STRAY_BYTES:
+        table[_SURROGATE + byte] = STAND_IN + byte
+    return text.translate(table)
 
 
 def plain(text: str) -> str:
+    """The text with LF line ends and no BOM."""
     text = text.removeprefix("\ufeff")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    if "\r" not in text:
+        return text
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_bytes(path: str, limit: int) -> bytes | None:
@@ -121,7 +176,7 @@ def write(path: str, data: bytes, *, durable: bool = True) -> None:
     """Replace the file in one step, keeping its permissions."""
     folder, name = os.path.split(path)
     os.makedirs(folder, exist_ok=True)
-    temporary = os.path.join(folder, f".{name[:100]}.{os.urandom(4).hex()}.tmp")
+    temporary = os.path.join(folder, f".{name[:_LONGEST_NAME_IN_TEMPORARY]}.{os.urandom(4).hex()}.tmp")
     try:
         with open(temporary, "xb") as file:
             file.write(data)
@@ -139,7 +194,7 @@ def write(path: str, data: bytes, *, durable: bool = True) -> None:
 
 
 def try_to_write(path: str, data: bytes) -> bool:
-    """For what only saves time or words, and may be lost."""
+    """Write a file that nothing depends on, such as a cache entry, and say whether that worked."""
     try:
         write(path, data, durable=False)
     except OSError:
@@ -148,6 +203,7 @@ def try_to_write(path: str, data: bytes) -> bool:
 
 
 def remove(path: str) -> None:
+    """Remove a file, a link or a whole folder, as far as that is possible."""
     try:
         if os.path.isdir(path) and not os.path.islink(path):
             import shutil
@@ -163,15 +219,19 @@ class Lock:
     """Holds a folder against other apiproof processes. It leaves no file, and ends with its last holder."""
 
     def __init__(self, folder: str, *, wait: bool = True) -> None:
-        self._folder, self._wait = folder, wait
+        self._folder = folder
+        self._wait = wait
 
     def __enter__(self) -> int:
         import fcntl
 
         os.makedirs(self._folder, exist_ok=True)
         self._descriptor = os.open(self._folder, os.O_RDONLY)
+        operation = fcntl.LOCK_EX
+        if not self._wait:
+            operation |= fcntl.LOCK_NB
         try:
-            fcntl.flock(self._descriptor, fcntl.LOCK_EX | (0 if self._wait else fcntl.LOCK_NB))
+            fcntl.flock(self._descriptor, operation)
         except BlockingIOError:
             os.close(self._descriptor)
             raise
@@ -198,7 +258,7 @@ def is_within(path: str, folder: str) -> bool:
 
 
 def own_path(root: str, relative: str) -> str:
-    """Where to write a project's file. A link in a cloned repository must not lead the write to another's file.
+    """Where to write a project's file. A link in a cloned repository must not lead the write to some other file.
 
     The first folder, such as `.ll`, may be a link to a visible one in the project. No link may lead out of that folder.
     """
@@ -207,7 +267,9 @@ def own_path(root: str, relative: str) -> str:
         raise Undecided(f"{relative} leads outside the project, so it is not written")
     first, _, rest = os.path.normpath(relative).partition("/")
     folder = os.path.realpath(os.path.join(root, first))
-    is_misled = folder != os.path.join(root, first) and (folder == root or "/." in folder.removeprefix(root))
-    if is_misled or (rest and not is_within(path, folder)):
+    is_link = folder != os.path.join(root, first)
+    is_root_or_hidden = folder == root or "/." in folder.removeprefix(root)
+    leaves_folder = bool(rest) and not is_within(path, folder)
+    if (is_link and is_root_or_hidden) or leaves_folder:
         raise Undecided(f"{relative} leads by a link to {os.path.relpath(path, root)}, so it is not written")
     return path

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+import sys
+import time
 
 from apiproof.support import files
 
 PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 UNATTENDED = "APIPROOF_UNATTENDED"  # tells the hooks of a headless client that the prompt is ours, not the user's
-_DAY = 86400
+SECONDS_A_DAY = 86400
 
 
 def plugin_dir() -> str:
@@ -18,22 +20,24 @@ def plugin_dir() -> str:
 
 
 def path(*parts: str) -> str:
-    """A place under $APIPROOF_HOME. bin/apiproof finds the same default before there is a Python to ask."""
-    home = os.environ.get("APIPROOF_HOME")
-    if not home:
-        caches = os.path.expanduser("~/Library/Caches")
-        home = os.path.join(
-            os.environ.get("XDG_CACHE_HOME") or (caches if os.path.isdir(caches) else os.path.expanduser("~/.cache")),
-            "apiproof",
-        )
+    """A place under $APIPROOF_HOME."""
+    home = os.environ.get("APIPROOF_HOME") or os.path.join(_user_cache_folder(), "apiproof")
     return os.path.join(os.path.abspath(home), *parts)
+
+
+def _user_cache_folder() -> str:
+    """bin/apiproof has the same rule, since it needs the answer before it has found a Python."""
+    if configured := os.environ.get("XDG_CACHE_HOME"):
+        return configured
+    on_macos = os.path.expanduser("~/Library/Caches")
+    if os.path.isdir(on_macos):
+        return on_macos
+    return os.path.expanduser("~/.cache")
 
 
 def sweep(folder: str, days: int) -> None:
     """Remove what has not been written in the folder for that long."""
-    import time
-
-    oldest = time.time() - days * _DAY
+    oldest = time.time() - days * SECONDS_A_DAY
     for name in files.names_in(folder):
         entry = os.path.join(folder, name)
         try:
@@ -45,15 +49,14 @@ def sweep(folder: str, days: int) -> None:
 
 def log_bug() -> str:
     """Keep the traceback of the exception being handled, and say in one line where it is."""
-    import sys
     import traceback
 
-    trace = traceback.format_exc()
     error = sys.exc_info()[1]
     if isinstance(error, ImportError):
-        what = f"a damaged installation ({error.name} cannot be imported). Run: apiproof doctor"
+        summary = f"a damaged installation ({error.name} cannot be imported). Run: apiproof doctor"
     else:
-        what = f"a bug in apiproof ({type(error).__name__})"
-    if not files.try_to_write(path("last-error.log"), trace.encode("utf-8", "replace")):
-        return what
-    return f"{what}; details are in {path('last-error.log')}"
+        summary = f"a bug in apiproof ({type(error).__name__})"
+    log = path("last-error.log")
+    if not files.try_to_write(log, traceback.format_exc().encode("utf-8", "replace")):
+        return summary
+    return f"{summary}; details are in {log}"

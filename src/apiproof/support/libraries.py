@@ -5,13 +5,14 @@ from __future__ import annotations
 import os
 import sys
 
-from apiproof.support import files, home
 from apiproof.support.errors import NotBuilt
-from apiproof.support.text import digest
 
-# What apiproof runs on; what runs Python proofs; what makes their overlays; what reads JavaScript proofs.
-LIBRARY, PYTEST, PIP, TYPESCRIPT = "library", "pytest", "pip", "typescript"
+# The names in `bundles.BUNDLES`. Every hook imports this module, and few need that one.
+LIBRARY = "library"  # what apiproof runs on
+PYTEST = "pytest"  # runs Python proofs
+PIP = "pip"  # makes their overlays
 OLD_PIP = "pip-for-3.8"  # no one pip runs on both 3.8 and 3.15
+TYPESCRIPT = "typescript"  # reads JavaScript proofs
 
 # A command waits for the build. A hook turns this off, and starts the build in the background instead.
 wait_for_build = True
@@ -23,15 +24,11 @@ def are_private() -> bool:
     return bool(sys.flags.no_site)
 
 
-def requirements(bundle: str) -> str:
-    return os.path.join(home.PACKAGE, "requirements", bundle + (".npm" if bundle == TYPESCRIPT else ".txt"))
-
-
 def folder(bundle: str = LIBRARY) -> str:
-    """Where the bundle is once it is built. The folder appears in one step, so it is whole if it exists."""
-    pins = digest(files.peek(requirements(bundle)))[:12]
-    compiled_for = f"{sys.implementation.cache_tag}{sys.abiflags}-{os.uname().machine}-" if bundle == LIBRARY else ""
-    return home.path("env", f"{bundle}-{compiled_for}{pins}")
+    """Where the bundle is once it is built."""
+    from apiproof.support.bundles import BUNDLES
+
+    return BUNDLES[bundle].folder()
 
 
 def are_ready() -> bool:
@@ -39,7 +36,7 @@ def are_ready() -> bool:
 
 
 def load() -> None:
-    """Call this before importing a module that uses a third-party library."""
+    """Call this before importing a module that uses a third-party library. Raises `NotBuilt` if they cannot be had."""
     global _loaded
     if _loaded or not are_private():
         return

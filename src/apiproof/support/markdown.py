@@ -12,8 +12,11 @@ from apiproof.support.text import one_line
 
 MOST_ALIASES = 32
 DEEPEST = 32
+_FENCE = "---"
+_NESTING_MARKS = "[{-?:"  # each level of nesting needs one of these
+_PROBLEM_LENGTH = 120
 _NULL_OR_MERGE = ("tag:yaml.org,2002:null", "tag:yaml.org,2002:merge")
-_Safe: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_SafeLoader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _HANDLER = YAMLHandler()
 
 
@@ -23,11 +26,18 @@ class BadYaml(Undecided):
         self.line = line
 
 
-class _AsTyped(_Safe):  # type: ignore[misc]
-    yaml_implicit_resolvers = {
-        first: [pair for pair in pairs if pair[0] in _NULL_OR_MERGE]
-        for first, pairs in _Safe.yaml_implicit_resolvers.items()
-    }
+def _null_and_merge_resolvers() -> dict[str, list[Any]]:
+    """PyYAML's rules for a bare value's type, less those that make numbers, dates and booleans."""
+    kept = {}
+    for first_character, resolvers in _SafeLoader.yaml_implicit_resolvers.items():
+        kept[first_character] = [(tag, pattern) for tag, pattern in resolvers if tag in _NULL_OR_MERGE]
+    return kept
+
+
+class _TextLoader(_SafeLoader):  # type: ignore[misc]
+    """Keeps values as text, and refuses a key that is set twice."""
+
+    yaml_implicit_resolvers = _null_and_merge_resolvers()
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
         seen = set()
@@ -45,46 +55,61 @@ def has_frontmatter(text: str) -> bool:
 
 def split(text: str) -> tuple[str, str, str]:
     """What comes before the frontmatter's YAML, the YAML, and the rest."""
-    stripped = text.lstrip()
     if not has_frontmatter(text):
         raise Undecided("has no frontmatter: its first line must be ---")
+    fence_start = text.index(_FENCE)
     try:
-        source = _HANDLER.split(stripped)[0]
+        source, _ = _HANDLER.split(text.lstrip())
     except ValueError:
-        raise BadYaml("has no --- line to end its frontmatter", text.count("\n", 0, text.index("-")) + 1) from None
-    start = text.index(source, len(text) - len(stripped) + 3)
+        raise BadYaml("has no --- line to end its frontmatter", text.count("\n", 0, fence_start) + 1) from None
+    start = text.index(source, fence_start + len(_FENCE))
     return text[:start], source, text[start + len(source) :]
 
 
 def read(text: str) -> dict[str, Any]:
+    """The fields of the frontmatter."""
     before, source, _ = split(text)
     return read_yaml(source, before.count("\n") + 1)
 
 
 def read_yaml(source: str, first_line: int = 1) -> dict[str, Any]:
+    """`first_line` is where the YAML starts in its file, so that errors name the right line."""
     try:
         _check_limits(source)
-        fields = yaml.load(source, _AsTyped)
+        fields = yaml.load(source, _TextLoader)
     except yaml.MarkedYAMLError as error:
-        mark = error.problem_mark
-        if error.context_mark and (not mark or mark.index >= len(source.rstrip())):
-            mark = error.context_mark  # where the bracket or quote that is never closed was opened
-        line = first_line + (mark.line if mark else 0)
-        raise BadYaml(f"has broken YAML at line {line}: {one_line(str(error.problem), 120)}", line) from None
+        line = first_line + _lines_before(error, source)
+        problem = one_line(str(error.problem), _PROBLEM_LENGTH)
+        raise BadYaml(f"has broken YAML at line {line}: {problem}", line) from None
     except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise BadYaml(f"has broken YAML: {one_line(str(error), 120)}", first_line) from None
-    if not isinstance(fields, dict | None):
-        raise BadYaml("has no `key: value` lines where they should be", first_line + source.startswith("\n"))
-    return fields or {}
+        raise BadYaml(f"has broken YAML: {one_line(str(error), _PROBLEM_LENGTH)}", first_line) from None
+    if fields is None:
+        return {}
+    if not isinstance(fields, dict):
+        line = first_line + 1 if source.startswith("\n") else first_line
+        raise BadYaml("has no `key: value` lines where they should be", line)
+    return fields
+
+
+def _lines_before(error: yaml.MarkedYAMLError, source: str) -> int:
+    mark = error.problem_mark
+    if error.context_mark and (not mark or mark.index >= len(source.rstrip())):
+        mark = error.context_mark  # a bracket or quote was never closed, so point at where it was opened
+    return mark.line if mark else 0
 
 
 def _check_limits(source: str) -> None:
     """Aliases can expand exponentially, and the C loader overflows its stack on deep nesting."""
-    if sum(map(source.count, "[{-?:")) <= DEEPEST and "*" not in source:  # each level needs one of these
+    deepest_possible = sum(source.count(mark) for mark in _NESTING_MARKS)
+    if deepest_possible <= DEEPEST and "*" not in source:
         return
     depth = aliases = 0
-    for event in yaml.parse(source, _AsTyped):
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        aliases += isinstance(event, yaml.AliasEvent)
+    for event in yaml.parse(source, _TextLoader):
+        if isinstance(event, yaml.CollectionStartEvent):
+            depth += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            depth -= 1
+        elif isinstance(event, yaml.AliasEvent):
+            aliases += 1
         if depth > DEEPEST or aliases > MOST_ALIASES:
             raise Undecided(f"is over the limit of {DEEPEST} levels of nesting or {MOST_ALIASES} aliases")

@@ -14,8 +14,7 @@ Result = TypeVar("Result")
 
 def in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job], doing: str, at_once: int = 0) -> list[Result]:
     """The results in the jobs' order. By default, one job runs for each core."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    with ThreadPool(at_once or cores) as pool:
+    with ThreadPool(at_once or _usable_cores()) as pool:
         results = pool.imap(work, jobs)
         if not sys.stderr.isatty():
             return list(results)
@@ -24,3 +23,9 @@ def in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job], doing: str, 
 
         terminal = Console(file=sys.__stderr__)  # sys.stderr lets no control character through
         return list(track(results, doing, len(jobs), console=terminal, transient=True))
+
+
+def _usable_cores() -> int | None:
+    if hasattr(os, "sched_getaffinity"):  # macOS has none
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count()

@@ -15,7 +15,9 @@ from apiproof.support.files import MB
 from apiproof.support.struct import Struct
 from apiproof.support.text import one_line
 
-INSTALL_TIMEOUT = 900
+INSTALL_TIMEOUT = 900  # seconds
+_CHUNK_SIZE = 65536
+_CUT_MARK = b"\n[output cut]\n"
 _COLOUR = ("NO_COLOR", "FORCE_", "PY_COLORS", "CLICOLOR")
 _INTERFERING = ("PYTEST_", "PYTHONOPTIMIZE", "PYTHONSAFEPATH", "PYTHONWARNINGS", "PYTHONINSPECT", "NODE_TEST", *_COLOUR)
 _STEADY = {
@@ -36,11 +38,23 @@ class Finished(Struct):
 
     def cause(self) -> str:
         """The line of an installer's output that best says why it failed."""
+        if self.code is None:
+            return "it took too long"
         lines = [line.strip() for line in self.text.splitlines() if line.strip()]
-        errors = [line for line in lines if line.lower().startswith(("error", "npm error")) and "log" not in line]
-        from_npm = [line for line in errors if line.startswith("npm")]
-        best = from_npm[1:2] or errors[-1:] or lines[-1:] or [f"exit status {self.code}"]
-        return "it took too long" if self.code is None else one_line(best[0])
+        errors = [line for line in lines if _states_an_error(line)]
+        npm_errors = [line for line in errors if line.startswith("npm")]
+        if len(npm_errors) > 1:
+            return one_line(npm_errors[1])  # npm's first gives only a code
+        if errors:
+            return one_line(errors[-1])
+        if lines:
+            return one_line(lines[-1])
+        return f"exit status {self.code}"
+
+
+def _states_an_error(line: str) -> bool:
+    """A line that only points to a log file does not."""
+    return line.lower().startswith(("error", "npm error")) and "log" not in line
 
 
 def run(
@@ -68,14 +82,12 @@ def run(
         )
     except OSError as error:
         raise Undecided(f"cannot run {command[0]}: {error.strerror}") from None
-    # However this process ends, `kill -9` included, the guard's input closes and it ends the group.
-    guard = subprocess.Popen(
-        ["/bin/sh", "-c", f"read _ || kill -9 -{child.pid}"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-    )
+    return _supervise(child, stdin, timeout, limit)
+
+
+def _supervise(child: subprocess.Popen[bytes], stdin: bytes, timeout: float, limit: int) -> Finished:
+    """Feed the child and collect its output. Once it ends or the time is up, end its whole process group."""
+    guard = _start_guard(child.pid)
     output = bytearray()
     reader = threading.Thread(target=_drain, args=(child.stdout, output, limit), daemon=True)
     # Popen.wait(timeout) polls, and would add up to 50 ms to every run.
@@ -92,8 +104,19 @@ def run(
             os.killpg(child.pid, signal.SIGKILL)
         guard.communicate(b"\n")
     waiter.join()
-    reader.join(1)  # a daemon that left the group may hold the pipe for ever
+    reader.join(timeout=1)  # a daemon that left the group may hold the pipe for ever
     return Finished(code, bytes(output))
+
+
+def _start_guard(group: int) -> subprocess.Popen[bytes]:
+    """A shell that ends the group if its input closes with no line: that is, if we die, even by `kill -9`."""
+    return subprocess.Popen(
+        ["/bin/sh", "-c", f"read _ || kill -9 -{group}"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
 
 
 def _feed(pipe: IO[bytes], data: bytes) -> None:
@@ -102,12 +125,12 @@ def _feed(pipe: IO[bytes], data: bytes) -> None:
 
 
 def _drain(pipe: IO[bytes], output: bytearray, limit: int) -> None:
-    gap = b"\n[output cut]\n"
+    half = limit // 2
     with pipe:
-        while chunk := os.read(pipe.fileno(), 65536):
+        while chunk := os.read(pipe.fileno(), _CHUNK_SIZE):
             output += chunk
-            if len(output) > limit + len(gap):
-                output[limit // 2 : -(limit // 2)] = gap
+            if len(output) > limit + len(_CUT_MARK):
+                output[half:-half] = _CUT_MARK
 
 
 def detach(command: Sequence[str], *, cwd: str) -> None:

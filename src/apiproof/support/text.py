@@ -12,22 +12,37 @@ except ImportError:
     from hashlib import blake2b
 
 
+_MOST_SHRINKAGE = 8  # `one_line` reads this many times its limit, since white space may collapse
+
+
 def digest(data: str | bytes) -> str:
-    raw = data.encode("utf-8", "surrogatepass") if isinstance(data, str) else data
-    return blake2b(raw, digest_size=16).hexdigest()
+    if isinstance(data, str):
+        data = data.encode("utf-8", "surrogatepass")
+    return blake2b(data, digest_size=16).hexdigest()
 
 
 def one_line(text: str, limit: int = 300) -> str:
     """The text with no line breaks, control characters or direction marks, cut to the limit."""
-    shown = " ".join(text[: limit * 8].split())
-    if not shown.isprintable():
-        shown = "".join(character for character in shown if character.isprintable())
-    return shown if len(shown) <= limit else shown[: limit - 1] + "…"
+    line = _only_printable(" ".join(text[: limit * _MOST_SHRINKAGE].split()))
+    if len(line) > limit:
+        return line[: limit - 1] + "…"
+    return line
 
 
 def printable(text: str) -> str:
     """The text with its lines kept, and no control characters."""
-    return "\n".join("".join(filter(str.isprintable, line.expandtabs())) for line in text.split("\n"))
+    return "\n".join(_only_printable(line.expandtabs()) for line in text.split("\n"))
+
+
+def _only_printable(line: str) -> str:
+    if line.isprintable():
+        return line
+    return "".join(character for character in line if character.isprintable())
+
+
+def sentence_key(sentence: str) -> str:
+    """Equal for sentences that differ only in letter case, spacing or a full stop."""
+    return " ".join(sentence.casefold().split()).rstrip(".")
 
 
 def shell_word(text: str) -> str:
@@ -40,7 +55,13 @@ def shell_word(text: str) -> str:
 
 def fitting(lines: Iterable[str], room: int) -> list[str]:
     """The first lines, as far as they fit with a character between them."""
-    return [line for line in lines if (room := room - len(line) - 1) >= 0]
+    kept = []
+    for line in lines:
+        room -= len(line) + 1
+        if room < 0:
+            break
+        kept.append(line)
+    return kept
 
 
 def count(number: int, noun: str) -> str:

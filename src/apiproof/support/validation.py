@@ -10,13 +10,15 @@ from apiproof.support.errors import Undecided
 from apiproof.support.text import one_line
 
 M = TypeVar("M", bound=BaseModel)
+_SHOWN_VALUE_LENGTH = 40
 
 
 class Loose(BaseModel):
+    """A model in which a key's letter case does not matter, and an empty value is an absent one."""
+
     @model_validator(mode="before")
     @classmethod
-    def _as_meant(cls, fields: object) -> object:
-        """A key's letter case does not matter, and an empty value is an absent one."""
+    def _normalise(cls, fields: object) -> object:
         if not isinstance(fields, dict):
             return fields
         return {str(key).strip().lower(): value for key, value in fields.items() if value not in (None, "")}
@@ -30,12 +32,20 @@ def validated(model: type[M], fields: object) -> M:
 
 
 def _cause(error: ValidationError) -> str:
-    first = error.errors()[0]
-    place = " ".join(f"#{part + 1}" if isinstance(part, int) else part for part in first["loc"])
-    if first["type"] == "missing":
+    """The first problem, worded to follow a file's name."""
+    problem = error.errors()[0]
+    place = " ".join(_step_name(step) for step in problem["loc"])
+    if problem["type"] == "missing":
         return f"has no {place}"
-    if first["type"] == "value_error":
-        return f"is not valid: {first['msg'].removeprefix('Value error, ')}"
-    wanted = "should be `key: value` lines" if first["type"] == "model_type" else first["msg"].removeprefix("Input ")
-    shown = f" {one_line(first['input'], 40)!r}" if isinstance(first["input"], str) else ""
-    return f"has a bad {place}{shown}: it {wanted}"
+    if problem["type"] == "value_error":
+        return f"is not valid: {problem['msg'].removeprefix('Value error, ')}"
+    if isinstance(problem["input"], str):
+        place += f" {one_line(problem['input'], _SHOWN_VALUE_LENGTH)!r}"
+    if problem["type"] == "model_type":
+        return f"has a bad {place}: it should be `key: value` lines"
+    return f"has a bad {place}: it {problem['msg'].removeprefix('Input ')}"
+
+
+def _step_name(step: str | int) -> str:
+    """A key as it is, and a list's item as people count them."""
+    return f"#{step + 1}" if isinstance(step, int) else step
