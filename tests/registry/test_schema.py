@@ -32,7 +32,7 @@ def test_values_stay_as_typed():
     [
         ("\ufeff" + CLEAN.replace("\n", "\r\n")).encode(),
         CLEAN.encode("utf-16"),
-        CLEAN.encode("cp1252"),
+        CLEAN.encode().replace(b"Notes", b"Not\xe9s"),
         CLEAN.replace("\n", "\r").encode(),
         ("\n\n" + CLEAN.replace("\n", "  \n")).encode(),
         CLEAN.replace("status: proven", "Status: PROVEN").replace("pass", "Passed").encode(),

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from apiproof.packages.environments import environments_of
+from apiproof.packages.environments import ECOSYSTEMS, environments_of
 from apiproof.packages.package import Package
 from apiproof.project.project import Project
 from apiproof.registry.index import Registry
 from apiproof.registry.record import MISSING, PROVEN, REFUTED, STALE, Record
 from apiproof.registry.state import State, state_of
-from apiproof.source.code import NPM, PYPI
+from apiproof.source.code import PYPI
 from apiproof.support.errors import Undecided
 from apiproof.support.struct import Struct
 
@@ -22,7 +22,7 @@ class Evidence(Struct):
 
     @property
     def is_blank(self) -> bool:
-        """Assumptions are no evidence, for or against."""
+        """Whether it has no record but assumptions, which count neither for nor against."""
         return all(record.is_only_assumed for record, _ in self.records)
 
 
@@ -35,6 +35,7 @@ def _read_registry(project: Project) -> Registry:
 
 
 def evidence_for(package: Package, project: Project, folder: str) -> Evidence:
+    """About the package as code in the folder gets it."""
     registry = registry_of(project)
     if records := registry.covering(package):
         return weigh(package, [(record, state_of(record, project, folder, package)) for record in records])
@@ -42,33 +43,51 @@ def evidence_for(package: Package, project: Project, folder: str) -> Evidence:
 
 
 def evidence_for_target(target: str, project: Project, package: Package | None = None) -> Evidence:
-    """A target's own record decides. A package's name with none is as good as the best record that covers it."""
+    """A target's own record decides. If it has none and is a package's name, the records that cover the package do.
+
+    With `package`, the target is known to mean that package, and its own record counts only as one of those.
+    """
     registry = registry_of(project)
-    named = Package(PYPI, target, target)
-    try:
-        own = None if package else registry.find(target)
-    except Undecided as error:
-        return Evidence(named, State(MISSING, str(error)))
-    if own and not (own.is_only_assumed and len(target.split()) == 1):
-        return weigh(named, [(own, state_of(own, project))])
     if package:
-        packages = [package]
-    else:
-        is_a_name = len(target.split()) == 1
-        packages = [
-            environments_of(project).at(each, project.root).package(target) for each in (PYPI, NPM) if is_a_name
-        ]
-        packages = [each for each in packages if each.version] or packages
-    found = (evidence_for(each, project, project.root) for each in packages)
-    covering = next((evidence for evidence in found if evidence.records), None)
-    if covering is None and own:
-        return weigh(named, [(own, state_of(own, project))])
-    if covering is None:
-        return Evidence(package or named, State(MISSING, "no record"))
-    return weigh(covering.package, [(record, state_of(record, project)) for record, _ in covering.records])
+        return _by_covering_records([package], project) or Evidence(package, State(MISSING, "no record"))
+    placeholder = Package(PYPI, target, target)
+    try:
+        record = registry.find(target)
+    except Undecided as error:
+        return Evidence(placeholder, State(MISSING, str(error)))
+    may_be_a_package = len(target.split()) == 1
+    if may_be_a_package and (record is None or record.is_only_assumed):
+        evidence = _by_covering_records(_packages_called(target, project), project)
+        if evidence:
+            return evidence
+    if record is None:
+        return Evidence(placeholder, State(MISSING, "no record"))
+    return weigh(placeholder, [(record, state_of(record, project))])
+
+
+def _packages_called(name: str, project: Project) -> list[Package]:
+    """The package of that name in each ecosystem; if the project has some of them, only those."""
+    environments = environments_of(project)
+    packages = [environments.at(ecosystem, project.root).package(name) for ecosystem in ECOSYSTEMS]
+    return [package for package in packages if package.version] or packages
+
+
+def _by_covering_records(packages: list[Package], project: Project) -> Evidence | None:
+    """For the first package that has records. Each is judged by the versions in the folder that it is about."""
+    for package in packages:
+        evidence = evidence_for(package, project, project.root)
+        if evidence.records:
+            return weigh(package, [(record, state_of(record, project)) for record, _ in evidence.records])
+    return None
 
 
 def weigh(package: Package, records: list[tuple[Record, State]]) -> Evidence:
     """A package is proven when any record that covers it is."""
-    ranked = sorted(records, key=lambda pair: (BEST_FIRST.index(pair[1].name), -(pair[0].day or 0)))
-    return Evidence(package, ranked[0][1], tuple(ranked))
+    ranked = sorted(records, key=_best_and_newest_first)
+    _, best_state = ranked[0]
+    return Evidence(package, best_state, tuple(ranked))
+
+
+def _best_and_newest_first(judged: tuple[Record, State]) -> tuple[int, int]:
+    record, state = judged
+    return BEST_FIRST.index(state.name), -(record.day or 0)

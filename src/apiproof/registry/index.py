@@ -10,6 +10,7 @@ from apiproof.registry.record import Record, slug
 from apiproof.support import files, libraries
 from apiproof.support.cache import Inputs, cached
 from apiproof.support.errors import Undecided
+from apiproof.support.struct import Struct
 from apiproof.support.text import one_line
 
 TYPE_CHECKING = False
@@ -17,95 +18,131 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any
 
-    # Files by package name, the targets by file, and why a file cannot be read.
-    Catalog = tuple[dict[str, list[str]], dict[str, str], dict[str, str]]
+    Entry = dict[str, Any] | str  # as the cache keeps a record: its fields, or why it cannot be read
 
 SIZE_LIMIT = files.MB
+
+
+class _Index(Struct):
+    files_by_package: dict[str, list[str]]  # by canonical name
+    target_by_file: dict[str, str]
+    problem_by_file: dict[str, str]  # for those that cannot be read
 
 
 class Registry:
     """The records as they are when it is made."""
 
     def __init__(self, root: str) -> None:
-        self._root, self._folder = root, f"{root}/{RECORDS}"
-        self._entries: dict[str, dict[str, Any] | str] = {}
-        catalog: Catalog = cached("records", root, self._catalog) if has_records(root) else ({}, {}, {})
-        self._by_name, self._targets, self._broken = catalog
+        self._root = root
+        self._folder = f"{root}/{RECORDS}"
+        self._entries: dict[str, Entry] = {}
+        self._index = _Index({}, {}, {})
+        if has_records(root):
+            self._index = _Index(**cached("records", root, lambda inputs: self._build_index(inputs).fields()))
 
     def all(self) -> list[Record]:
-        """By file name."""
-        return self._records(self._targets)
+        """In the order of their file names."""
+        return self._records_in(self._index.target_by_file)
 
     def in_file(self, file: str) -> Record | None:
-        return next(iter(self._records([file])), None) if file in self._targets else None
+        if file not in self._index.target_by_file:
+            return None
+        entry = self._entries.get(file) or self._read_entry(file)
+        if isinstance(entry, str):  # it has been broken since the index was read
+            return None
+        return Record.from_plain(file, entry)
 
     def has_file(self, file: str) -> bool:
         return os.path.lexists(f"{self._folder}/{file}")
 
     def unreadable(self) -> list[str]:
-        return [self._complaint(file) for file in self._broken]
+        """One complaint for each file that cannot be read."""
+        return [self._complaint(file) for file in self._index.problem_by_file]
 
     def knows(self, name: str) -> bool:
-        return canonical(name) in self._by_name
+        """Whether a record covers a package of this name."""
+        return canonical(name) in self._index.files_by_package
 
     def named(self, names: Iterable[str]) -> list[Record]:
         """The records that cover a package of any of these names, in either ecosystem."""
-        return self._records(sorted({file for name in names for file in self._by_name.get(canonical(name), ())}))
+        file_names: set[str] = set()
+        for name in names:
+            file_names.update(self._index.files_by_package.get(canonical(name), ()))
+        return self._records_in(sorted(file_names))
 
     def covering(self, package: Package) -> list[Record]:
-        records = (record for record in self.named(package.names) if not record.is_about_no_package)
-        return [record for record in records if any(covered.is_about(package) for covered in record.covers)]
+        return [record for record in self.named(package.names) if record.is_about(package)]
 
     def unreadable_for(self, package: Package) -> str | None:
         """The complaint about a broken record whose file name starts with the package's."""
-        if not self._broken:
-            return None
-        starts = tuple(f"{slug(name)}{end}" for name in package.names for end in ("-", "."))
-        return next((self._complaint(file) for file in self._broken if file.lower().startswith(starts)), None)
+        for file in self._index.problem_by_file:
+            for name in package.names:
+                if file.lower().startswith((f"{slug(name)}-", f"{slug(name)}.")):
+                    return self._complaint(file)
+        return None
 
     def with_target(self, target: str) -> Record | None:
         """Letter case and spacing matter only between two records that differ in nothing else."""
-        exact = [file for file, own in self._targets.items() if own == target]
-        alike = exact or [file for file, own in self._targets.items() if _words(own) == _words(target)]
-        alike.sort(key=lambda file: file != f"{slug(target)}.md")
-        return next(iter(self._records(alike[:1])), None)
+        targets = self._index.target_by_file
+        matches = [file for file in targets if targets[file] == target]
+        if not matches:
+            words = _words(target)
+            matches = [file for file in targets if _words(targets[file]) == words]
+        if not matches:
+            return None
+        usual_file = f"{slug(target)}.md"
+        return self.in_file(usual_file if usual_file in matches else matches[0])
 
     def find(self, target: str) -> Record | None:
         """By target, then by file name. Raises if the file of that name cannot be read."""
         if record := self.with_target(target):
             return record
-        wanted = (f"{slug(target)}.md", target.lower().removeprefix(f"{RECORDS}/"), f"{target.lower()}.md")
-        for file in (file for file in [*self._targets, *self._broken] if file.lower() in wanted):
-            if file in self._broken:
-                raise Undecided(self._complaint(file))
-            if _symbols(target) in ("", _symbols(self._targets[file])):  # c.md may be C++'s, and is then not C#'s
+        file_names = (f"{slug(target)}.md", target.lower().removeprefix(f"{RECORDS}/"), f"{target.lower()}.md")
+        for file, recorded_target in self._index.target_by_file.items():
+            # c.md may be the record of C++, and is then not that of C#.
+            if file.lower() in file_names and _symbols(target) in ("", _symbols(recorded_target)):
                 return self.in_file(file)
+        for file in self._index.problem_by_file:
+            if file.lower() in file_names:
+                raise Undecided(self._complaint(file))
         return None
 
     def _complaint(self, file: str) -> str:
-        return one_line(f"{RECORDS}/{file} {self._broken[file]}")
+        return one_line(f"{RECORDS}/{file} {self._index.problem_by_file[file]}")
 
-    def _records(self, names: Iterable[str]) -> list[Record]:
-        entries = ((file, self._entries.get(file) or self._entry(file)) for file in names)
-        return [Record.from_plain(file, entry) for file, entry in entries if isinstance(entry, dict)]
+    def _records_in(self, file_names: Iterable[str]) -> list[Record]:
+        records = []
+        for file in file_names:
+            if record := self.in_file(file):
+                records.append(record)
+        return records
 
-    def _entry(self, file: str, outer: Inputs | None = None) -> dict[str, Any] | str:
+    def _read_entry(self, file: str, outer: Inputs | None = None) -> Entry:
         path = f"{self._folder}/{file}"
-        self._entries[file] = cached("record", path, lambda inputs: _compile(inputs, self._root, file), outer)
+        self._entries[file] = cached("record", path, lambda inputs: _parse_entry(inputs, self._root, file), outer)
         return self._entries[file]
 
-    def _catalog(self, inputs: Inputs) -> Catalog:
-        by_name: dict[str, list[str]] = {}
-        targets, broken = {}, {}
-        for file in filter(is_record, inputs.names(self._folder)):
-            entry = self._entry(file, inputs)
-            if isinstance(entry, str):
-                broken[file] = entry
+    def _build_index(self, inputs: Inputs) -> _Index:
+        index = _Index({}, {}, {})
+        for file in inputs.names(self._folder):
+            if not is_record(file):
                 continue
-            targets[file] = entry["target"]
-            for key in {key for covered in Record.from_plain(file, entry).covers for key in covered.index_keys()}:
-                by_name.setdefault(key, []).append(file)
-        return by_name, targets, broken
+            entry = self._read_entry(file, inputs)
+            if isinstance(entry, str):
+                index.problem_by_file[file] = entry
+                continue
+            record = Record.from_plain(file, entry)
+            index.target_by_file[file] = record.target
+            for name in _package_names(record):
+                index.files_by_package.setdefault(name, []).append(file)
+        return index
+
+
+def _package_names(record: Record) -> set[str]:
+    names = set()
+    for covered in record.covers:
+        names.update(covered.index_keys())
+    return names
 
 
 def has_records(root: str) -> bool:
@@ -122,8 +159,7 @@ def is_record(file: str) -> bool:
     return file.lower().endswith(".md") and not file.startswith(".") and file != "README.md"
 
 
-def _compile(inputs: Inputs, root: str, file: str) -> dict[str, Any] | str:
-    """The record's fields, or why it cannot be read."""
+def _parse_entry(inputs: Inputs, root: str, file: str) -> Entry:
     libraries.load()
     from apiproof.registry import receipt, schema
 
@@ -140,6 +176,7 @@ def _compile(inputs: Inputs, root: str, file: str) -> dict[str, Any] | str:
 
 
 def _words(target: str) -> list[str]:
+    """Equal for targets that differ only in letter case, spacing or how an accent is typed."""
     if not target.isascii():
         from unicodedata import normalize
 
@@ -148,4 +185,5 @@ def _words(target: str) -> list[str]:
 
 
 def _symbols(target: str) -> str:
-    return "".join(mark for mark in target if mark in "+#")
+    """The characters that tell names apart, and that a slug drops."""
+    return "".join(character for character in target if character in "+#")

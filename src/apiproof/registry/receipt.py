@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+from typing import Any
 
 from apiproof.project.root import RECORDS
 from apiproof.registry.record import PROOF_IS_GONE, UNTESTED, Record
@@ -13,20 +14,38 @@ from apiproof.support.cache import Inputs
 from apiproof.support.errors import Undecided
 
 PROOF_LIMIT = files.MB
+_WINDOWS_1252 = {files.STAND_IN + byte: bytes([byte]).decode("cp1252", "surrogateescape") for byte in files.STRAY_BYTES}
 
 
 def receipt_for(record: Record, proof: str) -> str:
-    """Line ends, paths and the order of claims are left out, so that any checkout gives the same receipt."""
+    """Line ends, paths and the order of claims are left out, so that any checkout gives the same receipt.
+
+    Receipts are stored, so what goes into the hash can never change.
+    """
+    results = []
+    for claim in record.assertions:
+        if claim.result != UNTESTED:
+            results.append(_as_first_released([claim.claim, claim.result, claim.observed or "", claim.was or ""]))
+    packages = []
+    for package in record.packages:
+        packages.append([package.name, package.ecosystem, package.version, *sorted(package.missing)])
     bound = [
         files.plain(proof).rstrip(),
         record.date,
-        sorted(
-            [it.claim, it.result, it.observed or "", it.was or ""] for it in record.assertions if it.result != UNTESTED
-        ),
-        [[it.name, it.ecosystem, it.version, *sorted(it.missing)] for it in record.packages],
+        sorted(results),
+        packages,
         [record.proven_package, record.proven_version],
     ]
-    return "sha256:" + hashlib.sha256(json.dumps(bound).encode()).hexdigest()
+    return "sha256:" + hashlib.sha256(json.dumps(_as_first_released(bound)).encode()).hexdigest()
+
+
+def _as_first_released(value: Any) -> Any:
+    """Release 0.1.0 read bytes that are not UTF-8 as Windows-1252. They are hashed so, to keep its receipts valid."""
+    if isinstance(value, str):
+        return value.translate(_WINDOWS_1252)
+    if isinstance(value, list | tuple):
+        return [_as_first_released(item) for item in value]
+    return value
 
 
 def kept_proof(record: Record, root: str, inputs: Inputs | None = None) -> str | None:
@@ -45,6 +64,7 @@ def kept_proof(record: Record, root: str, inputs: Inputs | None = None) -> str |
 
 
 def tampering(record: Record, root: str, inputs: Inputs) -> str | None:
+    """Why the record's receipt no longer holds, if it does not."""
     if record.proof is None:
         return None
     proof = kept_proof(record, root, inputs)

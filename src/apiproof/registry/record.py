@@ -8,6 +8,7 @@ from apiproof.packages.package import Package, canonical
 from apiproof.project.root import RECORDS
 from apiproof.source.code import NPM, PYPI
 from apiproof.support.struct import Struct
+from apiproof.support.text import sentence_key
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
 PASS, FAIL, UNTESTED = "pass", "fail", "untested"
 PROVEN, STALE, REFUTED, MISSING = "proven", "stale", "refuted", "missing"
 PROOF_IS_GONE = "its proof is gone"
+_MOST_DOTTED_PARTS = 4  # in a package's name
+_BEFORE_A_NAME = "\"'`([*"
+_INSIDE_A_NAME = "_.-/+#"
 
 
 class Claim(Struct):
@@ -27,7 +31,7 @@ class Claim(Struct):
     @property
     def key(self) -> str:
         """Two claims are the same whatever their letter case, spacing or full stop."""
-        return " ".join(self.claim.casefold().split()).rstrip(".")
+        return sentence_key(self.claim)
 
     @property
     def is_assumed(self) -> bool:
@@ -43,6 +47,8 @@ class KeptProof(Struct):
 
 
 class Covered(Struct):
+    """A package that a record is about."""
+
     name: str
     ecosystem: str | None = None
     version: str | None = None
@@ -50,21 +56,28 @@ class Covered(Struct):
     missing: tuple[tuple[str, str], ...] = ()  # dotted names that the run found absent, each with the error
 
     def spellings(self, ecosystem: str) -> list[str]:
-        """A first word may go on into the package: `httpx.Client`, `zod/v4`; or be its brand: `Next.js`."""
+        """The names that the package may have there, the longest first.
+
+        A guess may go on past the name, as `httpx.Client` and `zod/v4` do, or be a brand, as `Next.js` is.
+        """
         if not self.guessed:
             return [self.name]
         if ecosystem == NPM:
-            name = "/".join(self.name.split("/")[: 1 + self.name.startswith("@")])
-            return list(dict.fromkeys([name, name.removesuffix(".js")]))
-        words = self.name.split(".")
-        return [".".join(words[:length]) for length in range(min(len(words), 4), 0, -1)]
+            length = 2 if self.name.startswith("@") else 1
+            name = "/".join(self.name.split("/")[:length])
+            if name.endswith(".js"):
+                return [name, name.removesuffix(".js")]
+            return [name]
+        parts = self.name.split(".")[:_MOST_DOTTED_PARTS]
+        return [".".join(parts[:length]) for length in range(len(parts), 0, -1)]
 
     def index_keys(self) -> set[str]:
-        return {canonical(name) for ecosystem in (PYPI, NPM) for name in self.spellings(ecosystem)}
+        return {canonical(name) for name in self.spellings(PYPI) + self.spellings(NPM)}
 
     def is_about(self, package: Package) -> bool:
-        ecosystem = package.ecosystem
-        return self.ecosystem in (None, ecosystem) and any(map(package.is_called, self.spellings(ecosystem)))
+        if self.ecosystem not in (None, package.ecosystem):
+            return False
+        return any(package.is_called(name) for name in self.spellings(package.ecosystem))
 
 
 class Record(Struct):
@@ -83,11 +96,13 @@ class Record(Struct):
 
     @classmethod
     def from_plain(cls, file: str, fields: dict[str, Any]) -> Record:
-        return cls(file, **fields).replace(
-            assertions=tuple(Claim(**claim) for claim in fields["assertions"]),
-            packages=tuple(Covered(**{**it, "missing": tuple(it["missing"].items())}) for it in fields["packages"]),
-            proof=fields["proof"] and KeptProof(**{**fields["proof"], "env": tuple(fields["proof"]["env"])}),
-        )
+        """From what `schema.parse` returns."""
+        nested: dict[str, Any] = {
+            "assertions": tuple(Claim(**claim) for claim in fields["assertions"]),
+            "packages": tuple(_covered_from_plain(package) for package in fields["packages"]),
+            "proof": _proof_from_plain(fields["proof"]),
+        }
+        return cls(file, **(fields | nested))
 
     @property
     def path(self) -> str:
@@ -95,10 +110,18 @@ class Record(Struct):
 
     @property
     def covers(self) -> tuple[Covered, ...]:
+        """The packages that it lists, else its `proven_package`, else the first word of its target."""
         if self.packages:
             return self.packages
-        named = Covered(self.proven_package) if self.proven_package else first_word(self.target)
-        return (named.replace(version=self.proven_version),) if named.name else ()
+        if self.proven_package:
+            return (Covered(self.proven_package, version=self.proven_version),)
+        guess = first_word(self.target)
+        if not guess.name:
+            return ()
+        return (guess.replace(version=self.proven_version),)
+
+    def is_about(self, package: Package) -> bool:
+        return not self.is_about_no_package and any(covered.is_about(package) for covered in self.covers)
 
     @property
     def is_about_no_package(self) -> bool:
@@ -121,12 +144,28 @@ class Record(Struct):
         return [claim for claim in self.assertions if claim.result == result]
 
 
+def _covered_from_plain(fields: dict[str, Any]) -> Covered:
+    missing = tuple(fields["missing"].items())
+    return Covered(fields["name"], fields["ecosystem"], fields["version"], missing=missing)
+
+
+def _proof_from_plain(fields: dict[str, Any] | None) -> KeptProof | None:
+    if fields is None:
+        return None
+    return KeptProof(fields["path"], fields["folder"], tuple(fields["env"]), fields["runtime"], fields["receipt"])
+
+
 def slug(target: str) -> str:
-    return re.sub(r"[-\s]+", "-", re.sub(r"[^\w\s-]", "", target)).strip("-").lower()
+    """The target as a file name, less its extension."""
+    words = re.sub(r"[^\w\s-]", "", target)
+    return re.sub(r"[-\s]+", "-", words).strip("-").lower()
 
 
 def first_word(target: str) -> Covered:
-    """Less the punctuation, extras or version around it: "`httpx[http2]==0.28`:" gives httpx."""
-    word = "".join(target.split()[:1]).lstrip("\"'`([*")
-    end = next((at for at, mark in enumerate(word) if not (mark.isalnum() or mark in "_.-/+#" or not at)), None)
+    """The target's first word, less the punctuation, extras or version around it: "`httpx[http2]==0.28`:" is httpx."""
+    words = target.split()
+    word = words[0].lstrip(_BEFORE_A_NAME) if words else ""
+    end = 1  # the first character may be any, such as the @ of a scope
+    while end < len(word) and (word[end].isalnum() or word[end] in _INSIDE_A_NAME):
+        end += 1
     return Covered(word[:end].rstrip("./-"), guessed=True)

@@ -22,4 +22,6 @@ def revoke(record: Record, present: dict[Covered, list[str]]) -> None:
 
 
 def _path(record: Record, present: dict[Covered, list[str]]) -> str:
-    return home.path("replays", digest(repr((record.proof and record.proof.receipt, list(present.values())))))
+    receipt = record.proof.receipt if record.proof else None
+    versions = list(present.values())
+    return home.path("replays", digest(repr((receipt, versions))))

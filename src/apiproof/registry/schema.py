@@ -11,14 +11,23 @@ from apiproof.registry import dates
 from apiproof.support import markdown
 from apiproof.support.validation import Loose, validated
 
-_SAME_WORD = {"passed": "pass", "failed": "fail", "python": "pypi", "pip": "pypi", "node": "npm", "javascript": "npm"}
+_EPOCH = date(1970, 1, 1)
+_SYNONYMS = {"passed": "pass", "failed": "fail", "python": "pypi", "pip": "pypi", "node": "npm", "javascript": "npm"}
 
 
-def _word(value: object) -> object:
-    return _SAME_WORD.get(value.strip().lower(), value.strip().lower()) if isinstance(value, str) else value
+def _standard_word(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    word = value.strip().lower()
+    return _SYNONYMS.get(word, word)
 
 
-Word = BeforeValidator(_word)
+def _package_fields(value: object) -> object:
+    """A package may be given by its name alone."""
+    return {"name": value} if isinstance(value, str) else value
+
+
+Word = BeforeValidator(_standard_word)
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
@@ -52,18 +61,19 @@ class _Record(Loose):
     raw_output_path: str | None = None
     proven_package: Name | None = None
     proven_version: Name | None = None
-    packages: list[Annotated[_Package, BeforeValidator(lambda it: {"name": it} if isinstance(it, str) else it)]] = []
+    packages: list[Annotated[_Package, BeforeValidator(_package_fields)]] = []
     proof: _Proof | None = None
 
 
 def parse(text: str) -> dict[str, Any]:
     """The fields of a `Record`, as plain data."""
     fields = validated(_Record, markdown.read(text)).model_dump()
-    if day := dates.parse(fields["date"]):
-        fields.update(date=day.isoformat(), day=(day - date(1970, 1, 1)).days)
+    if proven_on := dates.parse(fields["date"]):
+        fields["date"] = proven_on.isoformat()
+        fields["day"] = (proven_on - _EPOCH).days
     return fields
 
 
 def keys() -> set[str]:
     """Every key that is ours, at any depth. A rewrite keeps all others."""
-    return {key for model in (_Record, _Claim, _Package, _Proof) for key in model.model_fields}
+    return {*_Record.model_fields, *_Claim.model_fields, *_Package.model_fields, *_Proof.model_fields}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from apiproof.registry.record import FAIL, Record
+from apiproof.registry.record import FAIL, Covered, KeptProof, Record
 from apiproof.registry.state import State
 
 
@@ -20,6 +20,16 @@ def as_json(record: Record, state: State) -> dict[str, object]:
         "state": state.name,
         "reason": state.reason,
         "path": record.path,
-        "packages": [{"name": it.name, "ecosystem": it.ecosystem, "version": it.version} for it in record.packages],
-        "proof": record.proof and {**record.proof.fields(), "env": list(record.proof.env)},
+        "packages": [_package_as_json(package) for package in record.packages],
+        "proof": _proof_as_json(record.proof),
     }
+
+
+def _package_as_json(package: Covered) -> dict[str, object]:
+    return {"name": package.name, "ecosystem": package.ecosystem, "version": package.version}
+
+
+def _proof_as_json(proof: KeptProof | None) -> dict[str, object] | None:
+    if proof is None:
+        return None
+    return {**proof.fields(), "env": list(proof.env)}
