@@ -12,4 +12,6 @@ def __getattr__(name: str) -> object:
     """The API is imported on first use, since every hook call imports this package."""
     if name not in __all__:
         raise AttributeError(f"module 'apiproof' has no attribute {name!r}")
-    return getattr(__import__("apiproof.api").api, name)
+    from importlib import import_module
+
+    return getattr(import_module("apiproof.api"), name)

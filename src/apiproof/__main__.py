@@ -1,39 +1,53 @@
 """The entry point, for the console scripts, `python -m apiproof` and bin/apiproof."""
 
+import os
 import sys
 
 
 def main() -> int:
-    # The hook is told apart before argparse, whose exit status of 2 would block the agent's write.
-    if sys.argv[1:2] == ["hook"] and not {"-h", "--help"} & set(sys.argv):
+    arguments = sys.argv[1:]
+    if _is_hook_call(arguments):  # decided without argparse, whose exit status of 2 would block the agent's write
         from apiproof.hooks.main import serve
 
         return serve()
     from apiproof.cli.main import run
 
-    return run(sys.argv[1:])
+    return run(arguments)
 
 
-def _find_own_package() -> None:
-    """Import apiproof from beside this file. Its neighbours, which in a wheel are strangers, stay off the path."""
-    import os
+def _is_hook_call(arguments: list[str]) -> bool:
+    if not arguments or "-h" in arguments or "--help" in arguments:
+        return False
+    return arguments[0] == "hook"
 
-    package = os.path.dirname(os.path.abspath(__file__))
-    sys.path.insert(0, os.path.dirname(package))
+
+def _import_from(package_folder: str) -> None:
+    """Import apiproof from there. The folder above, which may hold other packages, does not stay on the path."""
+    sys.path.insert(0, os.path.dirname(package_folder))
     __import__("apiproof")
     del sys.path[0]
-    if os.access(package, os.W_OK):
-        return
-    # An installer compiles every module. A run by the folder's owner compiles only some, and never this one.
-    if not os.path.exists(f"{package}/__pycache__/__main__.{sys.implementation.cache_tag}.pyc"):
-        from apiproof.support import home
 
-        if os.access(home.path(), os.W_OK):
-            # Python trusts a file's size and date, and images give every release the same date.
-            sys.pycache_prefix = home.path("cache", f"bytecode-{os.stat(__file__).st_ctime_ns}")
+
+def _keep_bytecode_elsewhere(package_folder: str) -> None:
+    """Keep a read-only plugin's bytecode in apiproof's home, so that it is not compiled again on every call."""
+    # An installer compiles every module. A run by the folder's owner compiles only some, and never this one.
+    if os.path.exists(f"{package_folder}/__pycache__/__main__.{sys.implementation.cache_tag}.pyc"):
+        return
+    from apiproof.support import home
+
+    if os.access(home.path(), os.W_OK):
+        # Python trusts a file's size and date, and container images give every release the same date.
+        sys.pycache_prefix = home.path("cache", f"bytecode-{os.stat(__file__).st_ctime_ns}")
+
+
+def _prepare_to_run_as_script() -> None:
+    package_folder = os.path.dirname(os.path.abspath(__file__))
+    _import_from(package_folder)
+    if not os.access(package_folder, os.W_OK):
+        _keep_bytecode_elsewhere(package_folder)
 
 
 if __name__ == "__main__":
     if not __package__:
-        _find_own_package()
+        _prepare_to_run_as_script()
     sys.exit(main())

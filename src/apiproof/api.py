@@ -18,7 +18,9 @@ def check(target: str, folder: str | os.PathLike[str] = ".") -> dict[str, Any] |
     """The target's record with its `state`, or None. Raises `Undecided` if it or the config cannot be read."""
     project = Project.checked(os.fspath(folder))
     record = registry_of(project).find(target)
-    return as_json(record, state_of(record, project)) if record else None
+    if record is None:
+        return None
+    return as_json(record, state_of(record, project))
 
 
 def list_records(folder: str | os.PathLike[str] = ".") -> list[dict[str, Any]]:

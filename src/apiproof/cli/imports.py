@@ -3,7 +3,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from apiproof.cli.options import json_option
-from apiproof.cli.output import note_skipped, print_json
+from apiproof.cli.output import LINE_LENGTH, note_skipped, print_json
 from apiproof.packages.package import Origin
 from apiproof.packages.scan import scan
 from apiproof.project.project import Project
@@ -17,26 +17,36 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     project = Project.checked()
-    scanned = scan(project, options.paths, note_skipped)
-    rows = [row for path, origins in scanned for row in _rows(project.relative(path), origins)]
+    imports: list[tuple[str, Origin]] = []
+    for path, origins in scan(project, options.paths, note_skipped):
+        file = project.relative(path)
+        imports += [(file, origin) for origin in origins]
     if options.json:
-        print_json(rows)
-        return 0
-    for row in rows:
-        details = filter(None, (row["kind"], row["package"], "type_only" in row and "type-only"))
-        print(one_line(f"{row['file']}:{row['line']}: {row['module']} ({', '.join(map(str, details))})", 1000))
+        print_json([_as_json(file, origin) for file, origin in imports])
+    else:
+        for file, origin in imports:
+            print(_as_line(file, origin))
     return 0
 
 
-def _rows(file: str, origins: list[Origin]) -> list[dict[str, object]]:
-    return [
-        {
-            "file": file,
-            "line": origin.statement.line,
-            "module": origin.statement.module,
-            "package": origin.package.distribution if origin.package else None,
-            "kind": origin.kind,
-            **({"type_only": True} if origin.statement.type_only else {}),
-        }
-        for origin in origins
-    ]
+def _as_json(file: str, origin: Origin) -> dict[str, object]:
+    fields: dict[str, object] = {
+        "file": file,
+        "line": origin.statement.line,
+        "module": origin.statement.module,
+        "package": origin.package.distribution if origin.package else None,
+        "kind": origin.kind,
+    }
+    if origin.statement.type_only:
+        fields["type_only"] = True
+    return fields
+
+
+def _as_line(file: str, origin: Origin) -> str:
+    statement = origin.statement
+    details = [origin.kind]
+    if origin.package and origin.package.distribution:
+        details.append(origin.package.distribution)
+    if statement.type_only:
+        details.append("type-only")
+    return one_line(f"{file}:{statement.line}: {statement.module} ({', '.join(details)})", LINE_LENGTH)

@@ -3,9 +3,10 @@ from __future__ import annotations
 import os
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 
-from apiproof.cli.output import note, note_skipped
+from apiproof.cli.output import LINE_LENGTH, note, note_skipped
 from apiproof.gate.waivers import is_listed, is_skipped
 from apiproof.lessons import store
+from apiproof.packages.package import Package
 from apiproof.packages.usage import usages
 from apiproof.project import config, config_edit
 from apiproof.project.project import Project
@@ -20,7 +21,8 @@ _EFFECTS = {
     config.WARN: "The agent is told when it imports a package that is not proven.",
     config.BLOCK: "A write that adds an import of a package that is not proven is refused.",
 }
-_KEPT = f"""
+_BASELINE_LENGTH = 400  # characters that are shown
+_WHAT_LESSONS_KEEP = f"""
 Lessons are on, for you alone. These are now kept in {LESSONS}/, which git
 ignores, with secrets redacted:
 - sentences of yours that praise, correct or state a preference
@@ -42,38 +44,66 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     project = Project.around(".")
-    has_one = project.config.mode == config.BLOCK and project.config.baseline  # a second run must not widen it
-    wanted = options.mode == config.BLOCK and not options.no_baseline and not has_one
-    imported = [use.package for use in usages(project, note_skipped)] if wanted else []
-
-    def changes(old: config.Config) -> dict[str, object]:
-        new = {it.distribution for it in imported if not is_skipped(it, old) and not is_listed(it, old.baseline)}
-        return {
-            "learning_tests.enabled": True,
-            "learning_tests.discoverability.mode": options.mode or old.mode,
-            **({"apiproof.baseline": sorted({*old.baseline, *new}, key=str.lower)} if new else {}),
-        }
-
-    now = config_edit.update(project.root, changes)
-    folder = files.own_path(project.root, RECORDS)
-    if not files.names_in(folder):
-        files.write(f"{folder}/.gitkeep", b"")
-    print(one_line(f"{os.path.relpath(f'{project.root}/{CONFIG}')}: mode is {now.mode}.", 1000), _EFFECTS[now.mode])
-    if now.baseline and now.mode == config.BLOCK:
-        listed = one_line(", ".join(now.baseline), 400)
-        print(f"The baseline lets {count(len(now.baseline), 'package')} through without a record: {listed}")
-    print("Commit .ll/ to share it. See where things stand with: apiproof status")
+    imported = []
+    if _wants_a_baseline(options, project.config):
+        imported = [usage.package for usage in usages(project, note_skipped)]
+    settings = config_edit.update(project.root, lambda old: _changes(old, options.mode, imported))
+    _create_registry(project.root)
+    _print_summary(project.root, settings)
     if options.lessons is not None:
-        store.switch(project, on=options.lessons)
-        print(_KEPT if options.lessons else f"Nothing more is captured. What was is still in {LESSONS}/.")
-    for place, override in _overrides(project.root).items():
-        if override.lower() not in ("", now.mode):
-            note(f"Warning: APIPROOF_MODE is {override} in {place}, and overrides this mode.")
+        _switch_lessons(project, on=options.lessons)
+    _warn_of_overrides(project.root, settings.mode)
     return 0
 
 
-def _overrides(root: str) -> dict[str, str]:
-    found = {"the environment": os.environ.get("APIPROOF_MODE", "")}
+def _wants_a_baseline(options: Namespace, settings: config.Config) -> bool:
+    if settings.mode == config.BLOCK and settings.baseline:
+        return False  # a second run must not widen it
+    return options.mode == config.BLOCK and not options.no_baseline
+
+
+def _changes(old: config.Config, mode: str | None, imported: list[Package]) -> dict[str, object]:
+    changes: dict[str, object] = {
+        "learning_tests.enabled": True,
+        "learning_tests.discoverability.mode": mode or old.mode,
+    }
+    additions = set()
+    for package in imported:
+        if not is_skipped(package, old) and not is_listed(package, old.baseline):
+            additions.add(package.distribution)
+    if additions:
+        changes["apiproof.baseline"] = sorted({*old.baseline, *additions}, key=str.lower)
+    return changes
+
+
+def _create_registry(root: str) -> None:
+    folder = files.own_path(root, RECORDS)
+    if not files.names_in(folder):
+        files.write(f"{folder}/.gitkeep", b"")
+
+
+def _print_summary(root: str, settings: config.Config) -> None:
+    path = os.path.relpath(f"{root}/{CONFIG}")
+    print(one_line(f"{path}: mode is {settings.mode}.", LINE_LENGTH), _EFFECTS[settings.mode])
+    if settings.baseline and settings.mode == config.BLOCK:
+        names = one_line(", ".join(settings.baseline), _BASELINE_LENGTH)
+        print(f"The baseline lets {count(len(settings.baseline), 'package')} through without a record: {names}")
+    print("Commit .ll/ to share it. See where things stand with: apiproof status")
+
+
+def _switch_lessons(project: Project, *, on: bool) -> None:
+    store.switch(project, on=on)
+    if on:
+        print(_WHAT_LESSONS_KEEP)
+    else:
+        print(f"Nothing more is captured. What was is still in {LESSONS}/.")
+
+
+def _warn_of_overrides(root: str, mode: str) -> None:
+    override_by_place = {"the environment": os.environ.get("APIPROOF_MODE", "")}
     for file in (".claude/settings.json", ".claude/settings.local.json"):
-        found[file] = string(at(read_json(Inputs(), f"{root}/{file}"), "env", "APIPROOF_MODE"))
-    return found
+        client_settings = read_json(Inputs(), f"{root}/{file}")
+        override_by_place[file] = string(at(client_settings, "env", "APIPROOF_MODE"))
+    for place, override in override_by_place.items():
+        if override.lower() not in ("", mode):
+            note(f"Warning: APIPROOF_MODE is {override} in {place}, and overrides this mode.")

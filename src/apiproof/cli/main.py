@@ -39,7 +39,11 @@ COMMANDS = {
     "hook": "answer one Claude Code event, read from stdin",
 }
 _NEED_LIBRARIES = ("about", "issue", "lessons", "mark-stale", "record", "verify", "prove")
-_EXITS = "Exit status: 0 done, or it holds; 1 it does not hold; 2 it could not be decided."
+_EPILOG = "Exit status: 0 done, or it holds; 1 it does not hold; 2 it could not be decided."
+_UNDECIDED = 2
+_INTERRUPTED = 130  # as a shell reports SIGINT
+_PIPE_CLOSED = 141  # and SIGPIPE
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # scans make millions of objects and few cycles
 
 
 def run(arguments: list[str]) -> int:
@@ -47,37 +51,43 @@ def run(arguments: list[str]) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     with redirect_stdout(Inert(sys.stdout)), redirect_stderr(Inert(sys.stderr)):
-        return _run(arguments)
+        return _run_and_report_errors(arguments)
 
 
-def _run(arguments: list[str]) -> int:
+def _run_and_report_errors(arguments: list[str]) -> int:
     try:
-        gc.set_threshold(100_000)  # scans make millions of objects and few cycles
-        options = parser(arguments).parse_args(arguments)
-        code: int = options.run(options)
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        options = _parser_for(arguments).parse_args(arguments)
+        status: int = options.run(options)
         sys.stdout.flush()
-        return code
+        return status
     except Undecided as cause:
         error(str(cause))
     except BrokenPipeError:
         drop(sys.stdout)
-        return 141
+        return _PIPE_CLOSED
     except OSError as cause:
-        error(f"{cause.filename}: {cause.strerror}" if cause.filename else str(cause.strerror or cause))
+        error(_describe(cause))
     except KeyboardInterrupt:
-        return 130
+        return _INTERRUPTED
     except Exception:
         error(home.log_bug())
-    return 2
+    return _UNDECIDED
 
 
-def parser(typed: list[str]) -> argparse.ArgumentParser:
-    top = argparse.ArgumentParser(
-        prog="apiproof", description="Evidence of what a project's third-party packages do.", epilog=_EXITS
+def _describe(cause: OSError) -> str:
+    if cause.filename:
+        return f"{cause.filename}: {cause.strerror}"
+    return str(cause.strerror or cause)
+
+
+def _parser_for(arguments: list[str]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="apiproof", description="Evidence of what a project's third-party packages do.", epilog=_EPILOG
     )
-    vars(top)["color"] = False  # Python 3.14 colours its help, and our streams let no control character through
-    top.add_argument("--version", action="version", version=f"apiproof {__version__}")
-    if typed[:1] and typed[0] in _NEED_LIBRARIES:
+    vars(parser)["color"] = False  # Python 3.14 colours its help, and our streams let no control character through
+    parser.add_argument("--version", action="version", version=f"apiproof {__version__}")
+    if arguments and arguments[0] in _NEED_LIBRARIES:
         libraries.load()
-    add_commands(top, COMMANDS, "apiproof.cli", typed)
-    return top
+    add_commands(parser, COMMANDS, "apiproof.cli", arguments)
+    return parser

@@ -5,6 +5,8 @@ from __future__ import annotations
 from argparse import ArgumentParser, ArgumentTypeError
 from importlib import import_module
 
+from apiproof.support.home import SECONDS_A_DAY
+
 
 def add_commands(parser: ArgumentParser, summaries: dict[str, str], package: str, typed: list[str]) -> None:
     """Each is a module with `arguments(parser)` and `run(options)`, or a package with `COMMANDS` of its own.
@@ -12,17 +14,22 @@ def add_commands(parser: ArgumentParser, summaries: dict[str, str], package: str
     Only the one that was typed is imported.
     """
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    chosen = typed[0] if typed else None
     for name, summary in summaries.items():
-        if typed[:1] != [name] and typed[:1] and typed[0] in summaries:
-            continue  # no help will be shown, and each parser costs a third of a millisecond
+        if chosen in summaries and name != chosen:
+            continue  # no list of commands will be shown, and each parser costs a third of a millisecond
         command = commands.add_parser(name, help=summary, description=_sentence(summary), allow_abbrev=False)
-        if typed[:1] == [name] and name != "hook":
-            module = import_module(f"{package}.{name.replace('-', '_')}")
-            if hasattr(module, "COMMANDS"):
-                add_commands(command, module.COMMANDS, module.__name__, typed[1:])
-            else:
-                module.arguments(command)
-                command.set_defaults(run=module.run)
+        if name == chosen and name != "hook":  # `hook` has no module, and gets here only for its help
+            _load_command(command, f"{package}.{name.replace('-', '_')}", typed[1:])
+
+
+def _load_command(parser: ArgumentParser, module_name: str, typed: list[str]) -> None:
+    module = import_module(module_name)
+    if hasattr(module, "COMMANDS"):
+        add_commands(parser, module.COMMANDS, module_name, typed)
+    else:
+        module.arguments(parser)
+        parser.set_defaults(run=module.run)
 
 
 def _sentence(summary: str) -> str:
@@ -46,7 +53,7 @@ def folder_option(parser: ArgumentParser) -> None:
 
 def _seconds(text: str) -> float:
     try:
-        if 0 < float(text) <= 86400:
+        if 0 < float(text) <= SECONDS_A_DAY:
             return float(text)
     except ValueError:
         pass

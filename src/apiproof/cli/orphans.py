@@ -8,6 +8,7 @@ from apiproof.cli.options import json_option
 from apiproof.cli.output import Unread, print_json
 from apiproof.project.project import Project
 from apiproof.registry.orphans import orphans
+from apiproof.registry.record import Record
 from apiproof.registry.state import state_of
 from apiproof.registry.view import as_json
 from apiproof.support import libraries
@@ -24,33 +25,49 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     project = Project.checked()
-    found = orphans(project, _scope(options.scope, project), unread := Unread())
+    unread = Unread()
+    orphaned = orphans(project, _scope(options.scope, project), unread)
     records.name_unreadable(project)
-    if options.mark_stale and found:
+    if options.mark_stale and orphaned:
         if unread:
             raise Undecided(f"nothing was marked, since {unread[0]} may import them. Mend it, or narrow --scope")
-        libraries.load()
-        from apiproof.registry.store import mark_stale
-
-        for record in found:
-            mark_stale(project.root, record)
+        _mark_stale(orphaned, project)
     if options.json:
-        print_json([as_json(record, state_of(record, project)) for record in found])
-    elif not found:
-        print("No orphaned records found.")
+        print_json([as_json(record, state_of(record, project)) for record in orphaned])
     else:
-        for record in found:
-            print(f"{one_line(record.target)}  (status: {record.status}, date: {one_line(record.date)})")
-        if options.mark_stale:
-            print(f"\nMarked {len(found)} record(s) stale.")
-    return int(bool(found) and not options.mark_stale)
+        _print_report(orphaned, were_marked=options.mark_stale)
+    if orphaned and not options.mark_stale:
+        return 1
+    return 0
+
+
+def _mark_stale(orphaned: list[Record], project: Project) -> None:
+    libraries.load()
+    from apiproof.registry.store import mark_stale
+
+    for record in orphaned:
+        mark_stale(project.root, record)
+
+
+def _print_report(orphaned: list[Record], *, were_marked: bool) -> None:
+    if not orphaned:
+        print("No orphaned records found.")
+        return
+    for record in orphaned:
+        print(f"{one_line(record.target)}  (status: {record.status}, date: {one_line(record.date)})")
+    if were_marked:
+        print(f"\nMarked {len(orphaned)} record(s) stale.")
 
 
 def _scope(typed: str | None, project: Project) -> list[str]:
-    """From the root, else from the working folder."""
+    """The folders that `--scope` names. Each is looked for from the root, and then from the working folder."""
     if typed is None:
         return []
     names = [name.strip() for name in typed.split(",") if name.strip()]
     if not names:
         raise Undecided("--scope names no folder")
-    return [path if os.path.exists(path := os.path.join(project.root, name)) else name for name in names]
+    folders = []
+    for name in names:
+        from_root = os.path.join(project.root, name)
+        folders.append(from_root if os.path.exists(from_root) else name)
+    return folders

@@ -12,7 +12,7 @@ from apiproof.support.text import count
 
 
 def find(target: str, project: Project) -> Record | None:
-    """Says so if there is none."""
+    """The target's record. If there is none, an error is printed."""
     record = registry_of(project).find(target)
     if record is None:
         error(f"no record found for {target!r}")
@@ -40,8 +40,9 @@ def print_claims(record: Record, state: State) -> None:
 
 
 def claim_line(claim: Claim) -> str:
-    return (
-        f"- {claim.claim}"
-        + (f" | {claim.observed}" if claim.observed else "")
-        + (f" | was {claim.was}" if claim.was else "")
-    )
+    line = f"- {claim.claim}"
+    if claim.observed:
+        line += f" | {claim.observed}"
+    if claim.was:
+        line += f" | was {claim.was}"
+    return line

@@ -16,19 +16,27 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    name, reason = options.package.strip(), options.reason.strip()
-    if not name or not all(mark.isalnum() or mark in "@/._-*?[]" for mark in name):
+    name = options.package.strip()
+    reason = options.reason.strip()
+    if not _is_name_or_glob(name):
         raise Undecided(f"{name!r} is not a package name or a glob")
     if not reason:
         raise Undecided("--reason is empty")
-
-    def changes(old: Config) -> dict[str, object]:
-        listed = next((each for each in old.skip_packages if canonical(each) == canonical(name)), None)
-        return {
-            "learning_tests.discoverability.skip_packages": [*old.skip_packages, *([] if listed else [name])],
-            "apiproof.skip_reasons": {listed or name: reason},
-        }
-
-    config_edit.update(Project.around(".").root, changes)
+    config_edit.update(Project.around(".").root, lambda old: _changes(old, name, reason))
     print(f"{name} now needs no proof. To undo this, take it out of skip_packages in {CONFIG}.")
     return 0
+
+
+def _is_name_or_glob(text: str) -> bool:
+    return bool(text) and all(character.isalnum() or character in "@/._-*?[]" for character in text)
+
+
+def _changes(old: Config, name: str, reason: str) -> dict[str, object]:
+    """A package that is listed already keeps its spelling, and gets the new reason."""
+    skipped = list(old.skip_packages)
+    spellings = [listed for listed in skipped if canonical(listed) == canonical(name)]
+    if spellings:
+        name = spellings[0]
+    else:
+        skipped.append(name)
+    return {"learning_tests.discoverability.skip_packages": skipped, "apiproof.skip_reasons": {name: reason}}

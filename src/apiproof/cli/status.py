@@ -4,6 +4,7 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter
+from dataclasses import dataclass
 
 from apiproof.cli import records
 from apiproof.cli.options import json_option
@@ -11,10 +12,28 @@ from apiproof.cli.output import note_skipped, print_json, print_table
 from apiproof.gate.waivers import needs_proof, waiver
 from apiproof.gate.wording import finding_line
 from apiproof.packages.usage import Usage, usages
+from apiproof.project.config import Config
 from apiproof.project.project import Project
 from apiproof.registry.evidence import Evidence, evidence_for
 from apiproof.registry.record import FAIL, PASS
 from apiproof.support.text import count
+
+_HEADINGS = ("Package", "Version", "Files", "State", "Passed", "Failed")
+_LONGEST_PATH_ON_A_TERMINAL = 20
+
+
+@dataclass(frozen=True)
+class _Row:
+    usage: Usage
+    evidence: Evidence
+    waiver: str | None  # why the package needs no proof
+
+    @property
+    def state(self) -> str:
+        return self.waiver or self.evidence.state.name
+
+    def count_claims(self, result: str) -> int:
+        return sum(len(record.claims(result)) for record, _ in self.evidence.records)
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -23,59 +42,62 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     project = Project.checked()
-    found = [(use, evidence_for(use.package, project, use.folder(project))) for use in usages(project, note_skipped)]
+    rows = []
+    for usage in usages(project, note_skipped):
+        evidence = evidence_for(usage.package, project, usage.folder(project))
+        rows.append(_Row(usage, evidence, waiver(evidence, project.config)))
     if options.json:
-        print_json([_as_json(use, evidence, project) for use, evidence in found])
+        print_json([_as_json(row) for row in rows])
     else:
-        _print(found, project)
+        _print_report(rows, project.config)
     records.name_unreadable(project)
     return 0
 
 
-def _as_json(use: Usage, evidence: Evidence, project: Project) -> dict[str, object]:
+def _as_json(row: _Row) -> dict[str, object]:
+    package = row.usage.package
     return {
-        "package": use.package.distribution,
-        "ecosystem": use.package.ecosystem,
-        "version": use.package.version,
-        "files": use.files,
-        "state": evidence.state.name,
-        "reason": evidence.state.reason,
-        "waiver": waiver(evidence, project.config),
-        "passed": _claims(evidence, PASS),
-        "failed": _claims(evidence, FAIL),
-        "targets": [record.target for record, _ in evidence.records],
+        "package": package.distribution,
+        "ecosystem": package.ecosystem,
+        "version": package.version,
+        "files": row.usage.files,
+        "state": row.evidence.state.name,
+        "reason": row.evidence.state.reason,
+        "waiver": row.waiver,
+        "passed": row.count_claims(PASS),
+        "failed": row.count_claims(FAIL),
+        "targets": [record.target for record, _ in row.evidence.records],
     }
 
 
-def _print(found: list[tuple[Usage, Evidence]], project: Project) -> None:
-    config = project.config
+def _print_report(rows: list[_Row], config: Config) -> None:
     mode = f"Mode: {config.mode}." if config.enabled else "The gate is switched off."
-    if not found:
+    if not rows:
         print(f"No third-party imports found. {mode}")
         return
-    found = sorted(found, key=lambda pair: bool(waiver(pair[1], config)))
-    states = [waiver(evidence, config) or evidence.state.name for _, evidence in found]
-    rows = [
-        (
-            use.package.distribution,
-            use.package.version or "?",
-            _short(use.files[0]) + (f" +{len(use.files) - 1}" if use.files[1:] else ""),
-            state,
-            *(str(_claims(evidence, result)) if evidence.records else "-" for result in (PASS, FAIL)),
-        )
-        for (use, evidence), state in zip(found, states, strict=True)
-    ]
-    print_table(("Package", "Version", "Files", "State", "Passed", "Failed"), rows)
-    totals = ", ".join(f"{number} {state}" for state, number in Counter(states).most_common())
-    print(f"\n{count(len(found), 'package')}: {totals}. {mode}")
-    for _, evidence in found:
-        if evidence.records and needs_proof(evidence, config):
-            print(finding_line(evidence))
+    rows = sorted(rows, key=lambda row: bool(row.waiver))  # waived packages go last
+    print_table(_HEADINGS, [_cells(row) for row in rows])
+    states = Counter(row.state for row in rows)
+    totals = ", ".join(f"{number} {state}" for state, number in states.most_common())
+    print(f"\n{count(len(rows), 'package')}: {totals}. {mode}")
+    for row in rows:
+        if row.evidence.records and needs_proof(row.evidence, config):
+            print(finding_line(row.evidence))
 
 
-def _short(file: str) -> str:
-    return f"…/{os.path.basename(file)}" if sys.stdout.isatty() and len(file) > 20 and "/" in file else file
+def _cells(row: _Row) -> list[str]:
+    package = row.usage.package
+    cells = [package.distribution, package.version or "?", _files_cell(row.usage), row.state]
+    if not row.evidence.records:
+        return [*cells, "-", "-"]
+    return [*cells, str(row.count_claims(PASS)), str(row.count_claims(FAIL))]
 
 
-def _claims(evidence: Evidence, result: str) -> int:
-    return sum(len(record.claims(result)) for record, _ in evidence.records)
+def _files_cell(usage: Usage) -> str:
+    """The first file, and how many more there are."""
+    first, *others = usage.files
+    if sys.stdout.isatty() and len(first) > _LONGEST_PATH_ON_A_TERMINAL and "/" in first:
+        first = f"…/{os.path.basename(first)}"
+    if others:
+        return f"{first} +{len(others)}"
+    return first
