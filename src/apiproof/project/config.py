@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 OFF, WARN, BLOCK = MODES = ("off", "warn", "block")
 SIZE_LIMIT = files.MB
+_LONGEST_QUOTE = 60
 
 
 class Config(Struct):
@@ -42,6 +43,9 @@ class Config(Struct):
         return self.enabled and self.mode != OFF
 
 
+# Each of these converts a setting, or raises a ValueError that says what the setting must be.
+
+
 def flag(value: object) -> bool:
     word = str(value).strip().lower()
     if word not in ("true", "false", "1", "0"):
@@ -60,8 +64,8 @@ def _amount(value: object) -> float:
     try:
         number = float(str(value))
     except ValueError:
-        number = -1
-    if not 0 <= number < float("inf"):
+        number = None
+    if number is None or not 0 <= number < float("inf"):
         raise ValueError("a number, 0 or more")
     return number
 
@@ -73,14 +77,15 @@ def _path(value: object) -> str:
 
 
 def _names(value: object) -> tuple[str, ...]:
-    items = value.split(",") if isinstance(value, str) else value
-    if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
+    if isinstance(value, str):
+        value = value.split(",")
+    if not isinstance(value, list) or not all(isinstance(name, str) for name in value):
         raise ValueError("a list of strings")
-    return tuple(item.strip() for item in items if item.strip())
+    return tuple(name.strip() for name in value if name.strip())
 
 
 def _paths(value: object) -> tuple[str, ...]:
-    return tuple(map(_path, _names(value)))
+    return tuple(_path(name) for name in _names(value))
 
 
 def _shares(value: object) -> tuple[tuple[str, float], ...]:
@@ -106,60 +111,101 @@ KEYS: dict[str, Callable[[object], object]] = {
     "apiproof.check_names": flag,
     "apiproof.lesson_trust": _shares,
 }
-_NOT_FOR_THE_GATE = ("apiproof.skip_reasons",)
+_KEYS_FOR_PEOPLE = ("apiproof.skip_reasons",)  # written by apiproof, and no part of Config
 
 
 def load(root: str) -> Config:
+    """Never fails: a file that cannot be read gives a config with a `problem`."""
+    path = f"{root}/{CONFIG}"
     try:
-        return overridden(from_text(files.read_text(f"{root}/{CONFIG}", SIZE_LIMIT)))
+        config = from_text(files.read_text(path, SIZE_LIMIT))
     except Undecided as error:
-        return overridden(_unreadable(files.peek(f"{root}/{CONFIG}"), f"{CONFIG} {error}"))
+        config = _guess_from_unreadable(files.peek(path), f"{CONFIG} {error}")
+    return _with_mode_from_environment(config)
 
 
 def from_text(text: str | None) -> Config:
     """What a file with this text, or no file, sets."""
+    is_switched_off = False
     try:
         document = _parse(text)
-        if str(value_at(document, "learning_tests.enabled")).lower() == "false":
-            return _switched_off(document)
+        is_switched_off = str(_value_at(document, "learning_tests.enabled")).lower() == "false"
         return from_document(document)
     except Undecided as error:
-        return _unreadable(text or "", str(error))
+        if is_switched_off:  # a slip elsewhere in the file does not switch the gate back on
+            return Config(enabled=False, problem=str(error))
+        return _guess_from_unreadable(text or "", str(error))
 
 
-def _unreadable(text: str, problem: str) -> Config:
-    return Config(mode=BLOCK if '"block"' in text.lower() else WARN, problem=problem)
-
-
-def overridden(config: Config) -> Config:
-    override = os.environ.get("APIPROOF_MODE", "").strip().lower() if config.enabled else ""
-    if override in MODES:
-        return config.replace(mode=override)
-    if override:
-        return config.replace(problem=f"APIPROOF_MODE is {_shown(override)}, and must be off, warn or block")
-    return config
-
-
-def _switched_off(document: dict[str, Any]) -> Config:
-    """A slip elsewhere in the file does not switch the gate back on."""
-    try:
-        return from_document(document)
-    except Undecided as error:
-        return Config(enabled=False, problem=str(error))
+def from_document(document: dict[str, Any]) -> Config:
+    fields: dict[str, Any] = {}
+    for key, convert in KEYS.items():
+        value = _value_at(document, key)
+        if value is None:
+            continue
+        try:
+            fields[key.rpartition(".")[2]] = convert(value)
+        except ValueError as wanted:
+            raise Undecided(f"{CONFIG}: {key} is {_quote(value)}, and must be {wanted}") from None
+    return Config(**fields)
 
 
 def read(root: str) -> tuple[files.Saved, dict[str, Any]]:
+    """The file as it was saved, and the JSON object in it."""
     try:
         data = files.read_bytes(f"{root}/{CONFIG}", SIZE_LIMIT)
     except Undecided as error:
         raise Undecided(f"{CONFIG} {error}") from None
-    saved = files.Saved(data or b"")
-    return saved, _parse(None if data is None else saved.text)
+    if data is None:
+        return files.Saved(b""), {}
+    saved = files.Saved(data)
+    return saved, _parse(saved.text)
+
+
+def unknown_keys(document: dict[str, Any]) -> list[str]:
+    """Keys in our sections that nothing reads, which are mostly typing mistakes."""
+    keys = [*KEYS, *_KEYS_FOR_PEOPLE]
+    sections = dict.fromkeys(key.rpartition(".")[0] for key in keys)
+    known = {_letters(key) for key in [*keys, *sections]}
+    unknown = []
+    for section in sections:
+        for word in _value_at(document, section) or ():
+            key = f"{section}.{word}"
+            if _letters(key) not in known:
+                unknown.append(key)
+    return unknown
+
+
+def spelling_in(section: dict[str, Any], word: str) -> str:
+    """The section's own spelling of a key: `Mode` or `skip-packages` will do."""
+    if word in section:
+        return word
+    for key in section:
+        if _letters(key) == _letters(word):
+            return key
+    return word
+
+
+def _guess_from_unreadable(text: str, problem: str) -> Config:
+    """A mistake in the file must not turn blocking off."""
+    mode = BLOCK if '"block"' in text.lower() else WARN
+    return Config(mode=mode, problem=problem)
+
+
+def _with_mode_from_environment(config: Config) -> Config:
+    mode = os.environ.get("APIPROOF_MODE", "").strip().lower()
+    if not mode or not config.enabled:
+        return config
+    if mode not in MODES:
+        return config.replace(problem=f"APIPROOF_MODE is {_quote(mode)}, and must be off, warn or block")
+    return config.replace(mode=mode)
 
 
 def _parse(text: str | None) -> dict[str, Any]:
+    if text is None:
+        return {}
     try:
-        document = {} if text is None else json.loads(text, object_pairs_hook=_without_conflicts)
+        document = json.loads(text, object_pairs_hook=_without_conflicts)
     except json.JSONDecodeError as error:
         raise Undecided(f"{CONFIG} is not valid JSON: line {error.lineno}, column {error.colno}: {error.msg}") from None
     except (RecursionError, ValueError):
@@ -174,54 +220,29 @@ def _parse(text: str | None) -> dict[str, Any]:
 def _without_conflicts(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """As in any JSON reader the last of two equal keys wins, except that ours must not be in doubt."""
     section = dict(pairs)
-    for key, value in pairs:
-        if section[key] is not value and section[key] != value and any(key in known.split(".") for known in KEYS):
-            raise Undecided(f"sets {_shown(key)} twice")
+    for word, value in pairs:
+        is_overridden = section[word] is not value and section[word] != value  # NaN is not equal to itself
+        if is_overridden and any(word in key.split(".") for key in KEYS):
+            raise Undecided(f"sets {_quote(word)} twice")
     return section
 
 
-def from_document(document: dict[str, Any]) -> Config:
-    fields: dict[str, Any] = {}
-    for key, convert in KEYS.items():
-        value = value_at(document, key)
-        try:
-            if value is not None:
-                fields[key.rpartition(".")[2]] = convert(value)
-        except ValueError as wanted:
-            raise Undecided(f"{CONFIG}: {key} is {_shown(value)}, and must be {wanted}") from None
-    return Config(**fields)
-
-
-def value_at(document: dict[str, Any], key: str) -> Any:
+def _value_at(document: dict[str, Any], key: str) -> Any:
     value: Any = document
     words = key.split(".")
     for depth, word in enumerate(words):
         if value is None:
             return None
         if not isinstance(value, dict):
-            raise Undecided(f"{CONFIG}: {'.'.join(words[:depth])} is {_shown(value)}, and must be an object")
-        value = value.get(as_typed(value, word))
+            section = ".".join(words[:depth])
+            raise Undecided(f"{CONFIG}: {section} is {_quote(value)}, and must be an object")
+        value = value.get(spelling_in(value, word))
     return value
-
-
-def unknown_keys(document: dict[str, Any]) -> list[str]:
-    """Keys in our sections that nothing reads, which are mostly slips of the pen."""
-    known = [*KEYS, *_NOT_FOR_THE_GATE]
-    sections = dict.fromkeys(key.rpartition(".")[0] for key in known)
-    present = (f"{section}.{key}" for section in sections for key in value_at(document, section) or ())
-    return [key for key in present if _letters(key) not in map(_letters, [*known, *sections])]
-
-
-def as_typed(section: dict[str, Any], word: str) -> str:
-    """The section's own spelling of a key: `Mode` or `skip-packages` will do."""
-    if word in section:
-        return word
-    return next((key for key in section if _letters(key) == _letters(word)), word)
 
 
 def _letters(key: str) -> str:
     return "".join(filter(str.isalnum, key.lower()))
 
 
-def _shown(value: object) -> str:
-    return one_line(json.dumps(value, ensure_ascii=False), 60)
+def _quote(value: object) -> str:
+    return one_line(json.dumps(value, ensure_ascii=False), _LONGEST_QUOTE)

@@ -13,6 +13,8 @@ from apiproof.project.root import CONFIG
 from apiproof.support import files
 from apiproof.support.documents import table
 
+_DEFAULT_INDENT = "  "
+
 
 def update(root: str, changes: Callable[[config.Config], dict[str, Any]]) -> config.Config:
     """Set the dotted keys that `changes` returns for the config as it now is. A dict is merged into the old one."""
@@ -23,17 +25,24 @@ def update(root: str, changes: Callable[[config.Config], dict[str, Any]]) -> con
         for key, value in changes(config.from_document(document)).items():
             _set(document, key, value)
         if json.dumps(document) != before:
-            indent = re.search(r"^[ \t]+(?=\")", saved.text, re.MULTILINE)
-            text = json.dumps(document, indent=indent[0] if indent else 2, ensure_ascii="\\u" in saved.text)
-            files.write(path, saved.encode(text + "\n"))
+            files.write(path, saved.encode(_format_like(saved.text, document)))
         return config.from_document(document)
+
+
+def _format_like(old_text: str, document: dict[str, Any]) -> str:
+    """Indented as the old text was, and with escapes for what is not ASCII only if that had them."""
+    first_indent = re.search(r"^[ \t]+(?=\")", old_text, re.MULTILINE)
+    indent = first_indent[0] if first_indent else _DEFAULT_INDENT
+    return json.dumps(document, indent=indent, ensure_ascii="\\u" in old_text) + "\n"
 
 
 def _set(section: dict[str, Any], key: str, value: Any) -> None:
     word, _, rest = key.partition(".")
-    word = config.as_typed(section, word)
+    word = config.spelling_in(section, word)
     if rest:
         section[word] = table(section.get(word))
         _set(section[word], rest, value)
+    elif isinstance(value, dict):
+        section[word] = {**table(section.get(word)), **value}
     else:
-        section[word] = {**table(section.get(word)), **value} if isinstance(value, dict) else value
+        section[word] = value

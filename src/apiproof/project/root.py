@@ -14,6 +14,7 @@ RAW = f"{RECORDS}/raw"
 DRAFTS = f"{RECORDS}/drafts"
 LESSONS = f"{HOME}/lessons"  # private
 APPROVED = f"{HOME}/approved-lessons"
+_LONGEST_PATH = 4096
 
 
 def find_root(start: str, fallback: str) -> str:
@@ -22,7 +23,9 @@ def find_root(start: str, fallback: str) -> str:
         if os.path.isfile(f"{folder}/{CONFIG}") or os.path.isdir(f"{folder}/{RECORDS}") or _is_checkout(folder):
             return folder
     opened = opened_folder()
-    return opened if opened and files.is_within(start, opened) else fallback
+    if opened and files.is_within(start, opened):
+        return opened
+    return fallback
 
 
 def opened_folder() -> str | None:
@@ -32,7 +35,10 @@ def opened_folder() -> str | None:
 
 
 def checkout_of(start: str) -> str | None:
-    return next(filter(_is_checkout, files.upward(start)), None)
+    for folder in files.upward(start):
+        if _is_checkout(folder):
+            return folder
+    return None
 
 
 def main_checkout(checkout: str) -> str:
@@ -45,9 +51,11 @@ def is_in_project(path: str, opened: str) -> bool:
     """Whether the path is under the opened folder, or in one of its repository's worktrees."""
     if files.is_within(path, opened):
         return True
-    ours = checkout_of(opened)
-    checkouts = filter(_is_checkout, files.upward(path))
-    return ours is not None and _repository(ours) in map(_repository, checkouts)
+    opened_checkout = checkout_of(opened)
+    if opened_checkout is None:
+        return False
+    repository = _repository(opened_checkout)
+    return any(_is_checkout(folder) and _repository(folder) == repository for folder in files.upward(path))
 
 
 def _is_checkout(folder: str) -> bool:
@@ -56,8 +64,10 @@ def _is_checkout(folder: str) -> bool:
 
 def _repository(checkout: str) -> str:
     """The git folder that all worktrees of a repository share."""
-    git = f"{checkout}/.git"
-    if pointer := files.head(git, 4096).partition("gitdir:")[2].strip():
-        git = os.path.join(checkout, pointer)
-        git = os.path.join(git, files.head(f"{git}/commondir", 4096).strip())
-    return os.path.realpath(git.replace("\0", ""))
+    git_folder = f"{checkout}/.git"
+    # In a worktree or a submodule, .git is a file that points to the folder. A worktree's points on to the shared one.
+    if pointer := files.head(git_folder, _LONGEST_PATH).partition("gitdir:")[2].strip():
+        git_folder = os.path.join(checkout, pointer)
+        shared = files.head(f"{git_folder}/commondir", _LONGEST_PATH).strip()
+        git_folder = os.path.join(git_folder, shared)
+    return os.path.realpath(git_folder.replace("\0", ""))
