@@ -6,7 +6,6 @@ import os
 from functools import cached_property
 
 from apiproof.packages.package import Origin, Package, canonical
-from apiproof.packages.subprojects import folders_with_environments
 from apiproof.project.project import Project
 from apiproof.source.code import NPM, PYPI, Code, only_declares_types
 from apiproof.support.budget import UNLIMITED, Budget
@@ -28,13 +27,10 @@ def environments_of(project: Project) -> Environments:
 class Environments:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._environments: dict[tuple[str, str], Environment] = {}
 
     def at(self, ecosystem: str, folder: str) -> Environment:
         """The environment of code in that folder."""
-        if (ecosystem, folder) not in self._environments:
-            self._environments[ecosystem, folder] = self._ecosystem(ecosystem).environment(folder)
-        return self._environments[ecosystem, folder]
+        return self._ecosystem(ecosystem).environment(folder)
 
     def origins(self, path: str, code: Code, budget: Budget = UNLIMITED) -> list[Origin]:
         """Where each import in the code comes from, if the code were at that path."""
@@ -88,6 +84,8 @@ class Environments:
 
     @cached_property
     def _subprojects(self) -> list[str]:
+        from apiproof.packages.subprojects import folders_with_environments
+
         return folders_with_environments(self._project.root)
 
     def _ecosystem(self, name: str) -> Ecosystem:

@@ -8,7 +8,6 @@ from apiproof.support.struct import Struct
 from apiproof.support.text import shell_word
 
 THIRD_PARTY, STDLIB, FIRST_PARTY = "third_party", "stdlib", "first_party"
-_ASSETS = (".css", ".scss", ".sass", ".less", ".svg", ".png", ".woff", ".woff2", ".ttf")
 
 
 class Package(Struct):
@@ -28,7 +27,8 @@ class Package(Struct):
         return (self.name, self.distribution, *self.aliases)
 
     def is_called(self, name: str) -> bool:
-        return canonical(name, self.ecosystem) in {canonical(own, self.ecosystem) for own in self.names}
+        wanted = canonical(name, self.ecosystem)
+        return any(canonical(known, self.ecosystem) == wanted for known in self.names)
 
 
 class Origin(Struct):
@@ -37,12 +37,12 @@ class Origin(Struct):
     statement: Import
     kind: str
     package: Package | None = None
+    is_asset: bool = False  # a package's stylesheet, font or image
 
     @property
     def is_a_use(self) -> bool:
         """Types, stylesheets and fonts have no behaviour to prove."""
-        is_asset = self.package is not None and self.package.ecosystem == NPM and _is_asset(self.statement.module)
-        return not (self.statement.type_only or is_asset)
+        return not self.statement.type_only and not self.is_asset
 
 
 class InstallCommands(Struct):
@@ -59,26 +59,25 @@ def install_command(command: str, folder: str) -> str:
     return f"`{command}` in {shell_word(folder)}"
 
 
-def _is_asset(specifier: str) -> bool:
-    return specifier.startswith("@fontsource") or specifier.partition("?")[0].endswith(_ASSETS)
-
-
 def canonical(name: str, ecosystem: str | None = None) -> str:
     """PyPI reads `-`, `_` and `.` alike; on npm, lodash.get and lodash-get are different packages."""
     name = name.strip().lower()
     if ecosystem == NPM:
         return name
-    return "-".join(filter(None, name.replace("_", "-").replace(".", "-").split("-")))
+    words = name.replace("_", "-").replace(".", "-").split("-")
+    return "-".join(filter(None, words))
 
 
 def same_version(one: str, other: str) -> bool:
     """1.2, 1.2.0 and v1.2.0 are one version, as are 2.0rc1 and 2.0.0-rc.1, and 2.1 and its build 2.1+cpu."""
-    if ("+" in one) != ("+" in other):
+    only_one_names_a_build = ("+" in one) != ("+" in other)
+    if only_one_names_a_build:
         one, other = one.partition("+")[0], other.partition("+")[0]
     return one == other or _version_parts(one) == _version_parts(other)
 
 
 def _version_parts(version: str) -> tuple[list[str], str]:
+    """The release's numbers and what follows them, without the zeros and punctuation that make no difference."""
     version = version.strip().lower().removeprefix("v")
     suffix = version.lstrip("0123456789.")
     release = [part.lstrip("0") for part in version.removesuffix(suffix).split(".")]

@@ -27,7 +27,7 @@ class Environment(Protocol):
         """The package with this distribution or import name, whether or not it is installed."""
 
     def import_names(self, package: Package) -> list[str]:
-        """Each name that the installed package can be imported by. None if it is not installed."""
+        """Each name that the installed package can be imported by. Empty if it is not installed."""
 
     def sources(self, package: Package) -> list[str]:
         """Where the installed package's code is on disk."""
@@ -54,7 +54,8 @@ class Environment(Protocol):
 class Ecosystem(Protocol):
     """Finds one project's environments, and keeps what they share."""
 
-    def environment(self, folder: str) -> Environment: ...
+    def environment(self, folder: str) -> Environment:
+        """The same object each time, so that what it has looked up is kept."""
 
     def manifest_folders(self) -> list[str]:
         """The folders to ask for `declared`, to learn all that the project depends on."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from apiproof.git.command import git
@@ -19,110 +19,144 @@ from apiproof.source.reference import Reference
 from apiproof.support import files
 from apiproof.support.cache import PerFile
 from apiproof.support.errors import Undecided
-from apiproof.support.folders import is_python_environment
-
-_NEVER_SOURCE = {"node_modules", "site-packages", "__pycache__", ".git", ".tox", ".nox", ".ipynb_checkpoints"}
-
+from apiproof.support.folders import NEVER_SOURCE, is_python_environment
 
 Skipped = Callable[[str, Undecided], None]  # hears of each file that cannot be read
+_Rows = list[tuple[Any, ...]]  # the values of imports or references, as the cache holds them
 
 
-class _Scanned(Code):
-    """A file's code as an earlier scan found it. It has no text."""
+class _CachedCode(Code):
+    """A file's code as the cache has it: imports, references when they are asked for, and no text."""
 
-    def __init__(self, language: str, imports: list[Import], references: Callable[[], list[tuple[Any, ...]]]) -> None:
-        super().__init__(language=language)
-        vars(self).update(_imports=imports, _kept=references)
+    language: str
+    statements: Sequence[Import] = ()
+    load_reference_rows: Callable[[], _Rows] = list
+
+    def imports(self) -> list[Import]:
+        return list(self.statements)
 
     def references(self) -> list[Reference]:
-        return [Reference(*each) for each in vars(self)["_kept"]()]
+        return [Reference(*row) for row in self.load_reference_rows()]
 
 
 def scan(project: Project, paths: Sequence[str], skipped: Skipped) -> Iterator[tuple[str, list[Origin]]]:
     """Each source file under the paths, else under `scan_dirs`, with where its imports come from."""
-    return ((path, environments_of(project).origins(path, code)) for path, code in codes(project, paths, skipped))
+    for path, code in codes(project, paths, skipped):
+        yield path, environments_of(project).origins(path, code)
 
 
 def codes(project: Project, paths: Sequence[str], skipped: Skipped) -> Iterator[tuple[str, Code]]:
-    """Only the files that have changed since the last scan are read."""
-    with PerFile("imports", project.root) as kept, PerFile("references", project.root) as used:
+    """Each source file that imports anything. Only those that have changed since the last scan are read."""
+    with PerFile("imports", project.root) as imports, PerFile("references", project.root) as references:
         for path in source_files(project, paths):
             try:
-                language, found = kept.get(path, partial(_read, path))
+                language, rows = imports.get(path, partial(_read_imports, path))
             except Undecided as error:
                 skipped(project.relative(path), error)
                 continue
-            if found:
-                yield (
-                    path,
-                    _Scanned(language, [Import(*it) for it in found], partial(used.get, path, partial(_uses, path))),
-                )
+            if statements := [Import(*row) for row in rows]:
+                load_references = partial(references.get, path, partial(_read_references, path))
+                yield path, _CachedCode(language=language, statements=statements, load_reference_rows=load_references)
 
 
-def _read(path: str) -> tuple[str, list[tuple[Any, ...]]]:
+def _read_imports(path: str) -> tuple[str, _Rows]:
+    """The file's language and its imports."""
     code = read_code(path)
-    return (code.language, [each.values() for each in code.imports()]) if code else ("", [])
+    if not code:
+        return "", []
+    return code.language, [statement.values() for statement in code.imports()]
 
 
-def _uses(path: str) -> list[tuple[Any, ...]]:
-    """Of the standard library's names there are many, and nothing is asked about them."""
+def _read_references(path: str) -> _Rows:
+    """Those to the standard library are left out: there are many, and nothing is asked about them."""
     code = read_code(path)
-    return [it.values() for it in code.references() if it.module.partition(".")[0] not in stdlib.ALWAYS] if code else []
+    if not code:
+        return []
+    return [reference.values() for reference in code.references() if not stdlib.is_always_standard(reference.module)]
 
 
 def source_files(project: Project, paths: Sequence[str]) -> list[str]:
     """A file that is named is always read. In a folder, ignored and installed files are not."""
-    found: set[str] = set()
+    sources: set[str] = set()
     for given in paths or scope(project):
         path = os.path.realpath(given)
         if os.path.isdir(path):
-            found.update(each for each in files_in(path) if is_source(project, each, path))
+            sources.update(file for file in files_in(path) if is_source(project, file, path))
         elif os.path.exists(path):
-            found.add(path)
+            sources.add(path)
+        elif os.path.lexists(given):
+            raise Undecided(f"{given} is a link that leads nowhere")
         else:
-            raise Undecided(f"{given} {'is a link that leads nowhere' if os.path.lexists(given) else 'does not exist'}")
-    return sorted(found)
+            raise Undecided(f"{given} does not exist")
+    return sorted(sources)
 
 
 def scope(project: Project) -> list[str]:
+    """The folders to scan when none is named."""
+    folders = []
     for name in project.config.scan_dirs:
-        if not os.path.exists(os.path.join(project.root, name)):
+        folder = os.path.join(project.root, name)
+        if not os.path.exists(folder):
             raise Undecided(f"learning_tests.scan_dirs names {name.rstrip('/')}, which does not exist")
-    return [os.path.realpath(os.path.join(project.root, name)) for name in project.config.scan_dirs] or [project.root]
+        folders.append(os.path.realpath(folder))
+    return folders or [project.root]
 
 
 def is_source(project: Project, path: str, start: str) -> bool:
     """Whether a scan from `start` takes the file in."""
-    is_possible = may_be_code(path) and project.remember(_holds_source, project, os.path.dirname(path), start)
-    return is_possible and not os.path.islink(path)
-
-
-def _holds_source(project: Project, folder: str, start: str) -> bool:
-    if project.is_own_code(start) and not project.is_own_code(f"{folder}/-"):
+    if not may_be_code(path):
         return False
-    return not any(project.remember(_is_installed, each) for each in list(files.upward(folder, start))[:-1])
+    return project.part(_SourceFolders).is_scanned(os.path.dirname(path), start) and not os.path.islink(path)
 
 
-def _is_installed(folder: str) -> bool:
-    return os.path.basename(folder) in _NEVER_SOURCE or is_python_environment(folder)
+class _SourceFolders:
+    """Judges each folder once, however many files and subfolders it has."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._is_never_source = cache(_is_never_source)
+        self.is_scanned = cache(self._is_scanned)
+
+    def _is_scanned(self, folder: str, start: str) -> bool:
+        """`start` itself is not judged: whoever names an installed package wants it scanned."""
+        any_file = f"{folder}/-"
+        if self._project.is_own_code(start) and not self._project.is_own_code(any_file):
+            return False
+        below_start = list(files.upward(folder, start))[:-1]
+        return not any(self._is_never_source(place) for place in below_start)
+
+
+def _is_never_source(folder: str) -> bool:
+    return os.path.basename(folder) in NEVER_SOURCE or is_python_environment(folder)
 
 
 def files_in(folder: str) -> Iterable[str]:
-    tracked = _from_git(folder)
-    if not tracked:  # no git, or a folder that was asked for though git ignores it
+    """The files that git does not ignore, with those of nested repositories."""
+    listed = _listed_by_git(folder)
+    if not listed:  # no git, or a folder that was asked for though git ignores it
         return _walk(folder)
-    folders = (path for path in tracked if not language_by_name(path) and not os.path.islink(path))
-    nested = [path for path in folders if os.path.exists(f"{path}/.git")]
-    others = (path for path in nested if main_checkout(path) == path)  # a worktree is the same code again
-    return [*(path for path in tracked if path not in nested), *(path for each in others for path in files_in(each))]
+    paths = []
+    nested_paths: list[str] = []
+    for path in listed:
+        if not _is_nested_checkout(path):
+            paths.append(path)
+        elif main_checkout(path) == path:  # a worktree is the same code again
+            nested_paths += files_in(path)
+    return paths + nested_paths
 
 
-def _from_git(folder: str) -> list[str]:
-    names = (git(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard") or "").split("\0")
-    return [f"{folder}/{name}".rstrip("/") for name in names if name.strip("./")]
+def _is_nested_checkout(path: str) -> bool:
+    """git lists one as if it were a file. The name is tested first, to spare each source file two system calls."""
+    return not language_by_name(path) and not os.path.islink(path) and os.path.exists(f"{path}/.git")
+
+
+def _listed_by_git(folder: str) -> list[str]:
+    output = git(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard") or ""
+    return [f"{folder}/{name}".rstrip("/") for name in output.split("\0") if name.strip("./")]
 
 
 def _walk(start: str) -> Iterator[str]:
-    for folder, folders, names in os.walk(start):
-        folders[:] = [name for name in folders if not _is_installed(f"{folder}/{name}")]
-        yield from (f"{folder}/{name}" for name in names)
+    for folder, subfolders, names in os.walk(start):
+        subfolders[:] = [name for name in subfolders if not _is_never_source(f"{folder}/{name}")]
+        for name in names:
+            yield f"{folder}/{name}"

@@ -2,66 +2,146 @@
 
 from __future__ import annotations
 
-import re
+import os
 
-from apiproof.packages.node import aliases
+from apiproof.packages.node import frameworks
+from apiproof.support import files
 from apiproof.support.cache import Inputs, cached
-from apiproof.support.documents import at, expand, read_json, string, strings, table
+from apiproof.support.struct import Struct
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from typing import Any
 
-_DEPENDENCIES = ("peerDependencies", "optionalDependencies", "devDependencies", "dependencies")
-# Modules that a framework supplies, by the file that shows it is in use.
-_HOSTS = {"sfdx-project.json": ("lwc", "lightning", "c", "@salesforce")}
-_FROM_NEXT = ("server-only", "client-only")
+    from apiproof.project.project import Project
+
+_CODE_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".vue", ".svelte")
+_MODULE_SUFFIXES = (*_CODE_SUFFIXES, ".json")
+_CONFIG_SUFFIXES = (".json", ".jsonc", ".yaml", "rc", *frameworks.MARKER_FILES)
+_FOLDER_SPECS = ("workspace:", "link:", "portal:", "file:", "./", "../")
+_CATCH_ALL_PATTERNS = ("*", "@*")  # they match real packages too
 
 
-def survey(inputs: Inputs, folders: list[str]) -> dict[str, Any]:
-    """The fields of a `Layout`. The folders go upward, and the nearest one wins."""
-    found: dict[str, Any] = {"declared": {}, "own": set(), "paths": [], "aliases": [], "import_map": {}}
-    for folder in reversed(folders):
-        names = inputs.names(folder)
-        manifest = read_json(inputs, f"{folder}/package.json")
-        deno = read_json(inputs, f"{folder}/deno.json") or read_json(inputs, f"{folder}/deno.jsonc")
-        for section in _DEPENDENCIES:
-            found["declared"].update((name, string(spec)) for name, spec in table(manifest.get(section)).items())
-        import_map = read_json(inputs, f"{folder}/{string(deno.get('importMap')) or 'import_map.json'}")
-        for imports in (import_map.get("imports"), deno.get("imports")):
-            found["import_map"].update((name, string(spec)) for name, spec in table(imports).items())
-        found["own"].update(strings([manifest.get("name"), deno.get("name")]))
-        if patterns := _workspace_patterns(inputs, folder, manifest, deno):
-            found["own"].update(_members(inputs, folder, patterns))
-        configs = aliases.bundler_configs(inputs, folder, names)
-        found["paths"] += aliases.typescript_paths(inputs, folder, names) + aliases.bundler_roots(configs, folder)
-        found["aliases"] += [*aliases.bundler_aliases(configs), *table(manifest.get("_moduleAliases"))]
-        found["aliases"] += table(manifest.get("alias"))
-        found["aliases"] += aliases.starts_of(table(at(manifest, "jest", "moduleNameMapper")))
-        found["aliases"] += [name for host, given in _HOSTS.items() if host in names for name in given]
-        found["aliases"] += _FROM_NEXT if "next" in found["declared"] else ()
-        if "Gemfile" in names:  # Rails' import maps
-            found["paths"].append(("*", [f"{folder}/app/javascript/*"]))
-    return found
+class Layout(Struct):
+    declared: dict[str, str]  # dependencies, with their ranges
+    own_packages: set[str]  # the names of the project's packages
+    paths: list[tuple[str, list[str]]]  # TypeScript's patterns and their targets; a source root has the pattern `*`
+    aliases: list[str]  # bundlers'
+    import_map: dict[str, str]  # Deno's
+
+    def through_import_map(self, specifier: str) -> str:
+        keys = [key for key in self.import_map if _is_at_or_under(specifier, key.rstrip("/"))]
+        if not keys:
+            return specifier
+        longest = max(keys, key=len)
+        return self.import_map[longest] + specifier[len(longest) :]
+
+    def depends_on_folder(self, name: str) -> bool:
+        spec = self.declared.get(name, "")
+        return spec.startswith(_FOLDER_SPECS) and not spec.endswith((".tgz", ".tar.gz"))
+
+    def has_alias_for(self, specifier: str, *, only_to_own_files: bool = False) -> bool:
+        for pattern, targets in self.paths:
+            if pattern in _CATCH_ALL_PATTERNS or _wildcard_match(pattern, specifier) is None:
+                continue
+            if not only_to_own_files or any("/node_modules/" not in target for target in targets):
+                return True
+        return any(_is_at_or_under(specifier, alias) for alias in self.aliases)
+
+    def leads_to_own_file(self, specifier: str, importer: str) -> bool:
+        """Whether a TypeScript pattern leads to a file of the project's. If none does, node_modules is next."""
+        for target in self._targets_of(specifier):
+            file = file_for(target)
+            if file and file != importer and not file.endswith(".d.ts") and "/node_modules/" not in file:
+                # A tool's cypress.json does not hide the tool.
+                is_config_of_dependency = file.endswith(f"/{specifier}.json") and specifier in self.declared
+                return not is_config_of_dependency
+        return False
+
+    def has_source_folder(self, name: str) -> bool:
+        """Whether a source root, such as a baseUrl, has a folder of this name that may hold code."""
+        for pattern, targets in self.paths:
+            if pattern != "*":
+                continue
+            for target in targets:
+                root = target[: -len("/*")]
+                if "/node_modules" not in root and _may_hold_code(f"{root}/{name}"):
+                    return True
+        return False
+
+    def _targets_of(self, specifier: str) -> Iterator[str]:
+        for pattern, targets in self.paths:
+            wildcard = _wildcard_match(pattern, specifier)
+            if wildcard is not None:
+                for target in targets:
+                    yield os.path.normpath(target.replace("*", wildcard))
 
 
-def _workspace_patterns(inputs: Inputs, folder: str, manifest: dict[str, Any], deno: dict[str, Any]) -> list[str]:
-    listed = re.search(r"(?m)^packages:(.*(?:\n(?:[ \t#-].*)?)*)", inputs.text(f"{folder}/pnpm-workspace.yaml"))
-    return [
-        *strings(at(manifest, "workspaces", "packages") or manifest.get("workspaces")),
-        *strings(at(deno, "workspace", "members") or deno.get("workspace")),
-        *strings(read_json(inputs, f"{folder}/lerna.json").get("packages")),
-        *(re.findall(r"[!\w.*@][\w.*@/-]*", re.sub(r"#.*", "", listed[1])) if listed else ()),
-    ]
+class Layouts:
+    """Most folders hold only source, so those that have the same configs above them share one layout."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._has_config: dict[str, bool] = {}
+        self._by_config_folders: dict[tuple[str, ...], Layout] = {}
+
+    def at(self, folder: str) -> Layout:
+        config_folders = self._config_folders(folder)
+        if config_folders not in self._by_config_folders:
+            self._by_config_folders[config_folders] = _cached_layout(config_folders)
+        return self._by_config_folders[config_folders]
+
+    def _config_folders(self, folder: str) -> tuple[str, ...]:
+        above = self.project.folders_above(folder)
+        for place in above:
+            if place not in self._has_config:
+                self._has_config[place] = any(_may_be_config(name) for name in files.names_in(place))
+        return tuple(place for place in above if self._has_config[place])
 
 
-def _members(outer: Inputs, folder: str, patterns: list[str]) -> list[str]:
-    def names(inputs: Inputs) -> list[str]:
-        included = {path for pattern in patterns if pattern[0] != "!" for path in expand(inputs, folder, pattern)}
-        manifests = (
-            read_json(inputs, f"{member}/package.json") or read_json(inputs, f"{member}/deno.json")
-            for member in included
-        )
-        return strings([manifest.get("name") for manifest in manifests])
+def file_for(path: str) -> str | None:
+    """The file that an import of this path gives. TypeScript lets `x.js` stand for `x.ts`."""
+    if os.path.isfile(path):
+        return path
+    for stem in (path.removesuffix(".js"), f"{path}/index"):
+        for suffix in _MODULE_SUFFIXES:
+            if os.path.isfile(stem + suffix):
+                return stem + suffix
+    return None
 
-    return cached("node-workspace", repr((folder, patterns)), names, outer)
+
+def _cached_layout(folders: tuple[str, ...]) -> Layout:
+    def read(inputs: Inputs) -> dict[str, Any]:
+        from apiproof.packages.node.manifests import read_layout
+
+        return read_layout(inputs, folders)
+
+    return Layout(**cached("node-layout", repr(folders), read))
+
+
+def _may_be_config(name: str) -> bool:
+    return name.endswith(_CONFIG_SUFFIXES) or ".conf" in name or "webpack" in name
+
+
+def _is_at_or_under(specifier: str, prefix: str) -> bool:
+    return specifier == prefix or specifier.startswith(f"{prefix}/")
+
+
+def _wildcard_match(pattern: str, specifier: str) -> str | None:
+    """What the pattern's `*` stands for, or None if it does not match."""
+    before, star, after = pattern.partition("*")
+    if not star:
+        return "" if pattern == specifier else None
+    rest = specifier.removeprefix(before)
+    if specifier.startswith(before) and rest.endswith(after):
+        return rest.removesuffix(after)
+    return None
+
+
+def _may_hold_code(folder: str) -> bool:
+    """It is empty, or has a subfolder or a module. A firebase/ with only rules in it does not."""
+    names = files.names_in(folder)
+    if not names:
+        return os.path.isdir(folder)
+    return any("." not in name or name.endswith(_CODE_SUFFIXES) for name in names)

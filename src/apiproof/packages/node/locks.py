@@ -4,68 +4,100 @@ from __future__ import annotations
 
 import os
 import re
+from functools import partial
 
 from apiproof.support.cache import Inputs, cached
 from apiproof.support.documents import read_json, string, table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Iterator
 
     # By (folder that depends on it, name). Yarn locks by range, so there it is by (range, name).
     Locked = dict[tuple[str, str], str]
 
+_TOP = "."  # the lock file's own folder
+_PNPM_SECTION = r"(?m)^(?:importers|\w*[dD]ependencies):\n(?:(?: .*)?\n)*"
+_YAML_LINE = r"(?m)^( *)(\S+?):(?: +(\S+).*)?$"
+_YAML_INDENT = 2
+_YARN_ENTRY = r'(?m)^([^\s#].*):\n(?:  name .*\n)?  version:? "?([^"\n]+)'
+
 
 def versions(folder: str) -> Locked:
-    name = next((name for name in _READERS if os.path.isfile(f"{folder}/{name}")), None)
-    path = f"{folder}/{name}"
-    return cached("node-lock", path, lambda inputs: _READERS[name](inputs, path)) if name else {}
-
-
-def _npm(inputs: Inputs, path: str) -> Locked:
-    document = read_json(inputs, path)
-    entries = table(document.get("packages")) or {
-        f"node_modules/{name}": entry for name, entry in table(document.get("dependencies")).items()
+    readers = {
+        "pnpm-lock.yaml": _read_pnpm,
+        "yarn.lock": _read_yarn,
+        "npm-shrinkwrap.json": _read_npm,
+        "package-lock.json": _read_npm,
     }
+    for name, read in readers.items():
+        path = f"{folder}/{name}"
+        if os.path.isfile(path):
+            return cached("node-lock", path, partial(read, path))
+    return {}
+
+
+def _read_npm(path: str, inputs: Inputs) -> Locked:
+    document = read_json(inputs, path)
+    entries = table(document.get("packages"))
+    if not entries:  # the first version of the format
+        entries = {f"node_modules/{name}": entry for name, entry in table(document.get("dependencies")).items()}
     locked = {}
     for place, entry in entries.items():
         folder, _, name = place.partition("node_modules/")
-        if name and "node_modules/" not in name and (version := string(table(entry).get("version"))):
-            locked[folder.rstrip("/") or ".", name] = version.rpartition("@")[2]
+        version = string(table(entry).get("version"))
+        if name and version and "node_modules/" not in name:
+            locked[folder.rstrip("/") or _TOP, name] = _without_alias(version)
     return locked
 
 
-def _pnpm(inputs: Inputs, path: str) -> Locked:
+def _read_pnpm(path: str, inputs: Inputs) -> Locked:
     """Only direct dependencies are read, by line: a YAML parser would take seconds over a large lock file."""
+    sections = re.findall(_PNPM_SECTION, inputs.text(path) + "\n")
     locked = {}
-    keys: list[str] = []
-    sections = re.findall(r"(?m)^(?:importers|\w*[dD]ependencies):\n(?:(?: .*)?\n)*", inputs.text(path) + "\n")
-    for indent, key, value in re.findall(r"(?m)^( *)(\S+?):(?: +(\S+).*)?$", "".join(sections)):
-        keys[len(indent) // 2 :] = [key.strip("'\"")]
-        trail = keys[1:] if keys[0] == "importers" else [".", *keys]
-        if trail[3:] in ([], ["version"]) and len(trail) > 2 and trail[1].lower().endswith("dependencies"):
-            version = re.split(r"[(_]", value.strip("'\""))[0].rpartition("@")[2]
-            if version[:1].isdigit():
-                locked[trail[0], trail[2]] = version
+    for keys, value in _yaml_values("".join(sections)):
+        # A lock file with no workspace may have no `importers`.
+        in_workspace = keys[1:] if keys[0] == "importers" else [_TOP, *keys]
+        match in_workspace:
+            case [folder, section, name] | [folder, section, name, "version"]:
+                without_peers = re.split(r"[(_]", value)[0]
+                version = _without_alias(without_peers)
+                if section.lower().endswith("dependencies") and version[:1].isdigit():
+                    locked[folder, name] = version
     return locked
 
 
-def _yarn(inputs: Inputs, path: str) -> Locked:
+def _yaml_values(text: str) -> Iterator[tuple[list[str], str]]:
+    """Each line's value, with the keys that lead to it."""
+    keys: list[str] = []
+    for indent, key, value in re.findall(_YAML_LINE, text):
+        keys = [*keys[: len(indent) // _YAML_INDENT], key.strip("'\"")]
+        yield keys, value.strip("'\"")
+
+
+def _read_yarn(path: str, inputs: Inputs) -> Locked:
     locked = {}
-    found: dict[str, set[str]] = {}
-    for wanted, version in re.findall(r'(?m)^([^\s#].*):\n(?:  name .*\n)?  version:? "?([^"\n]+)', inputs.text(path)):
-        for descriptor in wanted.split(", "):
-            descriptor = descriptor.strip('"')
-            at = descriptor.find("@", 1)
-            if at > 0 and "workspace:" not in descriptor:
-                locked[descriptor[at + 1 :].removeprefix("npm:"), descriptor[:at]] = version
-                found.setdefault(descriptor[:at], set()).add(version)
-    return locked | {(".", name): min(all_) for name, all_ in found.items() if len(all_) == 1}
+    versions_by_name: dict[str, set[str]] = {}
+    for descriptors, version in re.findall(_YARN_ENTRY, inputs.text(path)):
+        for name, version_range in _yarn_ranges(descriptors):
+            locked[version_range, name] = version
+            versions_by_name.setdefault(name, set()).add(version)
+    # A package that is locked at only one version has that version whatever the range.
+    for name, all_versions in versions_by_name.items():
+        if len(all_versions) == 1:
+            locked[_TOP, name] = all_versions.pop()
+    return locked
 
 
-_READERS: dict[str, Callable[[Inputs, str], Locked]] = {
-    "pnpm-lock.yaml": _pnpm,
-    "yarn.lock": _yarn,
-    "npm-shrinkwrap.json": _npm,
-    "package-lock.json": _npm,
-}
+def _yarn_ranges(descriptors: str) -> Iterator[tuple[str, str]]:
+    """The names and ranges in `"zod@npm:^3.1, zod@npm:^3.2"`."""
+    for quoted in descriptors.split(", "):
+        descriptor = quoted.strip('"')
+        separator = descriptor.find("@", 1)  # a scope starts with one too
+        if separator > 0 and "workspace:" not in descriptor:
+            yield descriptor[:separator], descriptor[separator + 1 :].removeprefix("npm:")
+
+
+def _without_alias(version: str) -> str:
+    """An alias is locked as `js-yaml@4.1.0`."""
+    return version.rpartition("@")[2]

@@ -11,33 +11,12 @@ punycode querystring readline readline/promises repl stream stream/consumers str
 sys timers timers/promises tls trace_events tty url util util/types v8 vm wasi worker_threads zlib
 """
 _BUILT_IN = frozenset([*_NODE.split(), "bun"])
-_DENO = ("jsr:@std/", "jsr:/@std/", "@std/", "https://deno.land/std@", "https://deno.land/std/")
-# Made up by a host or a bundler. A project that depends on a real package of the name gets that instead.
-_VIRTUAL = {"vscode", "pnpapi", "k6", "meteor", "atom", "uno.css", "windi.css", "electron-original-fs", "original-fs"}
-_VIRTUAL_STARTS = (
-    "@docusaurus/",
-    "@generated/",
-    "@site/",
-    "@theme/",
-    "@theme-init/",
-    "@theme-original/",
-    "@qwik-",
-    "@ember/",
-    "@sapper/",
-    "@internal/",
-    "@siteData",
-)
-_REAL_PACKAGES = (
-    "@docusaurus/plugin-",
-    "@docusaurus/theme-",
-    "@docusaurus/preset-",
-    "@docusaurus/utils",
-    "@docusaurus/core",
-    "@ember/test-",
-    "@ember/render-modifiers",
-    "@qwik-ui/",
-)
+_DENO_STANDARD = ("jsr:@std/", "jsr:/@std/", "@std/", "https://deno.land/std@", "https://deno.land/std/")
+_MADE_BY_A_PLUGIN = "\0"  # how Rollup and Vite mark such a module
+_FETCHING_SCHEMES = ("npm", "jsr", "http", "https", "file")
+_ASSET_SUFFIXES = (".css", ".scss", ".sass", ".less", ".svg", ".png", ".woff", ".woff2", ".ttf")
 _NAME_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyz0123456789-._")
+_LONGEST_NAME = 214
 
 
 def bare(specifier: str) -> str:
@@ -47,34 +26,54 @@ def bare(specifier: str) -> str:
 
 def is_built_in(specifier: str) -> bool:
     """`node:`, `bun:`, `virtual:`, `astro:` and every other scheme are the host's, except those that fetch code."""
-    if specifier in _BUILT_IN or specifier.startswith(_DENO):
+    if specifier in _BUILT_IN or specifier.startswith(_DENO_STANDARD) or specifier.startswith(_MADE_BY_A_PLUGIN):
         return True
     scheme, colon, _ = specifier.partition("/")[0].partition(":")
-    return specifier.startswith("\0") or (bool(colon) and scheme not in ("npm", "jsr", "http", "https", "file"))
+    return bool(colon) and scheme not in _FETCHING_SCHEMES
 
 
 def is_url(specifier: str) -> bool:
     return specifier.startswith(("http://", "https://"))
 
 
-def is_virtual(name: str) -> bool:
-    return name in _VIRTUAL or (name.startswith(_VIRTUAL_STARTS) and not name.startswith(_REAL_PACKAGES))
+def is_asset(specifier: str) -> bool:
+    return specifier.partition("?")[0].endswith(_ASSET_SUFFIXES)
+
+
+def names_a_registry(specifier: str) -> bool:
+    """As Deno's `npm:zod@3` does."""
+    return specifier.startswith(("npm:", "jsr:"))
 
 
 def package_name(specifier: str) -> str | None:
     """None for what no package can be called: `./x`, `#x`, `~/x`, `@/x`, `$lib`, `@components`."""
-    if specifier.startswith(("npm:", "jsr:")):
-        specifier = specifier[4:].lstrip("/")
-    scoped = specifier.startswith("@")
-    words = specifier.removeprefix("@").split("/")[: 1 + scoped]
-    words[-1] = words[-1].partition("@")[0]
-    if len(words) < 1 + scoped or not all(word and _NAME_CHARACTERS.issuperset(word.lower()) for word in words):
+    if names_a_registry(specifier):
+        specifier = specifier.partition(":")[2].lstrip("/")
+    scope = ""
+    if specifier.startswith("@"):
+        scope, _, specifier = specifier.partition("/")
+        if not _is_valid_word(scope.removeprefix("@")):
+            return None
+    word = specifier.partition("/")[0].partition("@")[0]
+    name = f"{scope}/{word}" if scope else word
+    if not _is_valid_word(word) or name.startswith((".", "_")) or len(name) > _LONGEST_NAME:
         return None
-    name = "@" * scoped + "/".join(words)
-    return None if name.startswith((".", "_")) or len(name) > 214 else name
+    return name
 
 
-def version_in(specifier: str) -> str | None:
-    """The exact version in Deno's `npm:zod@3.24.1`."""
-    version = specifier[6:].partition("@")[2].partition("/")[0] if specifier.startswith(("npm:", "jsr:")) else ""
-    return version if version[:1].isdigit() and version.count(".") >= 2 and "x" not in version[:6] else None
+def is_package_name(text: str) -> bool:
+    return package_name(text) == text
+
+
+def exact_version(specifier: str) -> str | None:
+    """The version in `npm:zod@3.24.1`, and none for a range such as `npm:zod@3` or `npm:zod@3.24.x`."""
+    after_scope_sign = specifier[len("npm:/@") :]
+    version = after_scope_sign.partition("@")[2].partition("/")[0]
+    has_wildcard = "x" in version[: len("3.24.x")]  # an x further on is part of a word, as in -next.1
+    if version[:1].isdigit() and version.count(".") >= 2 and not has_wildcard:
+        return version
+    return None
+
+
+def _is_valid_word(word: str) -> bool:
+    return bool(word) and _NAME_CHARACTERS.issuperset(word.lower())

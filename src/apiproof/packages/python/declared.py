@@ -3,88 +3,127 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from typing import Any
 
 from apiproof.packages.package import InstallCommands, canonical, install_command
+from apiproof.packages.python.layout import is_named_for_requirements, requirements_files
 from apiproof.project.project import Project
 from apiproof.support import files
 from apiproof.support.cache import Inputs, cached
 from apiproof.support.documents import at, read_toml, strings, table
 from apiproof.support.text import shell_word
 
-_NAME = r"(?m)^[ \t]*([A-Za-z0-9][\w.-]*)(?![\w.+-]*:)"
-_BY_LOCK = {"uv.lock": "uv sync", "poetry.lock": "poetry install", "pdm.lock": "pdm install"}
-
-
-def declared_in(folder: str) -> dict[str, str]:
-    return cached("declared", folder, lambda it: declarations(it, folder, read_toml(it, f"{folder}/pyproject.toml")))
-
-
-def installer_in(names: list[str]) -> str | None:
-    """By the lock file among a folder's names."""
-    return next((command for lock, command in _BY_LOCK.items() if lock in names), None)
-
-
-def declarations(inputs: Inputs, home: str, manifest: dict[str, object]) -> dict[str, str]:
-    """By canonical name. Where a project says it twice, the later way of installing wins."""
-    names = inputs.names(home)
-    lists = [name for name in names if "requirements" in name.lower()]
-    lists += (
-        [f"requirements/{name}" for name in inputs.names(f"{home}/requirements")] if "requirements" in names else []
-    )
-    required = re.split(r"""\](?![<>=~!;'"])""", inputs.text(f"{home}/setup.py").partition("install_requires")[2])[0]
-    configured = re.split(r"\n(?=\S)", inputs.text(f"{home}/setup.cfg").partition("install_requires")[2].lstrip(" ="))[
-        0
-    ]
-    pipfile, poetry = read_toml(inputs, f"{home}/Pipfile"), at(manifest, "tool", "poetry")
-    groups = [poetry, *table(at(poetry, "group")).values()]
-    tool = installer_in(names) or ("poetry install" if poetry else None)
-    sources = [
-        *(
-            (_extra(tool, "extra", name), _named(it))
-            for name, it in table(at(manifest, "project", "optional-dependencies")).items()
-        ),
-        *((_extra(tool, "group", name), _named(it)) for name, it in table(manifest.get("dependency-groups")).items()),
-        ("pip install -e .", [*re.findall(r"""['"]([\w.-]+)""", required), *re.findall(_NAME, configured)]),
-        ("pipenv install --dev", [*table(pipfile.get("packages")), *table(pipfile.get("dev-packages"))]),
-        *(
-            (f"pip install -r {_word(name)}", re.findall(_NAME, inputs.text(f"{home}/{name}")))
-            for name in sorted(lists, key=len, reverse=True)
-            if name.endswith(".txt")
-        ),
-        (tool or "pip install -e .", _named(at(manifest, "project", "dependencies"))),
-        ("poetry install", [name for group in groups for name in table(at(group, "dependencies"))]),
-    ]
-    return {canonical(name): command for command, found in sources for name in found}
-
-
-def _named(requirements: object) -> list[str]:
-    return re.findall(_NAME, "\n".join(strings(requirements)))
-
-
-def _extra(tool: str | None, kind: str, name: str) -> str:
-    if tool is None:
-        return f"pip install -e {shell_word(f'.[{name}]')}" if kind == "extra" else f"pip install --group {_word(name)}"
-    flag = {"uv": f"--{kind}", "poetry": "--extras" if kind == "extra" else "--with", "pdm": "--group"}
-    return f"{tool} {flag[tool.split()[0]]} {_word(name)}"
-
-
-def _word(text: str) -> str:
-    return text if re.fullmatch(r"[\w./-]+", text) else shell_word(text)
+_PIP, _UV, _POETRY, _PDM = "pip install -e .", "uv sync", "poetry install", "pdm install"
+_INSTALLER_BY_LOCK = {"uv.lock": _UV, "poetry.lock": _POETRY, "pdm.lock": _PDM}
+_EXTRA_FLAGS = {_UV: "--extra", _POETRY: "--extras", _PDM: "--group"}
+_GROUP_FLAGS = {_UV: "--group", _POETRY: "--with", _PDM: "--group"}
+_REQUIREMENT_NAME = r"(?m)^[ \t]*([A-Za-z0-9][\w.-]*)(?![\w.+-]*:)"  # at the start of a line, and not a URL's scheme
+_END_OF_LIST = r"""\](?![<>=~!;'"])"""  # not the bracket of "httpx[http2]>=1"
+_END_OF_SETTING = r"\n(?=\S)"
 
 
 def install_commands(project: Project, folder: str) -> InstallCommands:
-    found: dict[str, str] = {}
-    tool = None
+    """From the manifests in the folder and above it. The nearest one that names a package wins."""
+    by_name = {}
+    for_locked = None
     for place in reversed(project.folders_above(folder)):
         names = files.names_in(place)
-        if own := installer_in(names):
-            tool = install_command(own, project.relative(place))
-        if any(
-            name.startswith(("pyproject.", "setup.", "Pipfile")) or "requirements" in name.lower() for name in names
-        ):
-            for name, command in declared_in(place).items():
-                is_member = tool and not own and command == "pip install -e ."
-                found[name] = install_command(
-                    "uv sync" if is_member and "uv" in str(tool) else command, project.relative(place)
-                )
-    return InstallCommands(found, tool)
+        installer = _installer_among(names)
+        if installer:
+            for_locked = install_command(installer, project.relative(place))
+        if not any(_may_be_manifest(name) for name in names):
+            continue
+        is_uv_member = not installer and for_locked is not None and "uv" in for_locked
+        for name, command in _cached_declarations(place).items():
+            if is_uv_member and command == _PIP:
+                command = _UV
+            by_name[name] = install_command(command, project.relative(place))
+    return InstallCommands(by_name, for_locked)
+
+
+def declarations(inputs: Inputs, home: str, manifest: dict[str, object]) -> dict[str, str]:
+    """The command that installs each dependency, by canonical name. `manifest` is the pyproject.toml."""
+    commands = {}
+    for command, names in _dependency_lists(inputs, home, manifest):
+        for name in names:
+            commands[canonical(name)] = command
+    return commands
+
+
+def poetry_dependencies(manifest: dict[str, object]) -> list[dict[str, Any]]:
+    """Poetry's main table of dependencies, and that of each group."""
+    poetry = at(manifest, "tool", "poetry")
+    return [table(at(group, "dependencies")) for group in [poetry, *table(at(poetry, "group")).values()]]
+
+
+def _cached_declarations(home: str) -> dict[str, str]:
+    def read(inputs: Inputs) -> dict[str, str]:
+        return declarations(inputs, home, read_toml(inputs, f"{home}/pyproject.toml"))
+
+    return cached("declared", home, read)
+
+
+def _dependency_lists(inputs: Inputs, home: str, manifest: dict[str, object]) -> Iterator[tuple[str, list[str]]]:
+    """Each command with the packages that it installs. For a package that is in several, the later command wins."""
+    names = inputs.names(home)
+    installer = _installer_among(names)
+    if not installer and at(manifest, "tool", "poetry"):
+        installer = _POETRY
+
+    for extra, requirements in table(at(manifest, "project", "optional-dependencies")).items():
+        yield _extra_command(installer, extra), _names_of(requirements)
+    for group, requirements in table(manifest.get("dependency-groups")).items():
+        yield _group_command(installer, group), _names_of(requirements)
+    yield _PIP, _setuptools_requirements(inputs, home)
+    pipfile = read_toml(inputs, f"{home}/Pipfile")
+    yield "pipenv install --dev", [*table(pipfile.get("packages")), *table(pipfile.get("dev-packages"))]
+    # The shortest name comes last, so that requirements.txt wins over requirements-dev.txt.
+    for path in sorted(requirements_files(inputs, home, names), key=len, reverse=True):
+        if path.endswith(".txt"):
+            yield f"pip install -r {_argument(path)}", re.findall(_REQUIREMENT_NAME, inputs.text(f"{home}/{path}"))
+    yield installer or _PIP, _names_of(at(manifest, "project", "dependencies"))
+    for dependencies in poetry_dependencies(manifest):
+        yield _POETRY, list(dependencies)
+
+
+def _setuptools_requirements(inputs: Inputs, home: str) -> list[str]:
+    script = inputs.text(f"{home}/setup.py").partition("install_requires")[2]
+    listed = re.split(_END_OF_LIST, script)[0]
+    settings = inputs.text(f"{home}/setup.cfg").partition("install_requires")[2].lstrip(" =")
+    setting = re.split(_END_OF_SETTING, settings)[0]
+    return re.findall(r"""['"]([\w.-]+)""", listed) + re.findall(_REQUIREMENT_NAME, setting)
+
+
+def _names_of(requirements: object) -> list[str]:
+    return re.findall(_REQUIREMENT_NAME, "\n".join(strings(requirements)))
+
+
+def _may_be_manifest(name: str) -> bool:
+    return name.startswith(("pyproject.", "setup.", "Pipfile")) or is_named_for_requirements(name)
+
+
+def _installer_among(names: list[str]) -> str | None:
+    """The command that installs from the lock file among a folder's names."""
+    for lock, command in _INSTALLER_BY_LOCK.items():
+        if lock in names:
+            return command
+    return None
+
+
+def _extra_command(installer: str | None, extra: str) -> str:
+    if installer is None:
+        return "pip install -e " + shell_word(f".[{extra}]")
+    return f"{installer} {_EXTRA_FLAGS[installer]} {_argument(extra)}"
+
+
+def _group_command(installer: str | None, group: str) -> str:
+    if installer is None:
+        return f"pip install --group {_argument(group)}"
+    return f"{installer} {_GROUP_FLAGS[installer]} {_argument(group)}"
+
+
+def _argument(text: str) -> str:
+    if re.fullmatch(r"[\w./-]+", text):
+        return text
+    return shell_word(text)

@@ -10,59 +10,115 @@ from apiproof.support import files
 from apiproof.support.cache import Inputs, cached
 from apiproof.support.struct import Struct
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_HEADERS_SIZE = 2048
+
 
 class Distribution(Struct):
     name: str
     version: str | None
-    site: str  # the folder that holds it, if it is installed
-    source: str  # the folder that it was installed from, if it was
+
+
+class Site(Struct):
+    """One site-packages folder. Distributions go by their canonical names."""
+
+    folder: str
+    metadata: dict[str, str]  # each distribution's .dist-info or .egg-info
+    sources: dict[str, str]  # the folder that each was installed from, or "" if it came from an index
+    owners: dict[str, list[str]]  # the distributions that give each import name
+
+    def distribution(self, name: str) -> Distribution:
+        distribution = read_metadata(os.path.join(self.folder, self.metadata[canonical(name)]))
+        if not distribution.name:
+            return distribution.replace(name=name)
+        return distribution
 
 
 class Installed:
     def __init__(self, prefix: str) -> None:
-        self._sites = [(site, *_catalog(site)) for site in site_folders(prefix)]
+        self._sites = [_read_site(folder) for folder in site_folders(prefix)]
 
     def distribution(self, name: str) -> Distribution | None:
-        for site, entries, _ in self._sites:
-            if entry := entries.get(canonical(name)):
-                info, source = entry
-                fields = headers(os.path.join(site, info))
-                return Distribution(fields.get("name") or name, fields.get("version"), site, source)
-        return None
+        site = self._site_of(name)
+        return site.distribution(name) if site else None
+
+    def source_of(self, name: str) -> str:
+        """The folder that the distribution was installed from, if it was."""
+        site = self._site_of(name)
+        return site.sources[canonical(name)] if site else ""
 
     def sources(self) -> list[str]:
         """The folders that distributions were installed from."""
-        return [source for _, entries, _ in self._sites for _, source in entries.values() if source]
+        sources = []
+        for site in self._sites:
+            sources += [source for source in site.sources.values() if source]
+        return sources
 
     def modules_of(self, name: str) -> list[str]:
-        return [module for _, _, owners in self._sites for module, found in owners.items() if canonical(name) in found]
+        wanted = canonical(name)
+        modules = []
+        for site in self._sites:
+            modules += [module for module, owners in site.owners.items() if wanted in owners]
+        return modules
+
+    def paths_of(self, name: str) -> list[str]:
+        """Where the distribution's modules are on disk, the public ones first."""
+        site = self._site_of(name)
+        if not site:
+            return []
+        paths = []
+        for module in self.modules_of(site.distribution(name).name):
+            stem = f"{site.folder}/{module.replace('.', '/')}"
+            paths += [path for path in (stem, f"{stem}.py") if os.path.exists(path)]
+        if not paths:
+            return [self.source_of(name) or site.folder]
+        return sorted(paths, key=lambda path: "/_" in path.removeprefix(site.folder))
 
     def providers(self, module: str) -> tuple[str, list[str]] | None:
         """The longest start of the module's name that belongs to a distribution, and the ones that give it."""
         while module:
-            for _, _, owners in self._sites:
-                if module in owners:
-                    return module, owners[module]
+            for site in self._sites:
+                if module in site.owners:
+                    return module, site.owners[module]
             module = module.rpartition(".")[0]
         return None
 
+    def _site_of(self, name: str) -> Site | None:
+        for site in self._sites:
+            if canonical(name) in site.metadata:
+                return site
+        return None
 
-def headers(info: str) -> dict[str, str]:
-    """The name and version in a .dist-info or .egg-info, from its metadata or else from its own name."""
-    name, _, version = os.path.splitext(os.path.basename(info))[0].partition("-")
-    fields = {"name": name, **({"version": version.partition("-")[0]} if version else {})}
-    text = files.head(f"{info}/METADATA", 2048) or files.head(f"{info}/PKG-INFO", 2048) or files.head(info, 2048)
-    for line in reversed(files.plain(text).partition("\n\n")[0].split("\n")):
+
+def read_metadata(info: str) -> Distribution:
+    """What a .dist-info or .egg-info says of itself: in its headers, or else by its own name."""
+    name, _, rest = os.path.splitext(os.path.basename(info))[0].partition("-")
+    version = rest.partition("-")[0] if rest else None
+    headers = _headers(info)
+    return Distribution(headers.get("name", name), headers.get("version", version))
+
+
+def _headers(info: str) -> dict[str, str]:
+    text = (
+        files.head(f"{info}/METADATA", _HEADERS_SIZE)
+        or files.head(f"{info}/PKG-INFO", _HEADERS_SIZE)
+        or files.head(info, _HEADERS_SIZE)  # an .egg-info may be a single file
+    )
+    headers: dict[str, str] = {}
+    for line in files.plain(text).partition("\n\n")[0].split("\n"):
         key, _, value = line.partition(":")
-        if key.lower() in ("name", "version") and value.strip():
-            fields[key.lower()] = value.strip()
-    return fields
+        if value.strip():
+            headers.setdefault(key.lower(), value.strip())
+    return headers
 
 
-def _catalog(site: str) -> tuple[dict[str, tuple[str, str]], dict[str, list[str]]]:
-    def survey(inputs: Inputs) -> tuple[dict[str, tuple[str, str]], dict[str, list[str]]]:
-        from apiproof.packages.python import site_packages
+def _read_site(folder: str) -> Site:
+    def index(inputs: Inputs) -> dict[str, Any]:
+        from apiproof.packages.python.site_packages import index_distributions
 
-        return site_packages.survey(inputs, site)
+        return index_distributions(inputs, folder)
 
-    return cached("site-packages", site, survey)
+    return Site(folder=folder, **cached("site-packages", folder, index))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from apiproof.packages.package import canonical
@@ -11,76 +12,127 @@ from apiproof.support import files
 from apiproof.support.cache import Inputs
 from apiproof.support.documents import read_json, string
 
+# Both match lines of a RECORD file.
 _MODULE_FILE = re.compile(r'^"?((?:\w+/)*\w+)(?:\.[\w-]+)?\.(?:py|pyi|pyc|so|pyd)"?(?:,|$)', re.MULTILINE)
 _PATH_FILE = re.compile(r"^([^/,\n]+\.pth),", re.MULTILINE)
+_LONGEST_PATH = 4096
 
 
-def survey(inputs: Inputs, site: str) -> tuple[dict[str, tuple[str, str]], dict[str, list[str]]]:
-    """Each distribution's metadata folder and source, and the distributions that give each import name."""
-    entries: dict[str, tuple[str, str]] = {}
+class _Install(NamedTuple):
+    info: str  # its .dist-info or .egg-info, which is relative if it is in the site folder
+    source: str  # the folder that it was installed from, if it was
+
+
+def index_distributions(inputs: Inputs, site: str) -> dict[str, Any]:
+    """The fields of a `Site`, as plain data for the cache."""
+    metadata: dict[str, str] = {}
+    sources: dict[str, str] = {}
     modules: dict[str, set[str]] = {}
-    for info, source in _metadata_folders(inputs, site):
-        name = canonical(os.path.splitext(os.path.basename(info))[0].partition("-")[0])
-        entries[name] = (info, source)
-        modules[name] = _modules(inputs, site, os.path.join(site, info), source)
+    for install in _installs(inputs, site):
+        name = canonical(os.path.splitext(os.path.basename(install.info))[0].partition("-")[0])
+        metadata[name] = install.info
+        sources[name] = install.source
+        modules[name] = _modules(inputs, site, install)
     owners = _owners(modules)
-    # Where several distributions ship the same __init__.py, as old namespace packages do, the next word decides.
-    for shared in [name for name, found in owners.items() if len(found) > 1]:
-        below = {name: modules[name] - {shared} for name in owners[shared]}
-        owners.update((name, found) for name, found in _owners(below).items() if len(found) < len(below))
-    return entries, owners
+    _divide_namespaces(owners, modules)
+    return {"metadata": metadata, "sources": sources, "owners": owners}
 
 
-def _metadata_folders(inputs: Inputs, site: str) -> list[tuple[str, str]]:
+def _installs(inputs: Inputs, site: str) -> list[_Install]:
     """Oldest first, so that an old version's leftover loses to the new one."""
-    found = []
+    installs = []
     for name in inputs.names(site):
         path = f"{site}/{name}"
         if name.endswith((".dist-info", ".egg-info")) and os.path.exists(path):
-            url = string(read_json(Inputs(), f"{path}/direct_url.json").get("url"))
-            source = unquote(url.removeprefix("file://")) if url.startswith("file://") else ""
-            found.append((name, os.path.realpath(source) if os.path.isdir(source) else ""))
+            installs.append(_Install(name, _source_folder(path)))
         elif name.endswith(".egg-link"):
-            source = os.path.join(site, files.head(path, 4096).partition("\n")[0].strip())
-            found += [(f"{source}/{info}", source) for info in inputs.names(source) if info.endswith(".egg-info")]
-    return sorted(found, key=lambda entry: os.path.getmtime(os.path.join(site, entry[0])))
+            source = os.path.join(site, files.head(path, _LONGEST_PATH).partition("\n")[0].strip())
+            for info in inputs.names(source):
+                if info.endswith(".egg-info"):
+                    installs.append(_Install(f"{source}/{info}", source))
+    return sorted(installs, key=lambda install: os.path.getmtime(os.path.join(site, install.info)))
 
 
-def _modules(inputs: Inputs, site: str, info: str, source: str) -> set[str]:
+def _source_folder(info: str) -> str:
+    url = string(read_json(Inputs(), f"{info}/direct_url.json").get("url"))
+    if not url.startswith("file://"):
+        return ""
+    path = unquote(url.removeprefix("file://"))
+    return os.path.realpath(path) if os.path.isdir(path) else ""
+
+
+def _modules(inputs: Inputs, site: str, install: _Install) -> set[str]:
+    info = os.path.join(site, install.info)
     record = files.peek(f"{info}/RECORD")
     if not record:
         inputs.watch(info)  # an install that is under way writes RECORD last
-    paths = (path.removesuffix("/__init__") for path in _MODULE_FILE.findall(record))
-    found = {path.replace("/", ".") for path in paths if not path.startswith("__") and "__pycache__" not in path}
-    if source:
-        for path_file in _PATH_FILE.findall(record):
-            for line in files.peek(f"{site}/{path_file}").splitlines():
-                found.update(_importable(line.strip()) if line.startswith("/") else ())
-    if source or not found:
-        declared = files.peek(f"{info}/top_level.txt").split()
-        namespaces = files.peek(f"{info}/namespace_packages.txt").split()
-        tops = {name.partition(".")[0] for name in found}
-        found.update(name.replace("/", ".") for name in declared if name not in namespaces and name not in tops)
-    return found
+    modules = _recorded_modules(record)
+    if install.source:
+        modules |= _editable_modules(site, record)
+    if install.source or not modules:
+        modules |= _top_level_modules(info, known=modules)
+    return modules
+
+
+def _recorded_modules(record: str) -> set[str]:
+    modules = set()
+    for stem in _MODULE_FILE.findall(record):
+        path = stem.removesuffix("/__init__")
+        if not path.startswith("__") and "__pycache__" not in path:
+            modules.add(path.replace("/", "."))
+    return modules
+
+
+def _editable_modules(site: str, record: str) -> set[str]:
+    """An editable install records no modules, but a .pth file that names their folder."""
+    modules = set()
+    for path_file in _PATH_FILE.findall(record):
+        for line in files.peek(f"{site}/{path_file}").splitlines():
+            if line.startswith("/"):
+                modules.update(_importable(line.strip()))
+    return modules
 
 
 def _importable(folder: str) -> list[str]:
-    names = files.names_in(folder)
-    modules = [name.removesuffix(".py") for name in names if name.endswith(".py") and name != "setup.py"]
-    return modules + [name for name in names if os.path.isfile(f"{folder}/{name}/__init__.py")]
+    modules = []
+    for name in files.names_in(folder):
+        if name.endswith(".py") and name != "setup.py":
+            modules.append(name.removesuffix(".py"))
+        if os.path.isfile(f"{folder}/{name}/__init__.py"):
+            modules.append(name)
+    return modules
+
+
+def _top_level_modules(info: str, known: set[str]) -> set[str]:
+    """What top_level.txt adds. It names a whole namespace, such as `google`, for a distribution with one part of it."""
+    left_out = {module.partition(".")[0] for module in known}
+    left_out.update(files.peek(f"{info}/namespace_packages.txt").split())
+    return {name.replace("/", ".") for name in files.peek(f"{info}/top_level.txt").split() if name not in left_out}
 
 
 def _owners(modules: dict[str, set[str]]) -> dict[str, list[str]]:
-    """A distribution owns each module of its own that is not inside another one of its own."""
+    """A distribution owns each of its modules that is not inside another of them."""
     owners: dict[str, list[str]] = {}
-    for distribution, own in sorted(modules.items()):
-        for name in {_outermost(module, own) for module in own}:
+    for distribution, names in sorted(modules.items()):
+        for name in {_outermost(module, names) for module in names}:
             owners.setdefault(name, []).append(distribution)
     return owners
 
 
-def _outermost(module: str, own: set[str]) -> str:
+def _outermost(module: str, among: set[str]) -> str:
     end = module.find(".")
-    while end >= 0 and module[:end] not in own:
+    while end >= 0:
+        if module[:end] in among:
+            return module[:end]
         end = module.find(".", end + 1)
-    return module if end < 0 else module[:end]
+    return module
+
+
+def _divide_namespaces(owners: dict[str, list[str]], modules: dict[str, set[str]]) -> None:
+    """Where several distributions ship the same __init__.py, as old namespace packages do, the next word decides."""
+    namespaces = [name for name, distributions in owners.items() if len(distributions) > 1]
+    for namespace in namespaces:
+        sharers = {distribution: modules[distribution] - {namespace} for distribution in owners[namespace]}
+        for name, distributions in _owners(sharers).items():
+            if len(distributions) < len(sharers):
+                owners[name] = distributions

@@ -27,3 +27,7 @@ urllib2 urlparse whichdb xmlrpclib
 SOMETIMES = frozenset(_SOME_RELEASES.split())
 ALWAYS = sys.stdlib_module_names - SOMETIMES
 PYTHON_2 = frozenset(_PYTHON_2.split())
+
+
+def is_always_standard(module: str) -> bool:
+    return module.partition(".")[0] in ALWAYS

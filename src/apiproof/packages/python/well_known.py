@@ -59,7 +59,7 @@ _NAMESPACES = {
     "zope": 2,
 }
 # Imported under their own names. A project's folder or wrapper is often named after one: alembic/, redis.py.
-_SAME = """
+_NOT_RENAMED = """
 aiofiles aiohttp aiokafka aiosqlite alembic altair anthropic anyio apscheduler arq arrow asgiref asyncpg authlib azure
 bcrypt black bokeh boto3 botocore bottle cachetools celery certifi cffi channels chardet chromadb click
 clickhouse_connect cloudflare cloudinary cohere colorama confluent_kafka coverage cryptography cython dagster dash dask
@@ -79,29 +79,50 @@ tqdm transformers trio tweepy twilio twisted typer typing_extensions ujson urlli
 websockets werkzeug wheel xarray xgboost yfinance
 """
 _DISTRIBUTIONS = dict(entry.split("=") for entry in _RENAMED.split())
-_FOLDED = _RENAMED.lower().replace("_", "-").replace(".", "-").replace("\n", " ")
+_SEARCHABLE = _RENAMED.lower().replace("_", "-").replace(".", "-").replace("\n", " ")
+_MOST_WORDS = 3  # in any import name above
+_HYPHENATED_NAMESPACES = ("azure", "google", "opentelemetry")  # the others keep their dots: zope.event
 
 
 def look_up(module: str) -> tuple[str, list[str]] | None:
     """The package's import name and its possible distributions, the likeliest first."""
     words = module.split(".")
-    for length in range(min(len(words), 3), 0, -1):
+    for length in range(min(len(words), _MOST_WORDS), 0, -1):
         name = ".".join(words[:length])
         if name in _DISTRIBUTIONS:
             return name, _DISTRIBUTIONS[name].split(",")
         if name in _NAMESPACES:
-            name = ".".join(words[: _NAMESPACES[name]])
-            stem, _, api = name.rpartition("_v")
-            if api[:1].isdigit():  # google.cloud.pubsub_v1
-                return name, _DISTRIBUTIONS.get(stem, canonical(stem)).split(",")
-            return name, [canonical(name) if words[0] in ("azure", "google", "opentelemetry") else name]
-    return (words[0], [words[0]]) if words[0].lower() in _SAME.split() else None
+            member = ".".join(words[: _NAMESPACES[name]])
+            return member, _distributions_in_namespace(member)
+    top = words[0]
+    if top.lower() in _NOT_RENAMED.split():
+        return top, [top]
+    return None
 
 
 def other_names(name: str) -> list[str]:
     """Every import and distribution name that the table ties to this one."""
     wanted = canonical(name)
-    if not any(f"{before}{wanted}{after}" in _FOLDED for before, after in (" =", "= ", "=,", ",,", ", ")):
+    if not _is_in_table(wanted):
         return []
-    rows = ([module, *distributions.split(",")] for module, distributions in _DISTRIBUTIONS.items())
-    return [each for row in rows if wanted in map(canonical, row) for each in row]
+    names = []
+    for module, distributions in _DISTRIBUTIONS.items():
+        row = [module, *distributions.split(",")]
+        if wanted in map(canonical, row):
+            names += row
+    return names
+
+
+def _distributions_in_namespace(package: str) -> list[str]:
+    unversioned, _, api_version = package.rpartition("_v")
+    if api_version[:1].isdigit():  # google.cloud.pubsub_v1
+        return _DISTRIBUTIONS.get(unversioned, canonical(unversioned)).split(",")
+    if package.partition(".")[0] in _HYPHENATED_NAMESPACES:
+        return [canonical(package)]
+    return [package]
+
+
+def _is_in_table(name: str) -> bool:
+    """A search of the text, which is much quicker than making every name in the table canonical."""
+    spellings = (f" {name}=", f"={name} ", f"={name},", f",{name},", f",{name} ")
+    return any(spelling in _SEARCHABLE for spelling in spellings)

@@ -1,0 +1,126 @@
+"""Reads a layout from package.json, deno.json and the configs beside them. Only a cache miss needs this."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from apiproof.packages.node import aliases, frameworks
+from apiproof.support.cache import Inputs, cached
+from apiproof.support.documents import at, expand, read_json, string, strings, table
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+# Of the ranges for one package, the last wins.
+_DEPENDENCY_SECTIONS = ("peerDependencies", "optionalDependencies", "devDependencies", "dependencies")
+
+
+def read_layout(inputs: Inputs, folders: Sequence[str]) -> dict[str, Any]:
+    """The fields of a `Layout`, as plain data for the cache. The folders go upward, and the nearest one wins."""
+    declared: dict[str, str] = {}
+    own_packages: set[str] = set()
+    paths: list[aliases.PathPattern] = []
+    prefixes: list[str] = []
+    import_map: dict[str, str] = {}
+    for path in reversed(folders):
+        folder = _ConfigFolder(inputs, path)
+        declared.update(folder.dependencies())
+        own_packages.update(folder.own_packages())
+        paths += folder.path_patterns()
+        prefixes += folder.alias_prefixes()
+        import_map.update(folder.import_map())
+        for framework in frameworks.in_use(folder.names, declared):
+            prefixes += framework.aliases
+            if framework.source_root:
+                paths.append(("*", [f"{path}/{framework.source_root}/*"]))
+    return {
+        "declared": declared,
+        "own_packages": own_packages,
+        "paths": paths,
+        "aliases": prefixes,
+        "import_map": import_map,
+    }
+
+
+class _ConfigFolder:
+    def __init__(self, inputs: Inputs, path: str) -> None:
+        self.names = inputs.names(path)
+        self._inputs = inputs
+        self._path = path
+        self._manifest = self._json("package.json")
+        self._deno = self._json("deno.json") or self._json("deno.jsonc")
+        self._bundler_configs = aliases.bundler_configs(inputs, path, self.names)
+
+    def dependencies(self) -> dict[str, str]:
+        return _merge_specs([self._manifest.get(section) for section in _DEPENDENCY_SECTIONS])
+
+    def import_map(self) -> dict[str, str]:
+        import_map = self._json(string(self._deno.get("importMap")) or "import_map.json")
+        return _merge_specs([import_map.get("imports"), self._deno.get("imports")])
+
+    def own_packages(self) -> list[str]:
+        """The name of the package here, and those of its workspace's members."""
+        names = strings([self._manifest.get("name"), self._deno.get("name")])
+        if patterns := self._workspace_patterns():
+            key = repr((self._path, patterns))
+            names += cached(
+                "node-workspace", key, lambda inputs: _member_names(inputs, self._path, patterns), self._inputs
+            )
+        return names
+
+    def path_patterns(self) -> list[aliases.PathPattern]:
+        return [
+            *aliases.typescript_paths(self._inputs, self._path, self.names),
+            *aliases.bundler_roots(self._bundler_configs, self._path),
+        ]
+
+    def alias_prefixes(self) -> list[str]:
+        return [
+            *aliases.bundler_aliases(self._bundler_configs),
+            *table(self._manifest.get("_moduleAliases")),  # module-alias
+            *table(self._manifest.get("alias")),  # Parcel
+            *aliases.literal_prefixes(table(at(self._manifest, "jest", "moduleNameMapper"))),
+        ]
+
+    def _workspace_patterns(self) -> list[str]:
+        return [
+            *strings(at(self._manifest, "workspaces", "packages") or self._manifest.get("workspaces")),
+            *strings(at(self._deno, "workspace", "members") or self._deno.get("workspace")),
+            *strings(self._json("lerna.json").get("packages")),
+            *_pnpm_patterns(self._inputs.text(f"{self._path}/pnpm-workspace.yaml")),
+        ]
+
+    def _json(self, name: str) -> dict[str, Any]:
+        return read_json(self._inputs, f"{self._path}/{name}")
+
+
+def _merge_specs(sections: list[object]) -> dict[str, str]:
+    specs = {}
+    for section in sections:
+        for name, spec in table(section).items():
+            specs[name] = string(spec)
+    return specs
+
+
+def _pnpm_patterns(text: str) -> list[str]:
+    """The `packages` list of a pnpm-workspace.yaml. A hook has no YAML parser."""
+    packages = re.search(r"(?m)^packages:(.*(?:\n(?:[ \t#-].*)?)*)", text)
+    if not packages:
+        return []
+    without_comments = re.sub(r"#.*", "", packages[1])
+    return re.findall(r"[!\w.*@][\w.*@/-]*", without_comments)
+
+
+def _member_names(inputs: Inputs, folder: str, patterns: list[str]) -> list[str]:
+    members = set()
+    for pattern in patterns:
+        if not pattern.startswith("!"):
+            members.update(expand(inputs, folder, pattern))
+    names = []
+    for member in members:
+        manifest = read_json(inputs, f"{member}/package.json") or read_json(inputs, f"{member}/deno.json")
+        if name := string(manifest.get("name")):
+            names.append(name)
+    return names
