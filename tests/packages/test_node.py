@@ -1,5 +1,8 @@
 import pytest
 
+from apiproof.packages.environments import environments_of
+from apiproof.project.project import Project
+from apiproof.source.imports import Import
 from tests.helpers import tools
 
 
@@ -41,6 +44,14 @@ def paths(**options):
         ("@salesforce/apex/A.b", {"sfdx-project.json": {}}),
         ("server-only", {"package.json": {"dependencies": {"next": "15"}}}),
         ("assert2", {"deno.json": {"imports": {"assert2": "jsr:@std/assert@1"}}}),
+        ("components/Button", {"components/Button.jsx": ""}),
+        ("components/Button.js", {"src/components/Button.tsx": ""}),
+        ("ui", {"package.json": {"dependencies": {"ui": "link:libs/ui"}}}),
+        ("ui", {"package.json": {"dependencies": {"ui": "portal:libs/ui"}}}),
+        ("ui", {"lerna.json": {"packages": ["libs/*"]}, "libs/a/package.json": {"name": "ui"}}),
+        ("@root/db", {"package.json": {"_moduleAliases": {"@root": "."}}}),
+        ("assets/x", {"vue.config.js": "config.resolve.alias.set('assets', x)"}),
+        ("kit", {"tsconfig.json": paths(paths={"*": ["${configDir}/libs/*"]}), "libs/kit.ts": ""}),
     ],
 )
 def test_never_third_party(box, specifier, files):
@@ -82,6 +93,42 @@ def test_never_third_party(box, specifier, files):
 def test_third_party(box, specifier, name, files):
     box.add(files)
     assert list(box.packages("web/stripe.ts", f"import x from '{specifier}'")) == [name]
+
+
+def test_an_empty_folder_under_the_base_url_awaits_its_code(box):
+    box.add({"jsconfig.json": paths(baseUrl=".")})
+    (box.root / "hooks").mkdir()
+    assert box.packages("a.js", "import 'hooks/new'") == {}
+
+
+@pytest.mark.parametrize(
+    ("specifier", "kind"), [("https://example.invalid/kit.js", "third_party"), ("\0commonjs-helpers", "stdlib")]
+)
+def test_what_has_no_package(box, specifier, kind):
+    environment = environments_of(Project.around(str(box.root))).at("npm", str(box.root))
+    [origin] = environment.origins(Import(specifier, 1), str(box.root / "a.js"))
+    assert (origin.kind, origin.package) == (kind, None)
+
+
+@pytest.mark.parametrize(
+    ("specifier", "files", "is_a_use"),
+    [
+        ("swiper/swiper.css", {}, False),
+        ("icons/arrow.svg?react", {}, False),
+        ("@fontsource/inter", {}, False),
+        ("@fontsource-variable/inter", {}, False),
+        ("geojson", {"package.json": {"devDependencies": {"@types/geojson": "7"}}}, False),
+        ("geojson", {"node_modules/@types/geojson/package.json": {}}, False),
+        ("@a/b", {"package.json": {"devDependencies": {"@types/a__b": "1"}}}, False),
+        ("swiper", {}, True),
+        ("express", {"package.json": {"dependencies": {"express": "5", "@types/express": "5"}}}, True),
+    ],
+)
+def test_assets_and_types_are_no_use_of_a_package(box, specifier, files, is_a_use):
+    box.add(files)
+    [origin] = box.origins("a.ts", f"import x from '{specifier}'")
+    assert origin.package
+    assert origin.is_a_use == is_a_use
 
 
 def test_the_nearest_node_modules_and_an_npm_alias(box):

@@ -37,11 +37,51 @@ PROJECT = '[project]\nname = "{}"\n'
             "deep",
             {"pyproject.toml": '[tool.uv.workspace]\nmembers = ["a/b/c/d/*"]', "a/b/c/d/e/src/deep/__init__.py": ""},
         ),
+        ("vendors/stripe/pay.py", "stripe.client", {"vendors/stripe/__init__.py": "", "vendors/stripe/client.py": ""}),
+        ("backend/acme/new/a.py", "acme", {}),
+        ("a.py", "acme_kit", {"pyproject.toml": PROJECT.format("Acme-Kit")}),
+        (".tools/a.py", "acme", {".tools/acme/b.py": ""}),
+        ("a.py", "acme", {"far/acme/b.py": ""}),
+        ("a.py", "flask", {"pytest.ini": "[pytest]\npythonpath = one lib", "lib/flask.py": ""}),
+        (
+            "a.py",
+            "flask",
+            {
+                "pyproject.toml": '[tool.hatch.build.targets.wheel]\npackages = ["lib/flask"]',
+                "lib/flask/__init__.py": "",
+            },
+        ),
+        ("a.py", "flask", {"pyproject.toml": '[tool.uv.sources.a]\npath = ".libs/a"', ".libs/a/flask.py": ""}),
+        ("a.py", "flask", {"requirements.txt": "-e ./.libs/a", ".libs/a/flask.py": ""}),
     ],
 )
 def test_never_third_party(box, path, module, files):
     box.add(files)
     assert box.packages(path, f"import {module}\n") == {}
+
+
+@pytest.mark.parametrize(
+    ("statement", "kind"),
+    [("from .stripe import pay", "first_party"), ("import os.path", "stdlib"), ("from json import loads", "stdlib")],
+)
+def test_what_an_import_says_by_itself(box, statement, kind):
+    assert [origin.kind for origin in box.origins("a.py", statement)] == [kind]
+
+
+@pytest.mark.parametrize(
+    ("path", "files"),
+    [
+        ("tests/a.py", ["src/redis/__init__.py"]),
+        ("tools/a.py", ["tools/redis.py"]),
+        ("api/views/a.py", ["api/pyproject.toml", "api/redis/__init__.py"]),
+        ("api/views/a.py", ["api/manage.py", "api/redis/__init__.py"]),
+        ("api/views/a.py", ["api/Pipfile", "api/redis/__init__.py"]),
+    ],
+)
+def test_a_module_on_the_path_wins_over_an_installed_package(box, path, files):
+    box.pretend_installed("redis", "5")
+    box.add(dict.fromkeys(files, ""))
+    assert box.packages(path, "import redis") == {}
 
 
 @pytest.mark.parametrize(
