@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from apiproof.packages.package import InstallCommands, canonical, install_command
 from apiproof.packages.python.layout import is_named_for_requirements, requirements_files
@@ -51,7 +50,7 @@ def declarations(inputs: Inputs, home: str, manifest: dict[str, object]) -> dict
     return commands
 
 
-def poetry_dependencies(manifest: dict[str, object]) -> list[dict[str, Any]]:
+def poetry_dependencies(manifest: dict[str, object]) -> list[dict[str, object]]:
     """Poetry's main table of dependencies, and that of each group."""
     poetry = at(manifest, "tool", "poetry")
     return [table(at(group, "dependencies")) for group in [poetry, *table(at(poetry, "group")).values()]]

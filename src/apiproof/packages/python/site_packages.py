@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import os
 import re
-from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from apiproof.packages.package import canonical
 from apiproof.support import files
 from apiproof.support.cache import Inputs
 from apiproof.support.documents import read_json, string
+from apiproof.support.struct import Struct
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 # Both match lines of a RECORD file.
 _MODULE_FILE = re.compile(r'^"?((?:\w+/)*\w+)(?:\.[\w-]+)?\.(?:py|pyi|pyc|so|pyd)"?(?:,|$)', re.MULTILINE)
@@ -18,7 +22,7 @@ _PATH_FILE = re.compile(r"^([^/,\n]+\.pth),", re.MULTILINE)
 _LONGEST_PATH = 4096
 
 
-class _Install(NamedTuple):
+class _Install(Struct):
     info: str  # its .dist-info or .egg-info, which is relative if it is in the site folder
     source: str  # the folder that it was installed from, if it was
 
