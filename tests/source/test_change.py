@@ -64,8 +64,8 @@ def test_an_edit_that_would_balloon_is_refused_before_it_is_made(change):
     ],
 )
 def test_languages(change, name, first, language):
-    found = change(None, "Write", name, content=f"{first}\nimport a\n")
-    assert (found and found.after.language) == language
+    written = change(None, "Write", name, content=f"{first}\nimport a\n")
+    assert (written.after.language if written else None) == language
 
 
 def test_an_edit_of_a_script(change):
@@ -93,13 +93,13 @@ def notebook(*cells, **metadata):
 def test_notebook_edits(change, edit, modules):
     before = notebook(("code", ["import old\n"]), ("markdown", "import words"))
     after = change(before, "NotebookEdit", "n.ipynb", new_source="import new", **edit).after
-    assert [it.module for it in after.imports()] == modules
+    assert [statement.module for statement in after.imports()] == modules
 
 
 def test_cells_are_read_one_by_one():
     cells = ["!pip install x\nimport a", "%%bash\nimport b", "'''", "%%time\nimport c"]
     code = code_in("n.ipynb", notebook(*(("code", cell) for cell in cells)), 1000)
-    assert [(it.module, it.line) for it in code.imports()] == [("a", 2), ("c", 7)]
+    assert [(statement.module, statement.line) for statement in code.imports()] == [("a", 2), ("c", 7)]
 
 
 def test_a_notebook_in_another_language():

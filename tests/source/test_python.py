@@ -4,9 +4,10 @@ from hypothesis import strategies as st
 
 from apiproof.source.imports import Import
 from apiproof.source.python import imports as python
-from apiproof.source.python import tolerant as python_tolerant
+from apiproof.source.python import tolerant
+from apiproof.source.python.syntax import is_module_name
 
-both = pytest.mark.parametrize("scan", [python.scan, python_tolerant.scan], ids=["ast", "tolerant"])
+both = pytest.mark.parametrize("scan", [python.scan, tolerant.scan], ids=["ast", "tolerant"])
 
 
 @both
@@ -43,13 +44,22 @@ def test_imports(scan, text, expected):
 @pytest.mark.parametrize("guard", ["TYPE_CHECKING", "typing.TYPE_CHECKING", "t.TYPE_CHECKING and x"])
 def test_type_only(scan, guard):
     text = f"if {guard}:\n    import a\n\n    if x:\n        import b\nelse:\n    import c\nimport d\n"
-    assert {it.module: it.type_only for it in scan(text)} == {"a": True, "b": True, "c": False, "d": False}
+    assert {statement.module: statement.type_only for statement in scan(text)} == {
+        "a": True,
+        "b": True,
+        "c": False,
+        "d": False,
+    }
 
 
 @both
 @pytest.mark.parametrize("guard", ["not TYPE_CHECKING", "TYPE_CHECKING or x"])
 def test_a_guard_that_also_runs(scan, guard):
     assert scan(f"if {guard}:\n    import a\n") == [Import("a", 2, ("a",))]
+
+
+def test_the_else_of_a_negated_guard_is_type_only():
+    assert python.scan("if not TYPE_CHECKING: pass\nelse: import a") == [Import("a", 2, ("a",), type_only=True)]
 
 
 def test_a_renamed_loader():
@@ -72,15 +82,18 @@ def test_a_renamed_loader():
     ids=lambda text: ascii(text[:20]),
 )
 def test_what_cannot_be_parsed_hides_nothing(trouble):
-    assert [(it.module, it.line) for it in python.scan(f"import a\n{trouble}\nimport b\n")] == [("a", 1), ("b", 3)]
+    assert [(statement.module, statement.line) for statement in python.scan(f"import a\n{trouble}\nimport b\n")] == [
+        ("a", 1),
+        ("b", 3),
+    ]
 
 
 def test_spaces_pasted_from_a_web_page():
-    assert [it.module for it in python.scan("from\xa0a import\xa0b\n")] == ["a"]
+    assert [statement.module for statement in python.scan("from\xa0a import\xa0b\n")] == ["a"]
 
 
 def test_lazy_imports():
-    assert [it.module for it in python.scan("lazy import a\nlazy from b import c\n")] == ["a", "b"]
+    assert [statement.module for statement in python.scan("lazy import a\nlazy from b import c\n")] == ["a", "b"]
 
 
 def test_the_codes_own_warnings_are_not_shown(recwarn):
@@ -108,7 +121,7 @@ def test_exactly_the_planted_imports_are_found(scan, parts):
         text += wrapper
         planted += [(name, text.count("\n") + 1)] if form in REAL else []
         text += form.format(name) + "\n"
-    assert [(it.module, it.line) for it in scan(text)] == planted
+    assert [(statement.module, statement.line) for statement in scan(text)] == planted
 
 
 PIECES = [
@@ -135,6 +148,6 @@ PIECES = [
 @both
 @given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join))
 def test_any_text_gives_names_on_real_lines(scan, text):
-    for found in scan(text):
-        assert 1 <= found.line <= text.count("\n") + 1
-        assert not found.module.strip(".") or python.is_module_name(found.module)
+    for statement in scan(text):
+        assert 1 <= statement.line <= text.count("\n") + 1
+        assert not statement.module.strip(".") or is_module_name(statement.module)

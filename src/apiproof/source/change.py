@@ -4,7 +4,17 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from apiproof.source.code import FILE_LIMIT, NOTEBOOK, Code, code_in, language_by_name, language_of, too_long
+from apiproof.source.code import (
+    FILE_LIMIT,
+    LONGEST_SHEBANG,
+    NOTEBOOK,
+    PYTHON,
+    Code,
+    code_in,
+    language_by_name,
+    language_of,
+    too_long,
+)
 from apiproof.support import files
 from apiproof.support.errors import Undecided
 from apiproof.support.struct import Struct
@@ -18,8 +28,8 @@ if TYPE_CHECKING:
 
 TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 CODE_LIMIT = 1_000_000  # characters; two scans of this much fit in a hook's two seconds
-_MOST_NAMES = 100
-_STRAIGHT = {0x2018: "'", 0x2019: "'", 0x201C: '"', 0x201D: '"'}
+_MOST_NAMES_TO_SKIM = 100  # with more, a full scan is as quick
+_STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
 
 class Change(Struct):
@@ -30,28 +40,33 @@ class Change(Struct):
 
     @cached_property
     def added_lines(self) -> list[int] | None:
-        """The numbers of those that the file did not have. None for a new file."""
+        """The numbers of the lines that the file did not have, whatever their indentation. None for a new file."""
         if not any(self.before.parts):
             return None
-        old = set(map(str.strip, self.before.text.split("\n")))
-        return [number for number, line in enumerate(self.after.text.split("\n"), 1) if line.strip() not in old]
+        old_lines = set(map(str.strip, self.before.text.split("\n")))
+        return [number for number, line in enumerate(self.after.text.split("\n"), 1) if line.strip() not in old_lines]
 
     def added(self, references: list[Reference]) -> list[Reference]:
-        lines = None if self.added_lines is None else set(self.added_lines)
-        return references if lines is None else [reference for reference in references if reference.line in lines]
+        """Those of the references that are on added lines."""
+        if self.added_lines is None:
+            return references
+        added_lines = set(self.added_lines)
+        return [reference for reference in references if reference.line in added_lines]
 
     def likely_references(self, imports: list[Import]) -> list[Reference]:
-        """Of these imports on added lines, by a look at only the statements that name them.
+        """The references to these imports on added lines, from a look at only the statements that name them.
 
         Some may be shadowed or guarded elsewhere, so a finding needs `after.references()`.
         """
-        names = {name for item in imports for name in (item.module.partition(".")[0], *item.bound)}
-        if not self.after.parts or self.after.language != "python" or len(names) > _MOST_NAMES:
+        names = set()
+        for statement in imports:
+            names.add(statement.module.partition(".")[0])
+            names.update(statement.bound)
+        if not self.after.parts or self.after.language != PYTHON or len(names) > _MOST_NAMES_TO_SKIM:
             return self.added(self.after.references())
-        from apiproof.source.python import references as python_references
+        from apiproof.source.python.references import skim
 
-        text = self.after.text
-        return self.added(python_references.scan(text, python_references.lines_using(text, names)))
+        return self.added(skim(self.after.text, names))
 
 
 def change_from(path: str, tool: str, arguments: dict[str, Any]) -> Change | None:
@@ -60,42 +75,55 @@ def change_from(path: str, tool: str, arguments: dict[str, Any]) -> Change | Non
         return None
     before = files.read_text(path, FILE_LIMIT) or ""
     change = change_between(path, [before], text_after(path, before, tool, arguments), CODE_LIMIT)
-    return change and change.replace(rewrites=tool == "Write")
+    if change is None:
+        return None
+    return change.replace(rewrites=tool == "Write")
 
 
 def change_between(path: str, before: list[str], after: str, limit: int) -> Change | None:
     """A merge has several texts before it. None if the file is not code."""
-    new = code_in(path, after, limit)
-    if new is None:
+    new_code = code_in(path, after, limit)
+    if new_code is None:
         return None
-    parts = tuple(part for text in before for part in _old_parts(path, text, limit))
-    return Change(path, Code(new.language, parts), new)
+    old_parts: list[str] = []
+    for text in before:
+        old_parts += _old_parts(path, text, limit)
+    return Change(path, Code(new_code.language, tuple(old_parts)), new_code)
 
 
 def text_after(path: str, text: str, tool: str, arguments: dict[str, Any]) -> str:
     if tool == "Write":
-        return _text(arguments, "content")
+        return _required_text(arguments, "content")
     if tool == "NotebookEdit":
         from apiproof.source import notebook
 
-        return notebook.edited(text, arguments)
+        return notebook.after_edit(text, arguments)
+    limit = FILE_LIMIT if language_by_name(path) == NOTEBOOK else CODE_LIMIT
     for edit in _edits(arguments):
-        text = _apply(text, edit, FILE_LIMIT if language_by_name(path) == NOTEBOOK else CODE_LIMIT)
+        text = _apply_edit(text, edit, limit)
     return text
 
 
 def new_text(arguments: dict[str, Any]) -> str:
     """All that the call writes, for when the file around it cannot be read."""
-    pieces = (edit.get(key) for edit in _edits(arguments) for key in ("content", "new_string", "new_source"))
-    return "\n".join(piece for piece in pieces if isinstance(piece, str))
+    return "\n".join(_texts_under(("content", "new_string", "new_source"), arguments))
 
 
 def _may_be_script(path: str, arguments: dict[str, Any]) -> bool:
-    starts = [files.head(path), *(edit.get(key) for edit in _edits(arguments) for key in ("content", "new_string"))]
-    return any(isinstance(start, str) and language_of(path, files.plain(start[:200])) for start in starts)
+    """Whether the file, or anything that is written into it, starts with a shebang that we know."""
+    texts = [files.head(path), *_texts_under(("content", "new_string"), arguments)]
+    return any(language_of(path, files.plain(text[:LONGEST_SHEBANG])) for text in texts)
+
+
+def _texts_under(keys: tuple[str, ...], arguments: dict[str, Any]) -> list[str]:
+    texts = []
+    for edit in _edits(arguments):
+        texts += [edit[key] for key in keys if isinstance(edit.get(key), str)]
+    return texts
 
 
 def _old_parts(path: str, text: str, limit: int) -> tuple[str, ...]:
+    """The old text may be over the limit, or a broken notebook, and the change that mends it is still checked."""
     if language_by_name(path) != NOTEBOOK:
         if len(text) > 2 * limit:
             raise too_long(limit)
@@ -108,28 +136,36 @@ def _old_parts(path: str, text: str, limit: int) -> tuple[str, ...]:
 
 
 def _edits(arguments: dict[str, Any]) -> list[dict[str, Any]]:
+    """MultiEdit has a list of them. The arguments of any other tool are its one edit."""
     edits = arguments.get("edits")
-    return [edit for edit in edits if isinstance(edit, dict)] if isinstance(edits, list) else [arguments]
+    if not isinstance(edits, list):
+        return [arguments]
+    return [edit for edit in edits if isinstance(edit, dict)]
 
 
-def _text(arguments: dict[str, Any], key: str) -> str:
+def _required_text(arguments: dict[str, Any], key: str) -> str:
     value = arguments.get(key)
     if not isinstance(value, str):
         raise Undecided(f"is changed by a call that has no {key}")
     return files.plain(value)
 
 
-def _apply(text: str, edit: dict[str, Any], limit: int) -> str:
-    old, new = _text(edit, "old_string"), _text(edit, "new_string")
+def _apply_edit(text: str, edit: dict[str, Any], limit: int) -> str:
+    old, new = _required_text(edit, "old_string"), _required_text(edit, "new_string")
     if not old:
         return new + text if text.strip() else new
-    if old not in text:
-        # The client matches straight quotes against curly ones.
-        start = text.translate(_STRAIGHT).find(old.translate(_STRAIGHT))
-        if start < 0:
-            raise Undecided("does not hold the text that the edit replaces")
-        old = text[start : start + len(old)]
+    old = _as_spelled_in(text, old)
     times = text.count(old) if edit.get("replace_all") else 1
     if len(text) + times * (len(new) - len(old)) > limit:
         raise too_long(limit)
     return text.replace(old, new, times)
+
+
+def _as_spelled_in(text: str, old: str) -> str:
+    """The client matches straight quotes against curly ones."""
+    if old in text:
+        return old
+    start = text.translate(_STRAIGHT_QUOTES).find(old.translate(_STRAIGHT_QUOTES))
+    if start < 0:
+        raise Undecided("does not hold the text that the edit replaces")
+    return text[start : start + len(old)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from apiproof.support.struct import Struct
 
-INSTANCE = "()"  # among the names: what calling the one before gave
+INSTANCE = "()"  # stands for a call among the names: `httpx.Client().get` has the names Client, () and get
 
 
 class Reference(Struct):
@@ -14,7 +14,7 @@ class Reference(Struct):
     module: str
     names: tuple[str, ...] = ()
     keyword: str = ""
-    settled: int = 0  # how many words of `dotted` are an earlier line's to answer for
+    settled: int = 0  # how many words at the start of `dotted` an earlier reference checks, such as the import
     is_guarded: bool = False  # the code allows for its being absent
 
     @property
@@ -23,10 +23,13 @@ class Reference(Struct):
 
     @property
     def is_checkable(self) -> bool:
-        """It goes beyond what an earlier line answers for, and not through an instance."""
-        is_new = bool(self.keyword) or self.dotted.count(".") >= self.settled
-        return is_new and not self.is_guarded and INSTANCE not in self.names
+        """Whether it adds a name or a keyword to what is settled, with no guard and not through an instance."""
+        if self.is_guarded or INSTANCE in self.names:
+            return False
+        word_count = self.dotted.count(".") + 1
+        return bool(self.keyword) or word_count > self.settled
 
 
 def is_ignored(line: str) -> bool:
+    """Whether the line has the comment `apiproof: ignore`."""
     return "apiproof:ignore" in line.lower().replace(": ", ":")

@@ -1,4 +1,8 @@
-"""Code that allows for a name's being absent. In doubt it does, since a false alarm is worse than a miss."""
+"""Recognises code that allows for a name's being absent. In doubt it does, since a false alarm is worse than a miss.
+
+A *probe* is an expression that asks what is installed: `hasattr(kit, "new")`, or `kit.__version__ < "2"`.
+A *flag* is a name that holds the answer of a probe: `has_new = hasattr(kit, "new")`.
+"""
 
 from __future__ import annotations
 
@@ -6,17 +10,28 @@ import _ast as ast
 import re
 from functools import cache
 
+from apiproof.source.python.syntax import last_name, names_in
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_CATCHES = {"ImportError", "ModuleNotFoundError", "AttributeError", "TypeError", "Exception", "BaseException"}
-_PROBES = {"hasattr", "getattr", "dir", "vars", "signature", "getfullargspec", "find_spec", "__dict__", "__all__"}
-_TELLING = (
-    r"(?i)version|platform|legacy|compat|support|avail|major|minor|^_*(has|have)_|_v?\d|\d_|[a-z]{2}\d+$"
+_ERRORS_OF_ABSENCE = {"ImportError", "ModuleNotFoundError", "AttributeError", "TypeError", "Exception", "BaseException"}
+_INSPECTORS = {"hasattr", "getattr", "dir", "vars", "signature", "getfullargspec", "find_spec", "__dict__", "__all__"}
+_NAME_OF_A_PROBE = (
+    r"(?i)version|platform|legacy|compat|support|avail|major|minor"
+    r"|^_*(has|have)_"
+    r"|_v?\d|\d_|[a-z]{2}\d+$"  # a version number, as in pydantic_v2 or py311
     r"|(^|_)(ver|old|new|modern)(_|$)"
 )
-_ANSWERS = (
+_NAME_OF_A_SKIP = r"(?i)skip|^needs|^requires|xfail|only|expectedFailure"
+_NAME_OF_A_SUPPRESSOR = r"(?i)suppress|raises|ignore"
+_NAME_OF_AN_EXIT = r"(?i)skip|exit|fail|abort"
+_CAMEL_CASE = r"[A-Z]\w*[a-z]"
+
+_EQUALITY_AND_MEMBERSHIP = (ast.Eq, ast.NotEq, ast.In, ast.NotIn)
+_JUMPS = (ast.Return, ast.Raise, ast.Continue, ast.Break)
+_VALUES_OF_FLAGS = (
     ast.Compare,
     ast.BoolOp,
     ast.UnaryOp,
@@ -26,105 +41,135 @@ _ANSWERS = (
     ast.ListComp,
     ast.GeneratorExp,
 )
-_SKIPS = r"(?i)skip|^needs|^requires|xfail|only|expectedFailure"
-_EXPECTS = r"(?i)suppress|raises|ignore"
-_LEAVES = r"(?i)skip|exit|fail|abort"
-
-
-def words(node: Any) -> list[str]:
-    """The names and attributes in an expression."""
-    found, nodes = [], [node]
-    for each in nodes:
-        kind = type(each)
-        if kind is ast.Name:
-            found.append(each.id)
-        elif kind is ast.Attribute:
-            found.append(each.attr)
-            nodes.append(each.value)
-        elif kind is not ast.Constant:
-            nodes += children(each)
-    return found
-
-
-def children(node: Any) -> list[Any]:
-    found: list[Any] = []
-    for field in node._fields:
-        value = getattr(node, field, None)
-        if type(value) is list:
-            found += [item for item in value if isinstance(item, ast.AST)]
-        elif getattr(value, "_fields", None):
-            found.append(value)
-    return found
-
-
-@cache
-def _is_telling(word: str) -> bool:
-    return word in _PROBES or bool(re.search(_TELLING, word))
 
 
 def is_probe(test: Any, flags: set[str]) -> bool:
-    """Whether it asks what is installed. `flags` are the names that hold such an answer."""
-    may_be_flag = type(test) is not ast.Compare or type(test.ops[0]) not in (ast.Eq, ast.NotEq, ast.In, ast.NotIn)
-    found = words(test)
-    is_flagged = any(word in flags or (may_be_flag and word[1:].isupper()) for word in found)
-    return is_flagged or any(map(_is_telling, found)) or ("os" in found and "name" in found)
+    # A name in capitals is taken for a flag from another file, but not in `kind == ADMIN`, where it is a constant.
+    compares_values = type(test) is ast.Compare and type(test.ops[0]) in _EQUALITY_AND_MEMBERSHIP
+    names = names_in(test)
+    for name in names:
+        if name in flags or _suggests_a_probe(name):
+            return True
+        if not compares_values and _is_in_capitals(name):
+            return True
+    return "os" in names and "name" in names
 
 
-def catches(handler: Any) -> bool:
-    """A name that is not in CamelCase is a variable, which may hold anything."""
-    names = [getattr(it, "id", None) or getattr(it, "attr", "") for it in getattr(handler.type, "elts", [handler.type])]
-    return any(name in _CATCHES or "Import" in name or not re.match(r"[A-Z]\w*[a-z]", name) for name in names)
+@cache
+def _suggests_a_probe(name: str) -> bool:
+    return name in _INSPECTORS or bool(re.search(_NAME_OF_A_PROBE, name))
 
 
-def expects_failure(manager: Any) -> bool:
-    return type(manager) is ast.Call and any(re.search(_EXPECTS, word) for word in words(manager.func))
+def _is_in_capitals(name: str) -> bool:
+    """The first letter does not count, so that a matrix called `X` is no flag."""
+    return name[1:].isupper()
+
+
+def flags_set_by(node: Any, flags: set[str]) -> list[str]:
+    """The new flags: the targets of an assignment of a probe, or a function that returns one."""
+    if type(node) is ast.FunctionDef:
+        for statement in node.body:
+            if type(statement) is ast.Return and _makes_a_flag(statement.value, flags):
+                return [node.name]
+        return []
+    targets = _assignment_targets(node)
+    if not targets or not _makes_a_flag(node.value, flags):
+        return []
+    names = []
+    for target in targets:
+        names += names_in(target)
+    return [name for name in names if name != "self"]
+
+
+def _assignment_targets(node: Any) -> list[Any]:
+    if type(node) is ast.Assign:
+        return node.targets
+    if type(node) in (ast.AnnAssign, ast.AugAssign, ast.NamedExpr):
+        return [node.target]
+    return []
+
+
+def _makes_a_flag(value: Any, flags: set[str]) -> bool:
+    """Stricter than `is_probe` about calls, since most of them make an ordinary value."""
+    if type(value) is ast.Call:
+        return any(name in _INSPECTORS or "version" in name.lower() for name in names_in(value))
+    return type(value) in _VALUES_OF_FLAGS and is_probe(value, flags)
+
+
+def constants_set_by(block: list[Any]) -> list[str]:
+    """The names that are given a literal. In a `try` these are flags: `has_kit = True` after `import kit`."""
+    names = []
+    for statement in block:
+        if type(statement) is ast.Assign and type(statement.value) is ast.Constant:
+            names += names_in(statement.targets[0])
+    return names
+
+
+def catches_absence(handler: Any) -> bool:
+    """Whether the `except` clause may catch what a missing module, name or keyword raises."""
+    for error in _elements(handler.type):
+        name = last_name(error)
+        may_be_anything = not re.match(_CAMEL_CASE, name)  # a bare `except`, or a variable
+        if name in _ERRORS_OF_ABSENCE or "Import" in name or may_be_anything:
+            return True
+    return False
+
+
+def expects_failure(context_manager: Any) -> bool:
+    """As `contextlib.suppress(...)` and `pytest.raises(...)` do."""
+    return type(context_manager) is ast.Call and _mentions(context_manager.func, _NAME_OF_A_SUPPRESSOR)
 
 
 def may_skip(decorator: Any) -> bool:
-    return any(re.search(_SKIPS, word) for word in words(getattr(decorator, "func", decorator)))
+    """Whether a test with this decorator may be skipped, or may fail."""
+    if type(decorator) is ast.Call:
+        return _mentions(decorator.func, _NAME_OF_A_SKIP)
+    return _mentions(decorator, _NAME_OF_A_SKIP)
 
 
-def leaves(block: list[Any]) -> bool:
-    """Whether what follows the block is reached only if the block was not run."""
-    last = block[-1] if block else None
+def exits(block: list[Any]) -> bool:
+    """Whether the block ends in a way that never reaches the code after it."""
+    if not block:
+        return False
+    last = block[-1]
     if type(last) is ast.Expr and type(last.value) is ast.Call:
-        return any(re.search(_LEAVES, word) for word in words(last.value.func))
-    return type(last) in (ast.Return, ast.Raise, ast.Continue, ast.Break)
-
-
-def is_an_answer(value: Any, flags: set[str]) -> bool:
-    """Whether a variable with this value says what is installed. Most calls' results do not."""
-    if type(value) is ast.Call:
-        return any(word in _PROBES or "version" in word.lower() for word in words(value))
-    return type(value) in _ANSWERS and is_probe(value, flags)
-
-
-def flags_set_by(statement: Any, flags: set[str]) -> list[str]:
-    """The names that now say what is installed: variables, attributes, or a function that returns such an answer."""
-    if type(statement) is ast.FunctionDef:
-        returned = (it.value for it in statement.body if type(it) is ast.Return and it.value)
-        return [statement.name] * any(is_an_answer(value, flags) for value in returned)
-    targets = getattr(statement, "targets", None) or [getattr(statement, "target", None)]
-    if not (targets[0] and getattr(statement, "value", None) and is_an_answer(statement.value, flags)):
-        return []
-    return [word for target in targets for word in words(target) if word != "self"]
+        return _mentions(last.value.func, _NAME_OF_AN_EXIT)
+    return type(last) in _JUMPS
 
 
 def has_import(block: list[Any]) -> bool:
     return any(type(statement) in (ast.Import, ast.ImportFrom) for statement in block)
 
 
-def tries_an_import(statement: Any) -> bool:
-    """Whether the code after a `try` runs only where its import worked, or only where it did not."""
-    handlers = [handler for handler in statement.handlers if catches(handler)]
-    gives_up = any(leaves(it.body) and type(it.body[-1]) is not ast.Raise for it in handlers)
-    return bool(handlers) and (leaves(statement.body) or (gives_up and has_import(statement.body)))
+def try_guards_the_rest(statement: Any) -> bool:
+    """Whether the code after a `try` runs only if the attempt failed, or only if an import in it worked."""
+    for handler in statement.handlers:
+        if not catches_absence(handler):
+            continue
+        if exits(statement.body):
+            return True
+        gives_up_quietly = exits(handler.body) and type(handler.body[-1]) is not ast.Raise
+        if gives_up_quietly and has_import(statement.body):
+            return True
+    return False
 
 
 def may_skip_the_rest(statement: Any, flags: set[str]) -> bool:
+    """An `assert` about a version, a `pytestmark` that skips, or an `importorskip` with a lowest version."""
     if type(statement) is ast.Assert:
-        return any("version" in word.lower() or word in flags for word in words(statement.test))
-    if type(statement) is ast.Assign and getattr(statement.targets[0], "id", "") == "pytestmark":
-        return any(map(may_skip, getattr(statement.value, "elts", [statement.value])))
+        return any("version" in name.lower() or name in flags for name in names_in(statement.test))
+    if type(statement) is ast.Assign and getattr(statement.targets[0], "id", None) == "pytestmark":
+        return any(may_skip(mark) for mark in _elements(statement.value))
     call = getattr(statement, "value", None)
-    return type(call) is ast.Call and "importorskip" in words(call.func) and len(call.args + call.keywords) > 1
+    if type(call) is not ast.Call:
+        return False
+    return len(call.args) + len(call.keywords) > 1 and "importorskip" in names_in(call.func)
+
+
+def _mentions(expression: Any, pattern: str) -> bool:
+    return any(re.search(pattern, name) for name in names_in(expression))
+
+
+def _elements(node: Any) -> list[Any]:
+    """Those of a tuple or a list, or else the node alone."""
+    return getattr(node, "elts", [node])

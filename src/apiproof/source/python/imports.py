@@ -1,66 +1,44 @@
-"""The imports in Python code, by `ast`."""
+"""The imports in Python code, read from its syntax tree."""
 
 from __future__ import annotations
 
-import _ast as ast  # the `ast` module adds only helpers, and a millisecond
+import _ast as ast
 import sys
 import warnings
-from bisect import bisect_left, bisect_right
+from functools import lru_cache
 
 from apiproof.source.imports import Import
+from apiproof.source.python import syntax
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
     from typing import Any
 
-LOADERS = ("import_module", "__import__")
 # Parsing costs about a second and 200 MB per megabyte. Python 3.10 also crashes on a very long chain of operators.
-_PARSED_UP_TO = 256 * 1024 if sys.version_info >= (3, 11) else 64 * 1024
+_LONGEST_PARSED = 256 * 1024 if sys.version_info >= (3, 11) else 64 * 1024
 _MOST_BRACES = 10_000  # before 3.12, parsing one f-string takes time that grows with the square of its fields
-_BLOCKS = ("body", "handlers", "cases", "orelse", "finalbody")
-_kept: list[tuple[str, Any]] = []
+_BLOCK_FIELDS = ("body", "handlers", "cases", "orelse", "finalbody")
 
 
 def scan(text: str) -> list[Import]:
+    """Every import of a literal name, by line. Any text is accepted, however broken."""
     if "import" not in text:
         return []
     tree = parse(text)
     if tree is None:
-        from apiproof.source.python import tolerant as python_tolerant
+        from apiproof.source.python import tolerant
 
-        return python_tolerant.scan(text)
-    found = list(_statements(tree))
-    if any(loader in text for loader in LOADERS):
-        found += list(_loads(tree, text, found))
-    return sorted(found, key=lambda item: item.line)
-
-
-def plain_import(name: str, alias: str | None, line: int, type_only: bool) -> Import:
-    return Import(name, line, (alias or name.partition(".")[0],), type_only)
+        return tolerant.scan(text)
+    imports = _import_statements(tree)
+    if any(loader in text for loader in syntax.LOADERS):
+        imports += _loader_calls(tree, text, _loader_names(imports))
+    return sorted(imports, key=lambda statement: statement.line)
 
 
-def from_import(module: str, names: list[tuple[str, str | None]], line: int, type_only: bool) -> Import:
-    names = [pair for pair in names if pair[0] != "*"]
-    return Import(module, line, tuple(alias or name for name, alias in names), type_only, tuple(n for n, _ in names))
-
-
-def is_module_name(text: str) -> bool:
-    """`import_module` also takes names such as app.migrations.0001_initial."""
-    first, *rest = text.lstrip(".").split(".")
-    return first.isidentifier() and all(part and f"_{part}".isidentifier() for part in rest)
-
-
+@lru_cache(maxsize=2)  # a file before and after a change
 def parse(text: str) -> Any:
-    """None if it does not parse, or would take too long. The last two trees are kept: a file before and after."""
-    global _kept
-    found = next((pair for pair in _kept if pair[0] == text), None) or (text, _parse(text))
-    _kept = [found, *(pair for pair in _kept if pair is not found)][:2]
-    return found[1]
-
-
-def _parse(text: str) -> Any:
-    if len(text) > _PARSED_UP_TO or text.count("{") > _MOST_BRACES:
+    """The syntax tree. None if the text does not parse, or would take too long."""
+    if len(text) > _LONGEST_PARSED or text.count("{") > _MOST_BRACES:
         return None
     warnings.filterwarnings("ignore", module="<source>")
     try:
@@ -69,52 +47,68 @@ def _parse(text: str) -> Any:
         return None
 
 
-def _statements(tree: Any) -> Iterator[Import]:
-    """Imports are statements, so expressions, which are most of the tree, are not visited."""
-    blocks = [(tree.body, False)]
-    while blocks:
-        block, type_only = blocks.pop()
+def needs_type_checking(test: Any) -> bool:
+    """Whether the condition is true only for a type checker: `TYPE_CHECKING`, or `TYPE_CHECKING and x`."""
+    if type(test) is ast.BoolOp and type(test.op) is ast.And:
+        return any(syntax.last_name(term) == "TYPE_CHECKING" for term in test.values)
+    return syntax.last_name(test) == "TYPE_CHECKING"
+
+
+def _is_not_type_checking(test: Any) -> bool:
+    return type(test) is ast.UnaryOp and type(test.op) is ast.Not and needs_type_checking(test.operand)
+
+
+def _import_statements(tree: Any) -> list[Import]:
+    """Only blocks of statements are visited. Expressions are most of a tree, and cannot hold one."""
+    imports = []
+    pending = [(tree.body, False)]
+    while pending:
+        block, type_only = pending.pop()
         for node in block:
             kind = type(node)
             if kind is ast.Import:
-                yield from (plain_import(name.name, name.asname, node.lineno, type_only) for name in node.names)
+                for alias in node.names:
+                    imports.append(syntax.plain_import(alias.name, alias.asname, node.lineno, type_only))
             elif kind is ast.ImportFrom:
-                names = [(name.name, name.asname) for name in node.names]
-                yield from_import("." * node.level + (node.module or ""), names, node.lineno, type_only)
+                module = "." * node.level + (node.module or "")
+                names = [(alias.name, alias.asname) for alias in node.names]
+                imports.append(syntax.from_import(module, names, node.lineno, type_only))
             elif kind is ast.If:
-                negated = type(node.test) is ast.UnaryOp and type(node.test.op) is ast.Not
-                blocks.append((node.body, type_only or needs_type_checking(node.test)))
-                blocks.append((node.orelse, type_only or (negated and needs_type_checking(node.test.operand))))
+                pending.append((node.body, type_only or needs_type_checking(node.test)))
+                pending.append((node.orelse, type_only or _is_not_type_checking(node.test)))
             elif hasattr(node, "body") or hasattr(node, "cases"):
-                blocks += [(getattr(node, field), type_only) for field in _BLOCKS if hasattr(node, field)]
+                pending += [(getattr(node, field), type_only) for field in _BLOCK_FIELDS if hasattr(node, field)]
+    return imports
 
 
-def needs_type_checking(test: Any) -> bool:
-    terms = test.values if type(test) is ast.BoolOp and type(test.op) is ast.And else [test]
-    return any(_last_name(term) == "TYPE_CHECKING" for term in terms)
+def _loader_names(imports: list[Import]) -> set[str]:
+    """`import_module` and `__import__`, and any other name that the file imports them under."""
+    names = set(syntax.LOADERS)
+    for statement in imports:
+        for member, local_name in zip(statement.members, statement.bound, strict=False):
+            if member in syntax.LOADERS:
+                names.add(local_name)
+    return names
 
 
-def _last_name(node: Any) -> str | None:
-    return getattr(node, "id", None) or getattr(node, "attr", None)
-
-
-def _loads(tree: Any, text: str, statements: list[Import]) -> Iterator[Import]:
-    """Calls of `import_module` or `__import__` with a literal name. Only nodes around such a word are visited."""
-    renamed = (pair for item in statements for pair in zip(item.members, item.bound, strict=False))
-    loaders = {*LOADERS, *(alias for name, alias in renamed if name in LOADERS)}
-    lines = [number for number, line in enumerate(text.split("\n"), 1) if any(name in line for name in loaders)]
+def _loader_calls(tree: Any, text: str, loaders: set[str]) -> list[Import]:
+    """Calls such as `import_module("a")`. Only the nodes on lines that mention a loader are visited."""
+    marked = syntax.MarkedLines(syntax.lines_mentioning(text.split("\n"), loaders))
+    imports = []
     nodes = [tree]
-    for node in nodes:
-        if type(node) is ast.Call and _last_name(node.func) in loaders:
-            name = next(iter(node.args or [word.value for word in node.keywords if word.arg == "name"]), None)
-            if type(name) is ast.Constant and isinstance(name.value, str) and is_module_name(name.value):
-                yield Import(name.value, node.lineno)
-        for value in vars(node).values():
-            children = value if type(value) is list else [value]
-            nodes += [child for child in children if isinstance(child, ast.AST) and _spans_one(child, lines)]
+    for node in nodes:  # a queue: children are added to it on the way
+        if type(node) is ast.Call and syntax.last_name(node.func) in loaders:
+            name = _name_argument(node)
+            if syntax.is_string(name) and syntax.is_module_name(name.value):
+                imports.append(Import(name.value, node.lineno))
+        nodes += [child for child in syntax.children(node) if marked.may_be_in(child)]
+    return imports
 
 
-def _spans_one(node: Any, lines: list[int]) -> bool:
-    if not hasattr(node, "lineno") or getattr(node, "decorator_list", None):
-        return True
-    return bisect_left(lines, node.lineno) < bisect_right(lines, node.end_lineno)
+def _name_argument(call: Any) -> Any:
+    if call.args:
+        return call.args[0]
+    for keyword in call.keywords:
+        if keyword.arg == "name":
+            return keyword.value
+    return None
