@@ -112,4 +112,6 @@ SCRAPS = [*"{}<>/`'\"= \n", "<script", "</script>", "<template>", "<a", "<!--", 
 
 @given(st.lists(st.sampled_from(SCRAPS) | st.text(max_size=3), max_size=40).map("".join), st.sampled_from(KINDS))
 def test_any_text_is_scanned(text, kind):
-    assert all(found.module in text and 1 <= found.line <= text.count("\n") + 1 for found in scan(text, kind))
+    assert all(
+        statement.module in text and 1 <= statement.line <= text.count("\n") + 1 for statement in scan(text, kind)
+    )

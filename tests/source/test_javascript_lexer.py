@@ -90,7 +90,7 @@ BROKEN = [
 
 
 def modules(text, *, jsx=True):
-    return [found.module for found in scan(text, jsx=jsx)]
+    return [statement.module for statement in scan(text, jsx=jsx)]
 
 
 @pytest.mark.parametrize(
@@ -162,7 +162,7 @@ def test_exactly_the_planted_imports_are_found(parts):
         if "@" in part:
             planted.append((f"m{number}", text.count("\n") + 1))
         text += part.replace("@", f"m{number}") + "\n;\n"
-    assert [(found.module, found.line) for found in scan(text, jsx=True)] == planted
+    assert [(statement.module, statement.line) for statement in scan(text, jsx=True)] == planted
 
 
 SCRAPS = [*"(){}[]<>/\\`'\"$*=,.:# \n", "import", "export", "require(", "from", "type", "as", "'x'", "${", "<a", "</a>"]
@@ -172,4 +172,4 @@ SCRAPS = [*"(){}[]<>/\\`'\"$*=,.:# \n", "import", "export", "require(", "from", 
 def test_any_text_is_scanned_and_harms_nothing_above_it(junk, jsx):
     first, *rest = scan(f"import 'first';\n{junk}", jsx=jsx)
     assert first == Import("first", 1)
-    assert all(found.module in junk and 2 <= found.line <= junk.count("\n") + 2 for found in rest)
+    assert all(statement.module in junk and 2 <= statement.line <= junk.count("\n") + 2 for statement in rest)
