@@ -16,6 +16,7 @@ import tarfile
 import tempfile
 from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 
 from measure import CACHE, CHECKOUT, ENV, LAUNCHER
 
@@ -80,6 +81,12 @@ FLOOR = 0.995
 ROW = "{:40} {:>7} {:>8} {:>8} {:>10} {:>9} {:>10} {:>11} {:>13} {:>10} {:>6} {:>10}"
 
 
+class Statement(NamedTuple):
+    line: int
+    module: str
+    type_only: bool
+
+
 def run(command: list[str], folder: Path, stdin: str = "") -> str:
     return subprocess.run(command, cwd=folder, input=stdin, stdout=subprocess.PIPE, text=True, check=True).stdout
 
@@ -115,92 +122,119 @@ def scan(path: Path, extra: str = "") -> list[Import]:
 
 def reads_to_the_end(path: Path, imports: list[Import]) -> bool:
     longer = scan(path, "\n<script>import 'end'</script>" if path.suffix in COMPONENTS else "\n;import 'end'")
-    return longer[:-1] == imports and [found.module for found in longer[-1:]] == ["end"]
+    return bool(longer) and longer[:-1] == imports and longer[-1].module == "end"
 
 
-def compare(path: Path, expected: list[tuple[int, str, bool]]) -> Counter[str]:
+def places(statements: Counter[Statement]) -> Counter[tuple[int, str]]:
+    return Counter((statement.line, statement.module) for statement in statements.elements())
+
+
+def compare(path: Path, statements: list[Statement]) -> Counter[str]:
     """Count what agrees in one file, and name on stderr what does not."""
-    theirs = Counter((line, module, type_only) for line, module, type_only in expected)
     imports = scan(path)
-    ours = Counter((found.line, found.module, found.type_only) for found in imports)
-    if not (whole := reads_to_the_end(path, imports)):
-        print(f"{path}: lost before the end", file=sys.stderr)
-    for label, entries in (("missed", theirs - ours), ("invented", ours - theirs)):
-        for line, module, type_only in entries:
-            print(f"{path}:{line}: {label} {module!r}, type_only={type_only}", file=sys.stderr)
-    places = Counter(entry[:2] for entry in theirs.elements()) & Counter(entry[:2] for entry in ours.elements())
-    return Counter(
+    expected = Counter(statements)
+    actual = Counter(Statement(statement.line, statement.module, statement.type_only) for statement in imports)
+    counts = Counter(
         files=1,
-        whole=int(whole),
-        expected=theirs.total(),
-        found=ours.total(),
-        right=places.total(),
-        typed=(theirs & ours).total(),
+        expected=expected.total(),
+        found=actual.total(),
+        right=(places(expected) & places(actual)).total(),
+        typed=(expected & actual).total(),
     )
+    if reads_to_the_end(path, imports):
+        counts["whole"] = 1
+    else:
+        print(f"{path}: lost before the end", file=sys.stderr)
+    for label, differences in (("missed", expected - actual), ("invented", actual - expected)):
+        for line, module, type_only in differences:
+            print(f"{path}:{line}: {label} {module!r}, type_only={type_only}", file=sys.stderr)
+    return counts
 
 
-def compare_kinds(root: Path, answers: dict[str, list[tuple[int, str, bool]] | None]) -> Counter[str]:
-    """Judge `apiproof imports` by Node's own list of built-ins, and by what the package says that it depends on."""
-    manifest = json.loads((root / "package.json").read_text())
-    declared = {name for key, names in manifest.items() if key.lower().endswith("dependencies") for name in names or ()}
-    built_in = run(["node", "-p", "require('module').builtinModules.join(' ')"], root).split()
+class KindOracle:
+    """Knows what is third-party from Node's own list of built-ins, and from what the package says it depends on."""
 
-    def is_third_party(module: str) -> bool | None:
-        name = "/".join(module.split("/")[: 1 + module.startswith("@")])
-        if module in built_in or module.startswith((".", "#", "node:")) or name == manifest["name"]:
+    def __init__(self, root: Path) -> None:
+        manifest = json.loads((root / "package.json").read_text())
+        self._own_name = manifest["name"]
+        self._built_in = run(["node", "-p", "require('module').builtinModules.join(' ')"], root).split()
+        self._declared: set[str] = set()
+        for key, names in manifest.items():
+            if key.lower().endswith("dependencies") and names:
+                self._declared.update(names)
+
+    def is_third_party(self, module: str) -> bool | None:
+        parts_in_name = 2 if module.startswith("@") else 1
+        name = "/".join(module.split("/")[:parts_in_name])
+        if module in self._built_in or module.startswith((".", "#", "node:")) or name == self._own_name:
             return False
-        return True if name in declared else None
+        return True if name in self._declared else None
 
-    judged = {
-        (path, line, module): is_third_party(module)
-        for path, found in answers.items()
-        for line, module, _ in (found if found and not path.endswith(".flow") and "/node_modules/" not in path else ())
-    }
+
+def compare_kinds(root: Path, parsed: dict[str, list[Statement]]) -> Counter[str]:
+    """Judge what `apiproof imports` calls third-party."""
+    oracle = KindOracle(root)
+    verdicts = {}
+    for path, statements in parsed.items():
+        if not path.endswith(".flow") and "/node_modules/" not in path:
+            for statement in statements:
+                verdicts[path, statement.line, statement.module] = oracle.is_third_party(statement.module)
+    decided = {place for place, verdict in verdicts.items() if verdict is not None}
+    expected = {place for place in decided if verdicts[place]}
+
     rows = json.loads(subprocess.check_output([LAUNCHER, "imports", "--json"], cwd=root, env=ENV))
-    ours = {(str(root / row["file"]), row["line"], row["module"]) for row in rows if row["kind"] == "third_party"}
-    flagged = {entry for entry in ours if judged.get(entry) is not None}
-    theirs = {entry for entry, verdict in judged.items() if verdict}
-    for entry in flagged ^ theirs:
-        print(*entry, "is" if entry in theirs else "is not", "third-party", file=sys.stderr)
-    undecided = sum(verdict is None for verdict in judged.values())
-    return Counter(third=len(theirs), flagged=len(flagged), agreed=len(flagged & theirs), undecided=undecided)
+    flagged = {(str(root / row["file"]), row["line"], row["module"]) for row in rows if row["kind"] == "third_party"}
+    flagged &= decided
+    for place in flagged ^ expected:
+        print(*place, "is" if place in expected else "is not", "third-party", file=sys.stderr)
+    undecided = len(verdicts) - len(decided)
+    return Counter(third=len(expected), flagged=len(flagged), agreed=len(flagged & expected), undecided=undecided)
 
 
 def measure(folder: Path, parsers: Path) -> Counter[str]:
     paths = sorted(str(path) for path in folder.rglob("*") if path.is_file() and path.suffix in SUFFIXES)
-    answers = json.loads(
-        run(["node", str(CHECKOUT / "benchmarks/oracle.mjs"), str(parsers)], folder, json.dumps(paths))
-    )
-    counts = compare_kinds(next(folder.iterdir()), answers)
-    for path, expected in answers.items():
-        counts += Counter(unparsed=1) if expected is None else compare(Path(path), expected)
+    oracle = ["node", str(CHECKOUT / "benchmarks/oracle.mjs"), str(parsers)]
+    counts: Counter[str] = Counter()
+    parsed = {}
+    for path, answer in json.loads(run(oracle, folder, json.dumps(paths))).items():
+        if answer is None:
+            counts["unparsed"] += 1
+        else:
+            parsed[path] = [Statement(*fields) for fields in answer]
+    counts += compare_kinds(next(folder.iterdir()), parsed)
+    for path, statements in parsed.items():
+        counts += compare(Path(path), statements)
     return counts
 
 
 def rates(counts: Counter[str]) -> list[float]:
     """Precision, recall, type_only on the imports that both sides found, files read to the end, and the kinds."""
-    pairs = [("right", "found"), ("right", "expected"), ("typed", "right"), ("whole", "files")]
-    pairs += [("agreed", "flagged"), ("agreed", "third")]
+
+    def share(part: str, whole: str, if_none: float) -> float:
+        return counts[part] / counts[whole] if counts[whole] else if_none
+
     return [
-        counts[part] / counts[whole] if counts[whole] else float(not counts[part] and whole in ("flagged", "third"))
-        for part, whole in pairs
+        share("right", "found", if_none=0),
+        share("right", "expected", if_none=0),
+        share("typed", "right", if_none=0),
+        share("whole", "files", if_none=0),
+        share("agreed", "flagged", if_none=1),  # a package may well have no dependencies
+        share("agreed", "third", if_none=1),
     ]
 
 
 def report(name: str, counts: Counter[str]) -> None:
+    sizes = (counts["files"], counts["unparsed"], counts["expected"])
     percentages = [f"{rate:.3%}" for rate in rates(counts)]
-    print(
-        ROW.format(
-            name,
-            counts["files"],
-            counts["unparsed"],
-            counts["expected"],
-            *percentages,
-            counts["third"],
-            counts["undecided"],
-        ),
-        flush=True,
-    )
+    print(ROW.format(name, *sizes, *percentages, counts["third"], counts["undecided"]), flush=True)
+
+
+def chosen_packages(chosen_set: str | None) -> list[str]:
+    specs = []
+    for name, packages in SETS.items():
+        if chosen_set in (None, name):
+            specs += packages
+    return specs
 
 
 def main() -> int:
@@ -214,7 +248,7 @@ def main() -> int:
     scanner = ("files", "unparsed", "imports", "precision", "recall", "type_only", "to the end")
     print(ROW.format("package", *scanner, "3rd precision", "3rd recall", "3rd", "undecided"))
     total: Counter[str] = Counter()
-    for spec in SETS[options.set] if options.set else [spec for specs in SETS.values() for spec in specs]:
+    for spec in chosen_packages(options.set):
         counts = measure(fetch(spec, cache), parsers)
         report(spec, counts)
         total += counts

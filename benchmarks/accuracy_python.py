@@ -13,15 +13,17 @@ import os
 import subprocess
 import sys
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from measure import CHECKOUT, ENV, LAUNCHER, RIVAL, sdist, virtualenv
 
 sys.path.insert(0, str(CHECKOUT / "src"))
 
+from apiproof.source.imports import Import
 from apiproof.source.python import imports as python
-from apiproof.source.python import tolerant as python_tolerant
+from apiproof.source.python import tolerant
 
 PROJECTS = [
     "django==5.2.1",
@@ -38,63 +40,104 @@ PROJECTS = [
 FLOOR = 0.995
 ROW = "{:22}{:>7}{:>9}{:>19}{:>19}{:>9}{:>19}{:>10}"
 ORACLE = str(Path(__file__).with_name("oracle.py"))
+SCANNERS = {"ast": python.scan, "tolerant": tolerant.scan}
+MEASURES = (*SCANNERS, "kind")
 
 
-def ask(venv: Path, question: str, subject: object) -> dict:
+class Statement(NamedTuple):
+    path: str
+    line: int
+    module: str
+
+    @property
+    def top_level(self) -> str:
+        return self.module.partition(".")[0]
+
+
+def ask_oracle(venv: Path, question: str, subject: object) -> dict:
     command = [venv / "bin/python", "-I", ORACLE, question]
     return json.loads(subprocess.run(command, input=json.dumps(subject), text=True, stdout=subprocess.PIPE).stdout)
 
 
-def score(name: str, ours: Counter[tuple], theirs: Counter[tuple]) -> dict[str, int]:
-    return {f"{name} right": (ours & theirs).total(), f"{name} found": ours.total(), name: theirs.total()}
+def score(name: str, actual: Counter[tuple], expected: Counter[tuple]) -> dict[str, int]:
+    return {f"{name} right": (actual & expected).total(), f"{name} found": actual.total(), name: expected.total()}
 
 
-def by_file(entries: Iterable[tuple]) -> Counter[tuple]:
-    return Counter({(path, module.partition(".")[0]) for path, _, module in entries})
+def print_differences(name: str, actual: Counter[tuple], expected: Counter[tuple]) -> None:
+    for label, statements in (("missed", expected - actual), ("invented", actual - expected)):
+        for statement in statements:
+            print(name, label, *statement, file=sys.stderr)
 
 
-def tally(counts: Counter[str], name: str, ours: Counter[tuple], theirs: Counter[tuple]) -> None:
-    counts.update(score(name, ours, theirs))
-    for label, entries in (("missed", theirs - ours), ("invented", ours - theirs)):
-        for entry in entries:
-            print(name, label, *entry, file=sys.stderr)
+def files_and_packages(statements: Iterable[Statement]) -> Counter[tuple]:
+    return Counter({(statement.path, statement.top_level) for statement in statements})
+
+
+def scan_files(scan: Callable[[str], list[Import]], paths: list[str]) -> Counter[Statement]:
+    statements: Counter[Statement] = Counter()
+    for path in paths:
+        imports = scan(Path(path).read_text("utf-8-sig", "replace"))
+        statements.update(Statement(path, statement.line, statement.module) for statement in imports)
+    return statements
+
+
+def third_party_by_apiproof(root: Path) -> set[Statement]:
+    rows = json.loads(subprocess.check_output([LAUNCHER, "imports", "--json"], cwd=root, env=ENV))
+    third_party = [row for row in rows if row["kind"] == "third_party"]
+    return {Statement(os.path.join(root, row["file"]), row["line"], row["module"]) for row in third_party}
+
+
+def third_party_by_rival(paths: list[str], undecided_names: set[str]) -> list[Statement]:
+    statements = []
+    for path, names in ask_oracle(virtualenv(*RIVAL), "flagged", paths).items():
+        statements += [Statement(path, 0, name) for name in names if name not in undecided_names]
+    return statements
+
+
+def measure_kinds(spec: str, root: Path, paths: list[str], statements: set[Statement]) -> Counter[str]:
+    names = sorted({statement.top_level for statement in statements})
+    subject = {"project": spec.partition("=")[0], "root": str(root), "names": names}
+    is_third_party = ask_oracle(virtualenv(spec, spec), "third-party", subject)
+    undecided_names = {name for name, answer in is_third_party.items() if answer is None}
+    decided = {statement for statement in statements if statement.top_level not in undecided_names}
+    expected = Counter(statement for statement in decided if is_third_party[statement.top_level])
+    actual = Counter(third_party_by_apiproof(root) & decided)
+    print_differences("kind", actual, expected)
+
+    counts = Counter(undecided=len(statements - decided))
+    counts.update(score("kind", actual, expected))
+    for name, flagged in (("apiproof", actual), ("little-loops", third_party_by_rival(paths, undecided_names))):
+        counts.update(score(name, files_and_packages(flagged), files_and_packages(expected)))
+    return counts
 
 
 def measure(spec: str) -> Counter[str]:
     root = sdist(spec)
     parser = virtualenv("tree-sitter", "tree-sitter==0.24.0", "tree-sitter-python==0.23.6")
-    paths = [str(path) for path in root.rglob("*") if path.suffix in (".py", ".pyi") and path.is_file()]
-    parsed = ask(parser, "statements", paths)
-    theirs = Counter((path, line, module) for path, found in parsed.items() for line, module in found)
+    sources = [str(path) for path in root.rglob("*") if path.suffix in (".py", ".pyi") and path.is_file()]
+    parsed = ask_oracle(parser, "statements", sources)
+    expected: Counter[Statement] = Counter()
+    for path, imports in parsed.items():
+        expected.update(Statement(path, line, module) for line, module in imports)
+
     counts = Counter(files=len(parsed))
-    for name, scan in (("ast", python.scan), ("tolerant", python_tolerant.scan)):
-        texts = ((path, Path(path).read_text("utf-8-sig", "replace")) for path in parsed)
-        tally(counts, name, Counter((path, it.line, it.module) for path, text in texts for it in scan(text)), theirs)
-
-    tops = sorted({module.partition(".")[0] for _, _, module in theirs})
-    question = {"project": spec.partition("=")[0], "root": str(root), "names": tops}
-    third_party = ask(virtualenv(spec, spec), "third-party", question)
-    decided = {entry for entry in theirs if third_party[entry[2].partition(".")[0]] is not None}
-    counts["undecided"] = len(theirs.keys() - decided)
-    rows = json.loads(subprocess.check_output([LAUNCHER, "imports", "--json"], cwd=root, env=ENV))
-    ours = {(os.path.join(root, it["file"]), it["line"], it["module"]) for it in rows if it["kind"] == "third_party"}
-    expected = {entry for entry in decided if third_party[entry[2].partition(".")[0]]}
-    tally(counts, "kind", Counter(ours & decided), Counter(expected))
-
-    flagged = ask(virtualenv(*RIVAL), "flagged", list(parsed))
-    rivals = {(path, 0, name) for path in flagged for name in flagged[path] if third_party.get(name, False) is not None}
-    for name, found in (("apiproof", ours & decided), ("little-loops", rivals)):
-        counts.update(score(name, by_file(found), by_file(expected)))
+    for name, scan in SCANNERS.items():
+        actual = scan_files(scan, list(parsed))
+        print_differences(name, actual, expected)
+        counts.update(score(name, actual, expected))
+    counts.update(measure_kinds(spec, root, list(parsed), set(expected)))
     return counts
 
 
 def rates(counts: Counter[str], name: str) -> tuple[float, float]:
+    """Precision and recall."""
     return counts[f"{name} right"] / counts[f"{name} found"], counts[f"{name} right"] / counts[name]
 
 
-def row(label: str, counts: Counter[str]) -> str:
-    ast, tolerant, kind = ("{:.2%} {:.2%}".format(*rates(counts, name)) for name in ("ast", "tolerant", "kind"))
-    return ROW.format(label, counts["files"], counts["ast"], ast, tolerant, counts["kind"], kind, counts["undecided"])
+def table_row(label: str, counts: Counter[str]) -> str:
+    by_ast, by_tolerant, kinds = ("{:.2%} {:.2%}".format(*rates(counts, name)) for name in MEASURES)
+    cells = (counts["files"], counts["ast"], by_ast, by_tolerant, counts["kind"], kinds, counts["undecided"])
+    return ROW.format(label, *cells)
 
 
 def main() -> int:
@@ -103,12 +146,13 @@ def main() -> int:
     total: Counter[str] = Counter()
     for spec in sys.argv[1:] or PROJECTS:
         counts = measure(spec)
-        print(row(spec, counts), flush=True)
+        print(table_row(spec, counts), flush=True)
         total += counts
-    print(row("total", total))
+    print(table_row("total", total))
     for name in ("apiproof", "little-loops"):
         print("{}, of {} pairs of a file and a package: {:.2%} {:.2%}".format(name, total[name], *rates(total, name)))
-    return int(min(rate for name in ("ast", "tolerant", "kind") for rate in rates(total, name)) < FLOOR)
+    worst = min(min(rates(total, name)) for name in MEASURES)
+    return 1 if worst < FLOOR else 0
 
 
 if __name__ == "__main__":
