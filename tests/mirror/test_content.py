@@ -1,6 +1,6 @@
 import pytest
 
-from apiproof.mirror.content import convert
+from apiproof.mirror.content import Format, convert
 
 
 @pytest.mark.parametrize(
@@ -19,10 +19,16 @@ from apiproof.mirror.content import convert
         ("<p><span hidden><p>x</p></span>a", "a"),
         ("a\x07&#x202e;\U000e0041b", "ab"),
         pytest.param("<div>" * 5000 + "a<p hidden>x", "a", id="deep"),
+        pytest.param("<div hidden>" + "<div>" * 5000 + "</div>" * 5000 + "x</div>a", "a", id="deep and hidden"),
+        ("<![CDATA[x]]><?x x?><soup>a</soup><video src=x></video>", "a"),
+        ("&#; &#; &#; <script>x</script>", "&#; &#; &#;"),
+        ("<pre><div>if a:</div><div>    b</div></pre>", "```\nif a:\n    b\n```"),
+        ("<table><tr><td><h1>a</h1><td>max_retries&nbsp;*</table>", "# a\n\nmax_retries *"),
+        ("<table><caption>c</caption><tr><td colspan=999>a<tr><td>1<td>2", "c\n\n| a |  |\n| --- | --- |\n| 1 | 2 |"),
     ],
 )
 def test_html(html, markdown):
-    assert convert(html.encode(), "html", url="https://docs.invalid/a/")[0] == markdown
+    assert convert(html.encode(), Format.HTML, url="https://docs.invalid/a/").markdown == markdown
 
 
 @pytest.mark.parametrize(
@@ -36,4 +42,4 @@ def test_html(html, markdown):
     ],
 )
 def test_charsets(data, charset):
-    assert convert(data, "html", charset)[0] == "“a”"
+    assert convert(data, Format.HTML, charset).markdown == "“a”"

@@ -1,69 +1,128 @@
-"""A page's bytes to clean Markdown and the links in it."""
+"""Turns a page's bytes into clean Markdown, and finds the links in it."""
 
 from __future__ import annotations
 
-import codecs
+import logging
 import os
 import re
 import unicodedata
+from dataclasses import dataclass
+from enum import Enum
 
-from apiproof.mirror import address, html_markdown, html_tree
+from bs4.dammit import EncodingDetector, UnicodeDammit
+
+from apiproof.mirror import address, html_markdown, html_page
 from apiproof.mirror.harvest import Skip
 from apiproof.support import files
 
-_BY_SUFFIX = {".html": "html", ".htm": "html", ".xhtml": "html", ".json": "json", ".yaml": "yaml", ".yml": "yaml"}
-_BY_SUFFIX |= dict.fromkeys((".md", ".mdx", ".markdown", ".txt", ".rst", ".adoc"), "text")
-_BY_WORD = {"html": "html", "json": "json", "yaml": "yaml", "openapi": "yaml", "markdown": "text", "x-rst": "text"}
-_DECLARED = re.compile(rb"<meta[^>]+charset\s*=\s*[\"']?([\w-]+)", re.IGNORECASE)
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it would report each damaged page on stderr
+
+
+class Format(Enum):
+    HTML = "html"
+    JSON = "json"
+    YAML = "yaml"
+    TEXT = "text"
+
+
+@dataclass(frozen=True)
+class Content:
+    markdown: str
+    links: list[str]  # absolute URLs
+
+
+_FORMAT_BY_SUFFIX = {
+    **dict.fromkeys((".html", ".htm", ".xhtml"), Format.HTML),
+    ".json": Format.JSON,
+    **dict.fromkeys((".yaml", ".yml"), Format.YAML),
+    **dict.fromkeys((".md", ".mdx", ".markdown", ".txt", ".rst", ".adoc"), Format.TEXT),
+}
+_FORMAT_BY_MEDIA_WORD = {
+    "html": Format.HTML,
+    "json": Format.JSON,
+    "yaml": Format.YAML,
+    "openapi": Format.YAML,
+    "markdown": Format.TEXT,
+    "x-rst": Format.TEXT,
+}
+# Pages that claim these rely on browsers reading them as Windows-1252, which UnicodeDammit tries after UTF-8.
+_MISLEADING_CHARSETS = ["iso-8859-1", "iso8859-1", "iso_8859-1", "latin-1", "latin1", "ascii", "us-ascii"]
+_CHARSET_SEARCH_BYTES = 4096
+_MAX_SHARE_OF_NULS = 0.05
+_INVISIBLE_CATEGORIES = ("Cc", "Cf", "Cs")  # control characters, format characters and surrogates
 _MARKDOWN_LINK = re.compile(r"\]\(([^()\s]{1,1000})[)\s]")
-_UNSEEN = ("Cc", "Cf", "Cs")
-_BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-_MOST_LINKS = 10_000
+_HAS_HOST_OR_SCHEME = re.compile(r"//|.*:")
+_MAX_LINKS = 10_000
 
 
-def kind_of(path: str, media_type: str = "") -> str | None:
-    by_suffix = _BY_SUFFIX.get(os.path.splitext(path)[1].lower())
-    if media_type == "text/plain":
-        return by_suffix if by_suffix in ("json", "yaml") else "text"
+def format_of(path: str, media_type: str = "") -> Format | None:
+    """None for what is not mirrored. The suffix counts only where the server's media type is vague."""
+    by_suffix = _FORMAT_BY_SUFFIX.get(os.path.splitext(path)[1].lower())
     if media_type in ("", "application/octet-stream"):
         return by_suffix
-    return next((kind for word, kind in _BY_WORD.items() if word in media_type), None)
+    if media_type == "text/plain":
+        return by_suffix if by_suffix in (Format.JSON, Format.YAML) else Format.TEXT
+    for word, page_format in _FORMAT_BY_MEDIA_WORD.items():
+        if word in media_type:
+            return page_format
+    return None
 
 
-def convert(data: bytes, kind: str, charset: str | None = None, url: str = "") -> tuple[str, list[str]]:
-    if kind == "html" and not charset and (declared := _DECLARED.search(data[:4096])):
-        charset = declared[1].decode()
-    text = _decoded(data, charset)
-    if text.count("\0") * 20 > len(text):
+def convert(data: bytes, page_format: Format, charset: str | None = None, url: str = "") -> Content:
+    """`url` is empty for a local file."""
+    text = _decode(data, page_format, charset)
+    if text.count("\0") > len(text) * _MAX_SHARE_OF_NULS:
         raise Skip("is not text")
-    if kind == "html":
-        document = html_tree.parse(text)
-        base = address.resolve(document.base, url) or url
-        targets = _resolved(document.links, base)
-        local = {} if url else {link: address.escaped(link.partition("#")[0]) for link in document.links}
-        shown = {link: path.partition("?")[0] for link, path in local.items() if not re.match(r"//|.*:", path)}
-        shown |= {link: address.shown(target) for link, target in targets.items() if not link.startswith("#")}
-        return _clean(html_markdown.render(document.root, shown)), list(targets.values())
-    if kind == "text":
-        return _clean(text), list(_resolved(_MARKDOWN_LINK.findall(text), url).values())
-    return html_markdown.fenced(_clean(text), kind), []
+    if page_format is Format.HTML:
+        return _convert_html(text, url)
+    if page_format is Format.TEXT:
+        urls = _resolve_links(_MARKDOWN_LINK.findall(text), url)
+        return Content(_without_invisible(text), list(urls.values()))
+    return Content(html_markdown.fenced(_without_invisible(text), page_format.value), [])
 
 
-def _resolved(links: list[str], base: str) -> dict[str, str]:
-    return {link: url for link in list(dict.fromkeys(links))[:_MOST_LINKS] if (url := address.resolve(link, base))}
+def _decode(data: bytes, page_format: Format, charset: str | None) -> str:
+    if page_format is Format.HTML and not charset:
+        # With `is_html`, UnicodeDammit would search far more, with a pattern that a hostile page can stall for hours.
+        start = data[:_CHARSET_SEARCH_BYTES]
+        charset = EncodingDetector.find_declared_encoding(start, is_html=True, search_entire_document=True)
+    declared = [charset] if charset else []
+    decoded = UnicodeDammit(data, user_encodings=declared, exclude_encodings=_MISLEADING_CHARSETS)
+    return files.plain(decoded.unicode_markup or "")
 
 
-def _decoded(data: bytes, charset: str | None) -> str:
-    if charset and not data.startswith(_BOMS):
-        try:
-            name = codecs.lookup(charset).name
-            # Browsers read these two as Windows-1252, and pages rely on it.
-            return files.plain(data.decode("cp1252" if name in ("iso8859-1", "ascii") else name, "replace"))
-        except (LookupError, ValueError):
-            pass
-    return files.Saved(data).text
+def _convert_html(text: str, url: str) -> Content:
+    page = html_page.parse(text)
+    urls = _resolve_links(page.links, address.resolve(page.base_href, url) or url)
+    link_targets = {} if url else _local_paths(page.links)
+    for link, target in urls.items():
+        if not link.startswith("#"):
+            link_targets[link] = address.redact_query(target)
+    markdown = html_markdown.render(page, link_targets)
+    return Content(_without_invisible(markdown), list(urls.values()))
 
 
-def _clean(text: str) -> str:
-    unseen = {ord(it): None for it in set(text) - {"\n", "\t"} if unicodedata.category(it) in _UNSEEN}
-    return text.translate(unseen).strip("\n")
+def _resolve_links(links: list[str], base: str) -> dict[str, str]:
+    """The URL of each link that leads to one."""
+    distinct = list(dict.fromkeys(links))
+    urls = {}
+    for link in distinct[:_MAX_LINKS]:
+        if url := address.resolve(link, base):
+            urls[link] = url
+    return urls
+
+
+def _local_paths(links: list[str]) -> dict[str, str]:
+    """The path of each link that leads from one local file to another."""
+    paths = {}
+    for link in links:
+        target = address.normalize_escapes(link.partition("#")[0])
+        if not _HAS_HOST_OR_SCHEME.match(target):
+            paths[link] = target.partition("?")[0]
+    return paths
+
+
+def _without_invisible(text: str) -> str:
+    characters = set(text) - {"\n", "\t"}
+    invisible = [ord(character) for character in characters if unicodedata.category(character) in _INVISIBLE_CATEGORIES]
+    return text.translate(dict.fromkeys(invisible)).strip("\n")

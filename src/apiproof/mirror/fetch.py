@@ -6,6 +6,7 @@ import gzip
 import io
 import zlib
 from dataclasses import dataclass
+from http import HTTPStatus
 from http.client import HTTPException, HTTPResponse
 from urllib import request
 
@@ -14,14 +15,14 @@ from apiproof.mirror.harvest import PAGE_BYTES, TOO_LARGE, Harvest, Skip
 
 AGENT = "apiproof"
 _HEADERS = {"User-Agent": f"{AGENT}/{__version__}", "Accept": "*/*", "Accept-Encoding": "gzip"}
-_REDIRECTS = (301, 302, 303, 307, 308)
-_SILENT_SECONDS = 30
+_REDIRECT_STATUSES = (301, 302, 303, 307, 308)
+_SOCKET_TIMEOUT = 30
 
 
 @dataclass(frozen=True)
-class Answer:
+class Response:
     status: int
-    location: str | None = None
+    redirect: str | None = None
     media_type: str = ""
     charset: str | None = None
     body: bytes = b""
@@ -29,39 +30,50 @@ class Answer:
 
 class Fetcher:
     def __init__(self, headers: dict[str, str], harvest: Harvest) -> None:
-        self._headers, self._harvest = _HEADERS | headers, harvest
+        self._headers = _HEADERS | headers
+        self._harvest = harvest
+        # The default opener would also follow redirects, and open file: and ftp: URLs.
         self._opener = request.OpenerDirector()
         for handler in (request.ProxyHandler(), request.HTTPHandler(), request.HTTPSHandler()):
             self._opener.add_handler(handler)
 
-    def get(self, url: str) -> Answer:
-        return self._harvest.in_time(lambda: self._get(url))
+    def get(self, url: str) -> Response:
+        return self._harvest.run_in_time(lambda: self._get(url))
 
-    def _get(self, url: str) -> Answer:
+    def _get(self, url: str) -> Response:
         try:
-            with self._opener.open(request.Request(url, headers=self._headers), timeout=_SILENT_SECONDS) as response:
-                headers = response.headers
-                if response.status != 200:
-                    return Answer(response.status, headers["Location"] if response.status in _REDIRECTS else None)
-                media_type = headers.get("Content-Type", "").partition(";")[0].strip().lower()
-                return Answer(200, None, media_type, headers.get_content_charset(), self._body(response))
+            with self._opener.open(request.Request(url, headers=self._headers), timeout=_SOCKET_TIMEOUT) as reply:
+                return self._read(reply)
         except (OSError, HTTPException, ValueError, EOFError, zlib.error) as error:
             raise Skip(f"cannot be fetched ({getattr(error, 'reason', error)})") from None
 
-    def _body(self, response: HTTPResponse) -> bytes:
-        if (response.length or 0) > PAGE_BYTES:
+    def _read(self, reply: HTTPResponse) -> Response:
+        if reply.status in _REDIRECT_STATUSES:
+            return Response(reply.status, redirect=reply.headers["Location"])
+        if reply.status != HTTPStatus.OK:
+            return Response(reply.status)
+        return Response(
+            reply.status,
+            media_type=reply.headers.get("Content-Type", "").partition(";")[0].strip().lower(),
+            charset=reply.headers.get_content_charset(),
+            body=self._read_body(reply),
+        )
+
+    def _read_body(self, reply: HTTPResponse) -> bytes:
+        if reply.length and reply.length > PAGE_BYTES:
             raise Skip(TOO_LARGE)
-        body = self._counted(response.read(PAGE_BYTES + 1))
-        if response.length:
+        body = self._read_within_limit(reply)
+        if reply.length:  # it counts down as the body is read
             raise Skip("was cut short")
-        encoding = response.headers.get("Content-Encoding", "").strip().lower()
+        encoding = reply.headers.get("Content-Encoding", "").strip().lower()
         if encoding in ("gzip", "x-gzip"):
-            return self._counted(gzip.GzipFile(fileobj=io.BytesIO(body)).read(PAGE_BYTES + 1))
+            return self._read_within_limit(gzip.GzipFile(fileobj=io.BytesIO(body)))
         if encoding not in ("", "identity"):
             raise Skip("is compressed in a way that was not asked for")
         return body
 
-    def _counted(self, data: bytes) -> bytes:
+    def _read_within_limit(self, stream: io.BufferedIOBase) -> bytes:
+        data = stream.read(PAGE_BYTES + 1)
         self._harvest.bytes_read += len(data)
         if len(data) > PAGE_BYTES:
             raise Skip(TOO_LARGE)

@@ -12,23 +12,23 @@ from apiproof.support import files
 from apiproof.support.errors import Undecided
 
 
-def gather(folder: str, shown: str, destination: str, harvest: Harvest) -> None:
-    for path in _paths(folder, destination):
-        kind = content.kind_of(path)
-        is_wanted = os.path.islink(path) or (kind and not os.path.isdir(path))
-        if harvest.is_late() or (is_wanted and harvest.is_full()):
+def gather(folder: str, source: str, destination: str, harvest: Harvest) -> None:
+    """`source` is the folder as reports name it."""
+    for path in _walk(folder, destination):
+        is_candidate = _is_candidate(path)
+        if harvest.is_late() or (is_candidate and harvest.is_full()):
             harvest.truncated = True
             return
-        if not is_wanted:
+        if not is_candidate:
             continue
-        source = os.path.normpath(f"{shown}/{os.path.relpath(path, folder)}")
+        page_source = os.path.normpath(f"{source}/{os.path.relpath(path, folder)}")
         try:
-            harvest.keep(source, _text(path, kind, harvest))
+            harvest.keep(page_source, _read_page(path, harvest))
         except (Skip, Undecided) as reason:
-            harvest.skip(source, str(reason))
+            harvest.skip(page_source, str(reason))
 
 
-def _paths(top: str, destination: str) -> Iterator[str]:
+def _walk(top: str, destination: str) -> Iterator[str]:
     folders = deque([top])
     while folders:
         folder = folders.popleft()
@@ -41,11 +41,19 @@ def _paths(top: str, destination: str) -> Iterator[str]:
             yield path
 
 
-def _text(path: str, kind: str | None, harvest: Harvest) -> str:
-    if os.path.islink(path) or not kind:
+def _is_candidate(path: str) -> bool:
+    """Every link counts, so that the user is told that it was left out."""
+    if os.path.islink(path):
+        return True
+    return content.format_of(path) is not None and not os.path.isdir(path)
+
+
+def _read_page(path: str, harvest: Harvest) -> str:
+    page_format = content.format_of(path)
+    if os.path.islink(path) or page_format is None:
         raise Skip("is a link")
-    if label.mirror_of(path):
+    if label.mirror_source(path):
         raise Skip("is a page of another mirror")
     data = files.read_bytes(path, PAGE_BYTES) or b""
     harvest.bytes_read += len(data)
-    return harvest.in_time(lambda: content.convert(data, kind))[0]
+    return harvest.run_in_time(lambda: content.convert(data, page_format)).markdown

@@ -1,40 +1,30 @@
-"""robots.txt as RFC 9309 has it. `urllib.robotparser` knows neither wildcards nor that the longest rule wins."""
+"""A site's robots.txt. `urllib.robotparser` knows neither wildcards nor that the longest rule wins; Protego does."""
 
 from __future__ import annotations
 
-from apiproof.mirror.address import escaped
+import re
+
+from protego import Protego
+
+_AGENT_LINE = re.compile(r"\s*user[-\s]*agent[:\s]+([^#/]*)", re.IGNORECASE)
 
 
 class Robots:
     def __init__(self, text: str, agent: str) -> None:
-        groups: dict[str, list[tuple[str, bool]]] = {}
-        readers: set[str] = set()
-        after_rule = False
-        for line in text.splitlines():
-            key, _, value = (part.strip() for part in line.partition("#")[0].partition(":"))
-            if key.lower() == "user-agent":
-                readers, after_rule = set() if after_rule else readers, False
-                if (name := value.partition("/")[0].lower()) in (agent, "*"):
-                    readers.add(name)
-                    groups.setdefault(name, [])
-            elif key.lower() in ("allow", "disallow"):
-                after_rule = True
-                for name in readers if value else ():
-                    groups[name].append((escaped(value), key.lower() == "allow"))
-        self._rules = groups.get(agent, groups.get("*", []))
+        self._agent = agent
+        lines = [_with_other_agents_merged(line, agent) for line in text.splitlines()]
+        self._rules = Protego.parse("\n".join(lines))
 
-    def allow(self, path: str) -> bool:
-        matching = ((len(pattern), allowed) for pattern, allowed in self._rules if _matches(pattern, path))
-        return max(matching, default=(0, True))[1]
+    def allows(self, url: str) -> bool:
+        return self._rules.can_fetch(url, self._agent)
 
 
-def _matches(pattern: str, path: str) -> bool:
-    first, *rest = (f"{pattern[:-1]}\n" if pattern.endswith("$") else pattern).split("*")
-    if not f"{path}\n".startswith(first):
-        return False
-    left = f"{path}\n"[len(first) :]
-    for piece in filter(None, rest):
-        _, found, left = left.partition(piece)
-        if not found:
-            return False
-    return True
+def _with_other_agents_merged(line: str, agent: str) -> str:
+    """Protego copies each rule for each agent of its group, so a file that names many could fill the memory."""
+    match = _AGENT_LINE.match(line)
+    if match is None:
+        return line
+    name = match[1].strip().lower()
+    if name in (agent, "*"):
+        return f"User-agent: {name}"
+    return "User-agent: other"

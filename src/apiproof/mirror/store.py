@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-from itertools import count
 
 from apiproof.mirror import label
 from apiproof.mirror.harvest import Page
@@ -14,11 +13,15 @@ from apiproof.support.text import digest
 
 DOCS = "docs"
 PREFIX = "docs-"
-_LEFT_BY_A_KILL = re.compile(r"\.[a-z0-9-]+-[0-9a-f]{8}\.md\.[0-9a-f]{8}\.tmp")
+_MAX_NAME_LENGTH = 100
+_MAX_STEM_LENGTH = 80
+_DIGEST_LENGTH = 8
+_TEMPORARY_PAGE = re.compile(r"\.[a-z0-9-]+-[0-9a-f]{8}\.md\.[0-9a-f]{8}\.tmp")  # as `files.write` names it
 
 
-def name_for(text: str) -> str:
-    return re.sub(r"[^a-z0-9.]+", "-", text.lower())[:100].strip(".-") or digest(text)[:8]
+def name_for(host_or_folder: str) -> str:
+    name = re.sub(r"[^a-z0-9.]+", "-", host_or_folder.lower())[:_MAX_NAME_LENGTH].strip(".-")
+    return name or digest(host_or_folder)[:_DIGEST_LENGTH]
 
 
 def folder_for(name: str) -> str:
@@ -26,6 +29,7 @@ def folder_for(name: str) -> str:
 
 
 def destination(root: str, name: str) -> str:
+    """The real path of the mirror's folder, if it is safe to write there."""
     relative = folder_for(name)
     path = files.own_path(root, relative)
     if os.path.islink(f"{root}/{relative}") or "/." in path.removeprefix(root):
@@ -33,31 +37,45 @@ def destination(root: str, name: str) -> str:
     return path
 
 
-def replace(folder: str, source: str, pages: list[Page]) -> None:
+def replace_pages(folder: str, source: str, pages: list[Page]) -> None:
+    """Write the pages, and remove those of earlier runs. Files that the user added or edited stay."""
     with files.Lock(folder):
         written: set[str] = set()
         for page in pages:
-            names = (_file_name(page.source, source, attempt) for attempt in count())
-            name = next(it for it in names if it not in written and _is_free(f"{folder}/{it}"))
+            name = _free_file_name(folder, page, source, written)
             files.write(f"{folder}/{name}", label.labelled(page, source, name).encode())
             written.add(name)
         for name in set(files.names_in(folder)) - written:
-            if label.is_ours(f"{folder}/{name}") or _is_half_written(folder, name):
-                files.remove(f"{folder}/{name}")
+            path = f"{folder}/{name}"
+            if label.is_untouched_page(path) or _is_left_by_killed_run(path):
+                files.remove(path)
 
 
-def _file_name(page: str, source: str, attempt: int) -> str:
-    """Flat, with no dots and always with a digest, so that no path gives a name that means something to a tool."""
-    path = page.split("/", 3)[-1] if "://" in page else page.removeprefix(f"{source}/")
+def _free_file_name(folder: str, page: Page, source: str, taken: set[str]) -> str:
+    """Flat, with no dots and always with a digest, so that no page gets a name like CLAUDE.md that a tool obeys."""
+    stem = _file_stem(page, source)
+    attempt = 0
+    while True:
+        page_digest = digest(f"{attempt} {page.source}")[:_DIGEST_LENGTH]
+        name = f"{stem}-{page_digest}.md"
+        if name not in taken and _may_overwrite(f"{folder}/{name}"):
+            return name
+        attempt += 1
+
+
+def _file_stem(page: Page, source: str) -> str:
+    is_url = "://" in page.source
+    path = page.source.split("/", 3)[-1] if is_url else page.source.removeprefix(f"{source}/")
     words = re.findall(r"[a-z0-9]+", re.sub(r"\.(html?|md)$", "", path.lower()))
-    return f"{'-'.join(words)[-80:].lstrip('-') or 'index'}-{digest(f'{attempt} {page}')[:8]}.md"
+    return "-".join(words)[-_MAX_STEM_LENGTH:].lstrip("-") or "index"
 
 
-def _is_free(path: str) -> bool:
-    return not os.path.lexists(path) or label.is_ours(path)
+def _may_overwrite(path: str) -> bool:
+    return not os.path.lexists(path) or label.is_untouched_page(path)
 
 
-def _is_half_written(folder: str, name: str) -> bool:
-    path = f"{folder}/{name}"
-    is_temporary = bool(_LEFT_BY_A_KILL.fullmatch(name)) and os.path.isfile(path)
-    return is_temporary and label.OPENING.startswith(files.head(path, len(label.OPENING)))
+def _is_left_by_killed_run(path: str) -> bool:
+    if not _TEMPORARY_PAGE.fullmatch(os.path.basename(path)) or not os.path.isfile(path):
+        return False
+    # The write may have stopped anywhere, even inside the label.
+    return label.OPENING.startswith(files.head(path, len(label.OPENING)))
