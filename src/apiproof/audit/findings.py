@@ -2,46 +2,60 @@
 
 from __future__ import annotations
 
-from apiproof.audit.comments import Comment, comments_in, unfounded
-from apiproof.audit.freshness import ALREADY_STALE, NEWLY_STALE, UNKNOWN, Standing, standings
-from apiproof.audit.upgrades import BREAKS, Upgrade, upgrades
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from apiproof.audit.comments import OutdatedComment, find_comments, outdated_comments
+from apiproof.audit.freshness import AuditedRecord, Freshness, audit_records
+from apiproof.audit.upgrades import Upgrade, Verdict, try_upgrades
 from apiproof.project.project import Project
 from apiproof.registry import store
 from apiproof.registry.evidence import registry_of
-from apiproof.registry.record import PROVEN, REFUTED
 from apiproof.support.errors import Undecided
-from apiproof.support.struct import Struct
-
-GROUPS = (NEWLY_STALE, ALREADY_STALE, REFUTED, UNKNOWN, PROVEN)
 
 
-class Findings(Struct):
-    standings: list[Standing]
+@dataclass(frozen=True)
+class Findings:
+    records: list[AuditedRecord]
     upgrades: list[Upgrade] | None  # None unless proofs were replayed
-    comments: list[Comment]
-    marked: list[str]  # the records' files
+    comments: list[OutdatedComment]
+    marked_files: list[str]  # of the records that this audit marked stale
     problems: list[str]
 
-    def group(self, name: str) -> list[Standing]:
-        return [standing for standing in self.standings if standing.group == name]
+    def records_that_are(self, freshness: Freshness) -> list[AuditedRecord]:
+        return [audited for audited in self.records if audited.freshness is freshness]
 
     @property
-    def breaks(self) -> bool:
-        return any(upgrade.verdict == BREAKS for upgrade in self.upgrades or ())
+    def breaking_upgrades(self) -> list[Upgrade]:
+        if self.upgrades is None:
+            return []
+        return [upgrade for upgrade in self.upgrades if upgrade.verdict is Verdict.BREAKS]
 
 
 def audit(
     project: Project, *, offline: bool, replay: bool, mark_stale: bool, index_timeout: float, proof_timeout: float
 ) -> Findings:
     problems = registry_of(project).unreadable()
-    comments = comments_in(project, problems.append)
-    found = standings(project, index_timeout, offline=offline)
-    tried = upgrades(found, project, proof_timeout) if replay else None
-    marked = []
-    for record in (each.record for each in found if mark_stale and each.group == NEWLY_STALE):
+    comments = find_comments(project, on_unreadable=problems.append)
+    records = audit_records(project, index_timeout, offline=offline)
+    upgrades = None
+    if replay:
+        upgrades = try_upgrades(records, project, proof_timeout)
+    marked_files = []
+    if mark_stale:
+        marked_files = _mark_newly_stale(records, project, on_failure=problems.append)
+    return Findings(records, upgrades, outdated_comments(comments, records, project), marked_files, problems)
+
+
+def _mark_newly_stale(records: list[AuditedRecord], project: Project, on_failure: Callable[[str], None]) -> list[str]:
+    marked_files = []
+    for audited in records:
+        if audited.freshness is not Freshness.NEWLY_STALE:
+            continue
         try:
-            store.mark_stale(project.root, record)
-            marked.append(record.file)
+            store.mark_stale(project.root, audited.record)
         except (Undecided, OSError) as error:
-            problems.append(f"{record.path} could not be marked stale: {getattr(error, 'strerror', error)}")
-    return Findings(found, tried, unfounded(comments, found, project), marked, problems)
+            on_failure(f"{audited.record.path} could not be marked stale: {getattr(error, 'strerror', error)}")
+        else:
+            marked_files.append(audited.record.file)
+    return marked_files

@@ -5,8 +5,10 @@ from __future__ import annotations
 import os
 import tempfile
 from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
 
-from apiproof.audit.freshness import UNKNOWN, Check, Standing
+from apiproof.audit.freshness import AuditedPackage, AuditedRecord
 from apiproof.audit.indexes import without_credentials
 from apiproof.audit.releases import is_newer
 from apiproof.packages.environments import environments_of
@@ -14,81 +16,123 @@ from apiproof.packages.overlays import Overlays
 from apiproof.packages.package import Package, same_version
 from apiproof.project.project import Project
 from apiproof.proofs.replay import CHANGED, COULD_NOT_RUN, LIVE, NO_PROOF, VERIFIED, Replay, replay
+from apiproof.registry.record import Record
 from apiproof.support.errors import Undecided
 from apiproof.support.parallel import in_parallel
-from apiproof.support.struct import Struct
-
-BREAKS, SAFE, HOLDS, NOT_REPLAYED = "breaks", "safe", "holds", "not replayed"
 
 
-class Upgrade(Struct):
+class Verdict(Enum):
+    BREAKS = "breaks"
+    SAFE = "safe"
+    HOLDS = "holds"  # the project already has the newest release
+    UNKNOWN = "unknown"
+    NOT_REPLAYED = "not replayed"
+
+
+@dataclass(frozen=True)
+class Upgrade:
     package: Package
-    version: str | None  # that proofs are replayed on
+    target_version: str | None  # the one that proofs are replayed on
     replays: list[Replay]  # of every record about the package
 
     @property
-    def verdict(self) -> str:
-        outcomes = {each.outcome for each in self.replays}
+    def verdict(self) -> Verdict:
+        outcomes = {result.outcome for result in self.replays}
         if CHANGED in outcomes:
-            return BREAKS
-        if COULD_NOT_RUN in outcomes or self.version is None:
-            return UNKNOWN
+            return Verdict.BREAKS
+        if COULD_NOT_RUN in outcomes or self.target_version is None:
+            return Verdict.UNKNOWN
         if VERIFIED not in outcomes:
-            return NOT_REPLAYED
-        return HOLDS if same_version(self.version, self.package.version or "") else SAFE
+            return Verdict.NOT_REPLAYED
+        if same_version(self.target_version, self.package.version or ""):
+            return Verdict.HOLDS
+        return Verdict.SAFE
 
 
-def upgrades(standings: Sequence[Standing], project: Project, timeout: float) -> list[Upgrade]:
-    """Only a record's own packages are upgraded for it, so that a break is blamed on no other."""
-    chosen = [standing for standing in standings if standing.checks]
+def try_upgrades(records: Sequence[AuditedRecord], project: Project, timeout: float) -> list[Upgrade]:
+    """One upgrade for each package, with those that break a claim first."""
+    about_packages = [audited for audited in records if audited.packages]
     with tempfile.TemporaryDirectory(prefix="apiproof-", ignore_cleanup_errors=True) as scratch:
-        shared: dict[tuple[str, ...], Overlays] = {}
-
-        def attempt(standing: Standing) -> Replay:
-            record = standing.record
-            if record.proof is None:
-                return Replay(record, NO_PROOF)
-            if record.proof.env:
-                return Replay(record, LIVE, f"it needs {', '.join(record.proof.env)}")
-            try:
-                specs = tuple(filter(None, (_spec(check, project) for check in standing.checks)))
-                overlays = shared.setdefault(specs, Overlays(specs, os.path.realpath(scratch)))
-            except Undecided as error:
-                return Replay(record, COULD_NOT_RUN, str(error))
-            result = replay(record, project, timeout=timeout, overlays=overlays if specs else None)
-            is_loaded = specs and result.packages and "timed out" not in (result.detail or "")
-            if (
-                result.outcome == COULD_NOT_RUN
-                and is_loaded
-                and replay(record, project, timeout=timeout).outcome == VERIFIED
-            ):
-                result = result.replace(
-                    outcome=CHANGED,
-                    detail=f"it runs today, and not on this release: {result.detail or 'see its claims'}",
-                )
-            return result.replace(detail=result.detail and without_credentials(result.detail))
-
-        results = in_parallel(attempt, chosen, "Replaying")
-    found: dict[tuple[str, str | None, str | None], Upgrade] = {}
-    for standing, result in zip(chosen, results, strict=True):
-        for check in standing.checks:
-            package, version = check.subject.package, _wanted(check)
-            upgrade = found.setdefault((package.key, package.version, version), Upgrade(package, version, []))
-            upgrade.replays.append(result)
-    return sorted(found.values(), key=lambda upgrade: (upgrade.verdict != BREAKS, upgrade.package.key))
+        replayer = _Replayer(project, os.path.realpath(scratch), timeout)
+        results = in_parallel(replayer.replay_on_newest, about_packages, "Replaying")
+    upgrades = _group_by_package(about_packages, results)
+    return sorted(upgrades, key=lambda upgrade: (upgrade.verdict is not Verdict.BREAKS, upgrade.package.key))
 
 
-def _wanted(check: Check) -> str | None:
+def _group_by_package(records: list[AuditedRecord], results: list[Replay]) -> list[Upgrade]:
+    upgrades = {}
+    for audited_record, result in zip(records, results, strict=True):
+        for audited_package in audited_record.packages:
+            package = audited_package.recorded.package
+            target_version = _target_version(audited_package)
+            key = (package.key, package.version, target_version)
+            if key not in upgrades:
+                upgrades[key] = Upgrade(package, target_version, replays=[])
+            upgrades[key].replays.append(result)
+    return list(upgrades.values())
+
+
+def _target_version(audited: AuditedPackage) -> str | None:
     """The newest release, unless the project is ahead of it, on a pre-release say."""
-    package, newest = check.subject.package, check.answer.newest
-    return package.version if is_newer(package.version, newest, package.ecosystem) else newest
+    package = audited.recorded.package
+    if is_newer(package.version, audited.releases.newest, package.ecosystem):
+        return package.version
+    return audited.releases.newest
 
 
-def _spec(check: Check, project: Project) -> str | None:
-    """None if that release is the one installed."""
-    package, version = check.subject.package, _wanted(check)
-    if version is None:
-        raise Undecided(f"there is no release of {package.distribution} to try: {check.answer.note}")
-    if package.installed and same_version(version, package.version or ""):
-        return None
-    return environments_of(project).at(package.ecosystem, check.subject.folder).spec(package, version)
+class _Replayer:
+    """Only a record's own packages are upgraded for it, so that a break is blamed on no other."""
+
+    def __init__(self, project: Project, scratch: str, timeout: float) -> None:
+        self._project = project
+        self._scratch = scratch
+        self._timeout = timeout
+        self._overlays_by_specs: dict[tuple[str, ...], Overlays] = {}
+
+    def replay_on_newest(self, audited: AuditedRecord) -> Replay:
+        record = audited.record
+        if record.proof is None:
+            return Replay(record, NO_PROOF)
+        if record.proof.env:
+            return Replay(record, LIVE, f"it needs {', '.join(record.proof.env)}")
+        try:
+            overlays = self._overlays_for(audited.packages)
+        except Undecided as error:
+            return Replay(record, COULD_NOT_RUN, str(error))
+        result = replay(record, self._project, timeout=self._timeout, overlays=overlays)
+        if overlays is not None and _failed_after_install(result) and self._passes_today(record):
+            detail = f"it runs today, and not on this release: {result.detail or 'see its claims'}"
+            result = result.replace(outcome=CHANGED, detail=detail)
+        if result.detail:
+            result = result.replace(detail=without_credentials(result.detail))
+        return result
+
+    def _overlays_for(self, packages: Sequence[AuditedPackage]) -> Overlays | None:
+        """None if the project already has every release that is to be tried."""
+        specs = self._specs_to_install(packages)
+        if not specs:
+            return None
+        # `setdefault` is one step, so threads that need the same releases share one build.
+        return self._overlays_by_specs.setdefault(specs, Overlays(specs, self._scratch))
+
+    def _specs_to_install(self, packages: Sequence[AuditedPackage]) -> tuple[str, ...]:
+        specs = []
+        for audited in packages:
+            package = audited.recorded.package
+            version = _target_version(audited)
+            if version is None:
+                raise Undecided(f"there is no release of {package.distribution} to try: {audited.releases.note}")
+            if package.installed and same_version(version, package.version or ""):
+                continue
+            environment = environments_of(self._project).at(package.ecosystem, audited.recorded.folder)
+            specs.append(environment.spec(package, version))
+        return tuple(specs)
+
+    def _passes_today(self, record: Record) -> bool:
+        return replay(record, self._project, timeout=self._timeout).outcome == VERIFIED
+
+
+def _failed_after_install(result: Replay) -> bool:
+    """A failed install or a timeout may be the machine's fault, and is never blamed on the release."""
+    timed_out = "timed out" in (result.detail or "")
+    return result.outcome == COULD_NOT_RUN and bool(result.packages) and not timed_out

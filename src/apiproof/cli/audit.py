@@ -25,17 +25,14 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    if options.offline and options.replay:
-        raise Undecided("--replay cannot go with --offline: it installs the newest releases. Run: apiproof verify")
-    if options.offline and not libraries.are_ready():
-        raise Undecided("apiproof's own environment is not built, and that needs the network. Run: apiproof doctor")
-    if options.output and os.path.exists(options.output) and not os.path.isfile(options.output):
-        raise Undecided(f"--output {options.output} is not a regular file")
+    _check_options(options)
     project = Project.checked()
     libraries.load()
-    from apiproof.audit import findings, report, view
+    from apiproof.audit.findings import audit
+    from apiproof.audit.json_report import as_json
+    from apiproof.audit.markdown_report import as_markdown
 
-    found = findings.audit(
+    findings = audit(
         project,
         offline=options.offline,
         replay=options.replay,
@@ -43,8 +40,19 @@ def run(options: Namespace) -> int:
         index_timeout=options.index_timeout,
         proof_timeout=options.timeout,
     )
-    text = json.dumps(view.as_json(found), indent=2) + "\n" if options.json else report.as_markdown(found)
-    print(text, end="")
+    report = json.dumps(as_json(findings), indent=2) + "\n" if options.json else as_markdown(findings)
+    print(report, end="")
     if options.output:
-        files.write(os.path.realpath(options.output), text.encode("utf-8", "replace"))
-    return int(found.breaks)
+        files.write(os.path.realpath(options.output), report.encode("utf-8", "replace"))
+    if findings.breaking_upgrades:
+        return 1
+    return 0
+
+
+def _check_options(options: Namespace) -> None:
+    if options.offline and options.replay:
+        raise Undecided("--replay cannot go with --offline: it installs the newest releases. Run: apiproof verify")
+    if options.offline and not libraries.are_ready():
+        raise Undecided("apiproof's own environment is not built, and that needs the network. Run: apiproof doctor")
+    if options.output and os.path.exists(options.output) and not os.path.isfile(options.output):
+        raise Undecided(f"--output {options.output} is not a regular file")

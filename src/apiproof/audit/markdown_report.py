@@ -1,0 +1,182 @@
+"""An audit's findings as Markdown. All text from a record, a file or an index goes through `_escape`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from apiproof.audit.comments import OutdatedComment
+from apiproof.audit.findings import Findings
+from apiproof.audit.freshness import AuditedPackage, AuditedRecord, Freshness, ReleaseStatus
+from apiproof.audit.upgrades import Upgrade, Verdict
+from apiproof.proofs.replay import LIVE, NO_PROOF, VERIFIED, Replay, said
+from apiproof.registry.record import FAIL, UNTESTED, Claim, Record
+from apiproof.support.text import count, one_line
+
+_VERDICT_WORDING = {
+    Verdict.SAFE: "safe to upgrade, as far as these claims go",
+    Verdict.HOLDS: "nothing to upgrade, and the claims hold",
+    Verdict.BREAKS: "a claim breaks",
+    Verdict.UNKNOWN: "unknown",
+    Verdict.NOT_REPLAYED: "unknown, since no proof was replayed",
+}
+_OUTCOME_WORDING = {NO_PROOF: "not replayed: it has no proof", LIVE: "not replayed"}
+_MAX_TEXT_LENGTH = 1000
+_INLINE_MARKUP = re.compile(
+    r"[\\`*\[\]<|~$]"
+    r"|&(?=#?\w+;)"  # an entity
+    r"|(?<![^\W_])_|_(?![^\W_])"  # an underscore, unless it is inside a word
+    r"|:(?=//)"  # a bare URL
+)
+# A backslash goes where this ends: before the mark of a heading, a quote or a bullet, or after an item's number.
+_BLOCK_START = re.compile(r"^(?=[#>+-])|^\d+(?=[.)](?: |$))")
+
+
+def as_markdown(findings: Findings) -> str:
+    blocks = [
+        "# apiproof audit",
+        _section("Summary", [*_summary(findings), *_package_table(findings.records)]),
+        _section("Newly stale", _record_lines(findings.records_that_are(Freshness.NEWLY_STALE))),
+        _section("Already stale", _record_lines(findings.records_that_are(Freshness.ALREADY_STALE))),
+        _section("Refuted", _record_lines(findings.records_that_are(Freshness.REFUTED))),
+        _section("Untested claims", _untested_lines(findings.records)),
+    ]
+    if findings.upgrades is not None:
+        blocks.append(_section("Upgrades", _upgrade_lines(findings.upgrades)))
+    blocks.append(_section("Verified shape comments to check", _comment_lines(findings.comments)))
+    if findings.problems:
+        blocks.append(_section("Problems", [f"- {_escape(problem)}" for problem in findings.problems]))
+    return "\n\n".join(blocks) + "\n"
+
+
+def _section(heading: str, lines: Iterable[str]) -> str:
+    body = "\n".join(lines) or "None."
+    return f"## {heading}\n\n{body}"
+
+
+def _summary(findings: Findings) -> Iterator[str]:
+    totals = [f"{len(findings.records_that_are(freshness))} {freshness.value}" for freshness in Freshness]
+    yield f"- {count(len(findings.records), 'record')}: {', '.join(totals)}."
+    untested = sum(len(audited.record.claims(UNTESTED)) for audited in findings.records)
+    yield f"- {count(untested, 'untested claim')}, and {count(len(findings.comments), 'comment')} to check."
+    if not_looked_up := [audited for audited in findings.records if not audited.packages]:
+        yield f"- Not looked up: {count(len(not_looked_up), 'record')} about no package that the project has."
+    if findings.marked_files:
+        yield f"- Marked {count(len(findings.marked_files), 'record')} stale."
+    if findings.problems:
+        yield f"- {count(len(findings.problems), 'problem')}, listed at the end."
+    if findings.breaking_upgrades:
+        names = dict.fromkeys(upgrade.package.distribution for upgrade in findings.breaking_upgrades)
+        yield f"- A claim breaks on the newest release of {_escape(', '.join(names))}."
+    elif findings.upgrades is None and _has_proofs_to_replay(findings):
+        yield "- To see what an upgrade would break, run `apiproof audit --replay`."
+
+
+def _has_proofs_to_replay(findings: Findings) -> bool:
+    return any(audited.record.proof for audited in findings.records_that_are(Freshness.NEWLY_STALE))
+
+
+def _package_table(records: list[AuditedRecord]) -> list[str]:
+    rows = set()
+    for audited in records:
+        for package in audited.packages:
+            rows.add(_package_row(package))
+    if not rows:
+        return []
+    header = ["| Package | From | Proven on | Project has | Newest | Status |", "|---|---|---|---|---|---|"]
+    return ["", *header, *sorted(rows, key=str.lower)]
+
+
+def _package_row(audited: AuditedPackage) -> str:
+    package = audited.recorded.package
+    status = audited.status.value
+    if audited.releases.note:
+        status += f": {audited.releases.note}"
+    versions = (audited.recorded.proven_version, package.version, audited.releases.newest)
+    cells = [_cell(text) for text in (package.distribution, package.ecosystem, *versions, status)]
+    return f"| {' | '.join(cells)} |"
+
+
+def _cell(text: str | None) -> str:
+    return _escape(text) if text else "-"
+
+
+def _record_lines(records: list[AuditedRecord]) -> Iterator[str]:
+    for audited in records:
+        yield f"{_record_bullet(audited.record)}: {_escape('; '.join(_reasons(audited)))}"
+        if audited.freshness is Freshness.REFUTED:
+            for claim in audited.record.claims(FAIL):
+                yield _claim_bullet(claim)
+
+
+def _reasons(audited: AuditedRecord) -> Iterator[str]:
+    if audited.state.reason:
+        yield audited.state.reason
+    for package in audited.packages:
+        if package.status is ReleaseStatus.NEWER_RELEASE:
+            yield _describe_newer_release(package)
+
+
+def _describe_newer_release(audited: AuditedPackage) -> str:
+    recorded = audited.recorded
+    news = f"{recorded.package.distribution} {audited.releases.newest} is out"
+    if recorded.proven_version:
+        return f"{news}, and it was proven on {recorded.proven_version}"
+    return f"{news}, and it names no version, but the project has {recorded.package.version}"
+
+
+def _untested_lines(records: list[AuditedRecord]) -> Iterator[str]:
+    for audited in records:
+        if claims := audited.record.claims(UNTESTED):
+            yield _record_bullet(audited.record)
+            for claim in claims:
+                yield _claim_bullet(claim)
+
+
+def _upgrade_lines(upgrades: list[Upgrade]) -> Iterator[str]:
+    for upgrade in upgrades:
+        title = f"{upgrade.package.distribution} {_version_change(upgrade)}"
+        yield f"- **{_escape(title)}**: {_VERDICT_WORDING[upgrade.verdict]}"
+        for result in upgrade.replays:
+            yield from _replay_lines(result)
+
+
+def _version_change(upgrade: Upgrade) -> str:
+    current, target = upgrade.package.version, upgrade.target_version
+    if current and target and current != target:
+        return f"{current} to {target}"
+    return current or target or ""
+
+
+def _replay_lines(result: Replay) -> Iterator[str]:
+    outcome = _OUTCOME_WORDING.get(result.outcome, result.outcome)
+    if result.detail:
+        outcome += f": {_escape(result.detail)}"
+    yield f"  {_record_bullet(result.record)}: {outcome}"
+    for comparison in result.claims:
+        if comparison.outcome != VERIFIED:
+            before, after = _escape(said(comparison.before)), _escape(said(comparison.after))
+            yield f"    - {_escape(comparison.after.claim)}: was {before}, now {after}"
+
+
+def _comment_lines(comments: list[OutdatedComment]) -> Iterator[str]:
+    for outdated in comments:
+        comment = outdated.comment
+        yield f"- {_escape(comment.file)}:{comment.line} cites {_escape(comment.record_path)}: {outdated.problem.value}"
+
+
+def _record_bullet(record: Record) -> str:
+    return f"- **{_escape(record.target)}** ({_escape(record.path)})"
+
+
+def _claim_bullet(claim: Claim) -> str:
+    if claim.observed:
+        return f"  - {_escape(claim.claim)} ({_escape(claim.observed)})"
+    return f"  - {_escape(claim.claim)}"
+
+
+def _escape(text: str) -> str:
+    """On one line, with nothing that Markdown reads as a link, a tag, a cell or the start of a block."""
+    line = one_line(text, _MAX_TEXT_LENGTH).strip()
+    line = _INLINE_MARKUP.sub(r"\\\g<0>", line)
+    return _BLOCK_START.sub(r"\g<0>\\", line)
