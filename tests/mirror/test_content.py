@@ -43,3 +43,8 @@ def test_html(html, markdown):
 )
 def test_charsets(data, charset):
     assert convert(data, Format.HTML, charset).markdown == "“a”"
+
+
+@pytest.mark.parametrize("charset", [None, "utf-8"])
+def test_one_bad_byte_garbles_nothing_else(charset):
+    assert convert("“a” ".encode() + b"\xe9", Format.HTML, charset).markdown == "“a” \ufffd"

@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-import logging
 import os
 import re
 import unicodedata
 from dataclasses import dataclass
 from enum import Enum
 
-from bs4.dammit import EncodingDetector, UnicodeDammit
+from bs4.dammit import EncodingDetector
 
 from apiproof.mirror import address, html_markdown, html_page
 from apiproof.mirror.harvest import Skip
 from apiproof.support import files
-
-logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it would report each damaged page on stderr
 
 
 class Format(Enum):
@@ -45,8 +42,8 @@ _FORMAT_BY_MEDIA_WORD = {
     "markdown": Format.TEXT,
     "x-rst": Format.TEXT,
 }
-# Pages that claim these rely on browsers reading them as Windows-1252, which UnicodeDammit tries after UTF-8.
-_MISLEADING_CHARSETS = ["iso-8859-1", "iso8859-1", "iso_8859-1", "latin-1", "latin1", "ascii", "us-ascii"]
+# Pages that claim these rely on browsers reading them as Windows-1252.
+_MEANT_AS_WINDOWS_1252 = ["iso-8859-1", "iso8859-1", "iso_8859-1", "latin-1", "latin1", "ascii", "us-ascii"]
 _CHARSET_SEARCH_BYTES = 4096
 _MAX_SHARE_OF_NULS = 0.05
 _INVISIBLE_CATEGORIES = ("Cc", "Cf", "Cs")  # control characters, format characters and surrogates
@@ -82,13 +79,18 @@ def convert(data: bytes, page_format: Format, charset: str | None = None, url: s
 
 
 def _decode(data: bytes, page_format: Format, charset: str | None) -> str:
+    """By the BOM, else as the server or the page declares, else as UTF-8. A bad byte costs only itself."""
+    data, by_bom = EncodingDetector.strip_byte_order_mark(data)
     if page_format is Format.HTML and not charset:
-        # With `is_html`, UnicodeDammit would search far more, with a pattern that a hostile page can stall for hours.
-        start = data[:_CHARSET_SEARCH_BYTES]
+        start = data[:_CHARSET_SEARCH_BYTES]  # the library's pattern is very slow on a long hostile page
         charset = EncodingDetector.find_declared_encoding(start, is_html=True, search_entire_document=True)
-    declared = [charset] if charset else []
-    decoded = UnicodeDammit(data, user_encodings=declared, exclude_encodings=_MISLEADING_CHARSETS)
-    return files.plain(decoded.unicode_markup or "")
+    encoding = (by_bom or charset or "utf-8").lower()
+    if encoding in _MEANT_AS_WINDOWS_1252:
+        encoding = "cp1252"
+    try:
+        return files.plain(data.decode(encoding, "replace"))
+    except (LookupError, ValueError):  # the page names an encoding that does not exist
+        return files.plain(data.decode("utf-8", "replace"))
 
 
 def _convert_html(text: str, url: str) -> Content:
