@@ -6,39 +6,49 @@ import json
 import os
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
 from apiproof.support import home, process
 from apiproof.support.documents import string, strings, table, tables
 from apiproof.support.errors import Undecided
-from apiproof.support.struct import Struct
 from apiproof.support.text import one_line
 
 
-class Ending(Struct):
+@dataclass(frozen=True)
+class Ending:
     failure: str | None = None  # the client or the API failed, or the time ran out
     out_of_turns: bool = False
-    text: str = ""  # the model's last words
+    text: str = ""  # the model's last message
     answer: dict[str, object] | None = None  # what it gave for the schema, if it did
 
 
 def find_client() -> str:
-    for variable in ("APIPROOF_CLAUDE", "CLAUDE_CODE_EXECPATH"):
-        if name := os.environ.get(variable):
-            path = os.path.abspath(name) if "/" in name else process.find(name)
-            if path and os.path.isfile(path) and os.access(path, os.X_OK):
-                return path
-            if variable == "APIPROOF_CLAUDE":  # a choice, so no other client stands in for it
-                raise Undecided(f"Claude Code was not found: {variable} is {name}, which is not a program")
+    if chosen := os.environ.get("APIPROOF_CLAUDE"):
+        if path := _program(chosen):
+            return path
+        # The user chose it, so no other client stands in for it.
+        raise Undecided(f"Claude Code was not found: APIPROOF_CLAUDE is {chosen}, which is not a program")
+    running = os.environ.get("CLAUDE_CODE_EXECPATH")
+    if running and (path := _program(running)):
+        return path
     if path := process.find("claude"):
         return path
     raise Undecided("Claude Code was not found. Put `claude` on PATH, or set APIPROOF_CLAUDE")
 
 
+def _program(name: str) -> str | None:
+    """The executable file that a path, or a name on PATH, stands for."""
+    path = os.path.abspath(name) if "/" in name else process.find(name)
+    if path and os.path.isfile(path) and os.access(path, os.X_OK):
+        return path
+    return None
+
+
 def quoted(text: str) -> str:
     """Text as one argument of a skill. The client would run !`…` and read @path, so those are escaped as in JSON."""
-    return (
-        json.dumps(text, ensure_ascii=False).replace("`", "\\u0060").replace(" @", " \\u0040").replace("$", "\\u0024")
-    )
+    literal = json.dumps(text, ensure_ascii=False)
+    return literal.replace("`", "\\u0060").replace(" @", " \\u0040").replace("$", "\\u0024")
 
 
 def in_rule(text: str) -> str:
@@ -58,33 +68,55 @@ def run(
     refused: Sequence[str] = (),
     schema: dict[str, object] | None = None,
 ) -> Ending:
-    """`dontAsk` refuses whatever is not allowed here or by the user's own settings. None is all tools."""
+    """With `tools=None` the model has all of the client's tools."""
     command = [find_client(), "-p", "--output-format", "json", "--max-turns", str(turns)]
+    # `dontAsk` refuses whatever is not allowed here or by the user's own settings.
     command += ["--permission-mode", "dontAsk", "--strict-mcp-config", "--no-session-persistence"]
-    command += ["--json-schema", json.dumps(schema)] if schema else []
-    command += ["--max-budget-usd", f"{dollars:g}"] if dollars else []
-    command += ["--plugin-dir", home.plugin_dir()] if tools is None or tools or prompt.startswith("/") else []
-    command += ["--allowedTools", *allowed] if allowed else []
-    command += [] if tools is None else ["--tools", ",".join(tools)]
-    command += ["--disallowedTools", *refused] if refused else []
+    if schema:
+        command += ["--json-schema", json.dumps(schema)]
+    if dollars:
+        command += ["--max-budget-usd", f"{dollars:g}"]
+    if _needs_plugin(prompt, tools):
+        command += ["--plugin-dir", home.plugin_dir()]
+    if allowed:
+        command += ["--allowedTools", *allowed]
+    if tools is not None:
+        command += ["--tools", ",".join(tools)]
+    if refused:
+        command += ["--disallowedTools", *refused]
+
     env = {**os.environ, home.UNATTENDED: "1"}
-    done = process.run(command, cwd=cwd, timeout=timeout, env=env, stdin=prompt.encode(errors="replace"))
-    if done.code is None:
-        return Ending(f"Claude Code was stopped after {timeout:g} seconds")
-    result = _result(done.text)
+    finished = process.run(command, cwd=cwd, timeout=timeout, env=env, stdin=prompt.encode(errors="replace"))
+    return _ending(finished, timeout)
+
+
+def _needs_plugin(prompt: str, tools: Sequence[str] | None) -> bool:
+    """The plugin has the skills, and the hooks that watch the tools."""
+    has_tools = tools is None or len(tools) > 0
+    return has_tools or prompt.startswith("/")
+
+
+def _ending(finished: process.Finished, timeout: float) -> Ending:
+    if finished.code is None:
+        return Ending(failure=f"Claude Code was stopped after {timeout:g} seconds")
+    result = _result_event(finished.text)
     if result.get("subtype") == "error_max_turns":
         return Ending(out_of_turns=True)
-    if done.code or result.get("is_error") or not result:
-        cause = string(result.get("result")) or " ".join(strings(result.get("errors"))) or done.cause()
-        return Ending(f"Claude Code failed: {one_line(cause)}")
-    return Ending(text=string(result.get("result")), answer=table(result.get("structured_output")) or None)
+    text = string(result.get("result"))
+    if finished.code != 0 or result.get("is_error") or not result:
+        cause = text or " ".join(strings(result.get("errors"))) or finished.cause()
+        return Ending(failure=f"Claude Code failed: {one_line(cause)}")
+    return Ending(text=text, answer=table(result.get("structured_output")) or None)
 
 
-def _result(output: str) -> dict[str, object]:
-    """With the user's `verbose` setting, the output is a list of events that ends with the result."""
+def _result_event(output: str) -> dict[str, Any]:
+    """The last one. With the user's `verbose` setting, it comes at the end of a list of events."""
     for line in reversed(output.split("\n")):
         try:
-            return table(next(each for each in reversed(tables(json.loads(line))) if each.get("type") == "result"))
-        except (ValueError, StopIteration):
+            events = tables(json.loads(line))
+        except ValueError:
             continue
+        for event in reversed(events):
+            if event.get("type") == "result":
+                return event
     return {}
