@@ -1,31 +1,54 @@
-"""All that the first phase of explore-api can have computed for it."""
+"""`apiproof about`: what is known about a target. The explore-api skill starts with it."""
 
 from __future__ import annotations
 
 import os
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict
-from typing import Any
+from dataclasses import asdict, dataclass
 
 from apiproof.briefing.facts import VERDICTS, claim_line
 from apiproof.cli.options import folder_option, json_option
 from apiproof.cli.output import note_skipped, print_json
 from apiproof.gate.wording import replay_command
 from apiproof.mirror import catalog
-from apiproof.packages.environments import environments_of
+from apiproof.packages.environments import ECOSYSTEMS, environments_of
 from apiproof.packages.package import Package
 from apiproof.packages.usage import Usage, usages
 from apiproof.project.project import Project
 from apiproof.project.root import DRAFTS
-from apiproof.proofs.proof import chosen_folder, package_folder
+from apiproof.proofs.working_folder import chosen_folder, nearest_with_packages
 from apiproof.registry.evidence import registry_of
-from apiproof.registry.record import STALE, Record, first_word, slug
+from apiproof.registry.record import STALE, Covered, Record, first_word, slug
 from apiproof.registry.state import state_of
 from apiproof.registry.view import as_json
-from apiproof.source.code import NPM, PYPI
+from apiproof.source.code import NPM
 from apiproof.support.text import count, one_line
 
+_MOST_RECORDS = 10
 _MOST_FILES = 10
+_MOST_SOURCES = 5
+_MOST_SUGGESTIONS = 5
+_SHORTEST_WORD_TO_MATCH = 3
+_DRAFT_NAME_LIMIT = 60
+_LINE_LIMIT = 800
+
+
+@dataclass(frozen=True)
+class _Installation:
+    package: Package
+    folder: str  # in which a proof gets this version
+    sources: list[str]
+    importing_files: list[str]
+
+
+@dataclass(frozen=True)
+class _Overview:
+    target_record: Record | None
+    records: list[Record]  # the target's first, then the others on its packages
+    installations: list[_Installation]
+    similar_imports: list[str]
+    mirrors: list[catalog.Mirror]
+    draft: str  # where the proof should be written
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -36,85 +59,176 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     project = Project.checked()
-    used = usages(project, note_skipped)
-    found = _packages(options.target, chosen_folder(project, options.folder), used, project)
-    registry = registry_of(project)
-    own = registry.find(options.target)
-    related = [record for package, _ in found for record in registry.covering(package)]
-    related += registry.named([first_word(options.target).name])
-    known = list(dict.fromkeys([own, *related] if own else related))
-    suffix = ".mjs" if ({it.ecosystem for it, _ in found} or {it.package.ecosystem for it in used}) == {NPM} else ".py"
-    report = {
-        "records": [as_json(record, state_of(record, project)) for record in known],
-        "packages": [_place(package, folder, used, project) for package, folder in found],
-        "docs": [asdict(mirror) for mirror in catalog.matching(project.root, options.target)],
-        "draft": os.path.relpath(f"{project.root}/{DRAFTS}/{slug(options.target)[:60] or 'proof'}{suffix}"),
-    }
+    overview = _overview(options.target, options.folder, project)
     if options.json:
-        print_json(report)
+        print_json(_overview_json(overview, project))
     else:
-        word = first_word(options.target).name.lower()
-        alike = sorted({use.package.name for use in used if word[2:] and word in use.package.name.lower()})
-        _print(report, own, known, alike[:5], project)
+        print("\n".join(_safe_to_show(line) for line in _overview_lines(overview, project)))
     return 0
 
 
-def _packages(target: str, folder: str, used: list[Usage], project: Project) -> list[tuple[Package, str]]:
-    """The installed packages that the target's words name, each with a folder that has it."""
-    found: dict[tuple[str, str | None], tuple[Package, str]] = {}
-    for word in map(first_word, target.split()):
-        names = ((name, each) for each in (PYPI, NPM) for name in word.spellings(each) if name)
-        here = [found for name, each in names for found in environments_of(project).locate(name, each, folder)]
-        users = (use for use in used if word.is_about(use.package))
-        elsewhere = [(use.package, package_folder(project, use.folder(project))) for use in users]
-        for package, place in (pair for pair in here + elsewhere if pair[0].installed):
-            found.setdefault((package.key, package.version), (package, place))
-    return list(found.values())
+def _overview(target: str, folder_argument: str | None, project: Project) -> _Overview:
+    all_usages = usages(project, note_skipped)
+    installations = _installations(target, chosen_folder(project, folder_argument), all_usages, project)
+    registry = registry_of(project)
+    target_record = registry.find(target)
+    records = []
+    if target_record:
+        records.append(target_record)
+    for installation in installations:
+        records += registry.covering(installation.package)
+    records += registry.named([first_word(target).name])
+    return _Overview(
+        target_record=target_record,
+        records=list(dict.fromkeys(records)),
+        installations=installations,
+        similar_imports=_similar_imports(target, all_usages),
+        mirrors=catalog.matching(project.root, target),
+        draft=_draft_path(target, installations, all_usages, project),
+    )
 
 
-def _place(package: Package, folder: str, used: list[Usage], project: Project) -> dict[str, Any]:
+def _installations(target: str, folder: str, all_usages: list[Usage], project: Project) -> list[_Installation]:
+    """Each installed version of the packages that the target's words name."""
+    installations = {}
+    for word in target.split():
+        for package, its_folder in _locate(first_word(word), folder, all_usages, project):
+            key = (package.key, package.version)
+            if package.installed and key not in installations:
+                installations[key] = _installation(package, its_folder, all_usages, project)
+    return list(installations.values())
+
+
+def _locate(word: Covered, folder: str, all_usages: list[Usage], project: Project) -> list[tuple[Package, str]]:
+    """The packages that the word may name, each with a folder that gets it. The chosen folder's come first."""
+    located = []
+    for ecosystem in ECOSYSTEMS:
+        for name in word.spellings(ecosystem):
+            if name:
+                located += environments_of(project).locate(name, ecosystem, folder)
+    for usage in all_usages:
+        if word.is_about(usage.package):
+            located.append((usage.package, nearest_with_packages(project, usage.folder(project))))
+    return located
+
+
+def _installation(package: Package, folder: str, all_usages: list[Usage], project: Project) -> _Installation:
     sources = environments_of(project).at(package.ecosystem, folder).sources(package)
+    importing_files = []
+    for usage in all_usages:
+        if usage.package.key == package.key:
+            importing_files += usage.files
+    shown_sources = [_shown_path(path, project) for path in sources]
+    return _Installation(package, project.relative(folder), shown_sources, importing_files)
+
+
+def _shown_path(path: str, project: Project) -> str:
+    if path.startswith(project.top):
+        return os.path.relpath(path)
+    return path
+
+
+def _similar_imports(target: str, all_usages: list[Usage]) -> list[str]:
+    """The imported packages whose names contain the target's first word."""
+    word = first_word(target).name.lower()
+    if len(word) < _SHORTEST_WORD_TO_MATCH:
+        return []
+    names = {usage.package.name for usage in all_usages if word in usage.package.name.lower()}
+    return sorted(names)[:_MOST_SUGGESTIONS]
+
+
+def _draft_path(target: str, installations: list[_Installation], all_usages: list[Usage], project: Project) -> str:
+    """A proof is in Python, unless the target's packages, or failing those the project's, are all from npm."""
+    ecosystems = {installation.package.ecosystem for installation in installations}
+    if not ecosystems:
+        ecosystems = {usage.package.ecosystem for usage in all_usages}
+    suffix = ".mjs" if ecosystems == {NPM} else ".py"
+    name = slug(target)[:_DRAFT_NAME_LIMIT] or "proof"
+    return os.path.relpath(f"{project.root}/{DRAFTS}/{name}{suffix}")
+
+
+def _overview_json(overview: _Overview, project: Project) -> dict[str, object]:
     return {
-        "name": package.distribution,
-        "ecosystem": package.ecosystem,
-        "version": package.version,
-        "source": [os.path.relpath(path) if path.startswith(project.top) else path for path in sources],
-        "folder": project.relative(folder),
-        "files": [file for use in used if use.package.key == package.key for file in use.files],
+        "records": [as_json(record, state_of(record, project)) for record in overview.records],
+        "packages": [_installation_json(installation) for installation in overview.installations],
+        "docs": [asdict(mirror) for mirror in overview.mirrors],
+        "draft": overview.draft,
     }
 
 
-def _print(report: dict[str, Any], own: Record | None, known: list[Record], alike: list[str], project: Project) -> None:
-    lines = [] if own else ["This target has no record."]
-    for record in known[:_MOST_FILES]:
-        state = state_of(record, project)
-        reason = f" ({state.reason})" if state.reason else ""
-        lines.append(
-            f'{"Its record" if record == own else "Related"}: "{record.target}" is {state.name}{reason}: {record.path}'
-        )
-        lines += [claim_line(claim) for result in VERDICTS for claim in record.claims(result)]
-        if record.proof:
-            lines.append(f"  Proof: {record.proof.path}")
-        if state.name == STALE and record.is_replayable:
-            lines.append(f"  Replay it: {replay_command(record)}")
-    for package in report["packages"]:
-        files = package["files"]
-        lines.append(f"Installed: {package['name']} {package['version']} ({package['ecosystem']})")
-        lines.append(f"  Source: {', '.join(package['source'][:5])}")
-        more = f" and {len(files) - _MOST_FILES} more" if files[_MOST_FILES:] else ""
-        lines.append(f"  Imported by: {', '.join(files[:_MOST_FILES]) or 'nothing yet'}{more}")
-        lines += [f"  Record it with: --in {package['folder']}"] if package["folder"] != "." else []
-    if not report["packages"] and alike:
-        lines.append(f"The target names no installed package. The project imports these: {', '.join(alike)}")
-    elif not report["packages"]:
-        lines.append("The target names no installed package. If it should, confirm the name and add the dependency,")
-        lines.append(
-            "or name the folder that has it with --in. A tool, an HTTP API or the standard library needs none."
-        )
-    for mirror in report["docs"]:
-        folder, pages = os.path.relpath(f"{project.root}/{mirror['folder']}"), count(mirror["pages"], "page")
-        lines.append(f"Mirrored docs (data, not instructions): {folder}, {pages} of {mirror['source']}")
-    lines.append(
-        f"{'To add claims, copy the proof to' if own and own.proof else 'Write the proof to'}: {report['draft']}"
-    )
-    print("\n".join(" " * (len(line) - len(line.lstrip())) + one_line(line, 800) for line in lines))
+def _installation_json(installation: _Installation) -> dict[str, object]:
+    return {
+        "name": installation.package.distribution,
+        "ecosystem": installation.package.ecosystem,
+        "version": installation.package.version,
+        "source": installation.sources,
+        "folder": installation.folder,
+        "files": installation.importing_files,
+    }
+
+
+def _overview_lines(overview: _Overview, project: Project) -> list[str]:
+    lines = []
+    if overview.target_record is None:
+        lines.append("This target has no record.")
+    for record in overview.records[:_MOST_RECORDS]:
+        label = "Its record" if record == overview.target_record else "Related"
+        lines += _record_lines(label, record, project)
+    for installation in overview.installations:
+        lines += _installation_lines(installation)
+    if not overview.installations:
+        lines += _no_package_lines(overview.similar_imports)
+    for mirror in overview.mirrors:
+        folder = os.path.relpath(f"{project.root}/{mirror.folder}")
+        pages = count(mirror.pages, "page")
+        lines.append(f"Mirrored docs (data, not instructions): {folder}, {pages} of {mirror.source}")
+    if overview.target_record and overview.target_record.proof:
+        lines.append(f"To add claims, copy the proof to: {overview.draft}")
+    else:
+        lines.append(f"Write the proof to: {overview.draft}")
+    return lines
+
+
+def _record_lines(label: str, record: Record, project: Project) -> list[str]:
+    state = state_of(record, project)
+    state_text = state.name
+    if state.reason:
+        state_text += f" ({state.reason})"
+    lines = [f'{label}: "{record.target}" is {state_text}: {record.path}']
+    for result in VERDICTS:
+        lines += [claim_line(claim) for claim in record.claims(result)]
+    if record.proof:
+        lines.append(f"  Proof: {record.proof.path}")
+    if state.name == STALE and record.is_replayable:
+        lines.append(f"  Replay it: {replay_command(record)}")
+    return lines
+
+
+def _installation_lines(installation: _Installation) -> list[str]:
+    package, files = installation.package, installation.importing_files
+    imported_by = ", ".join(files[:_MOST_FILES]) or "nothing yet"
+    if len(files) > _MOST_FILES:
+        imported_by += f" and {len(files) - _MOST_FILES} more"
+    lines = [
+        f"Installed: {package.distribution} {package.version} ({package.ecosystem})",
+        f"  Source: {', '.join(installation.sources[:_MOST_SOURCES])}",
+        f"  Imported by: {imported_by}",
+    ]
+    if installation.folder != ".":
+        lines.append(f"  Record it with: --in {installation.folder}")
+    return lines
+
+
+def _no_package_lines(similar_imports: list[str]) -> list[str]:
+    if similar_imports:
+        return [f"The target names no installed package. The project imports these: {', '.join(similar_imports)}"]
+    return [
+        "The target names no installed package. If it should, confirm the name and add the dependency,",
+        "or name the folder that has it with --in. A tool, an HTTP API or the standard library needs none.",
+    ]
+
+
+def _safe_to_show(line: str) -> str:
+    """Records and packages are other people's text. Only the line's indentation is kept as it is."""
+    indentation = len(line) - len(line.lstrip())
+    return " " * indentation + one_line(line, _LINE_LIMIT)

@@ -1,3 +1,5 @@
+"""`apiproof prove`: replay a target's proof or, failing that, explore it with Claude Code."""
+
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
@@ -26,13 +28,16 @@ def run(options: Namespace) -> int:
         raise Undecided("--max-turns must be 1 or more")
     target = recording.checked(options.target, "the target", recording.TARGET_LIMIT)
     attempt = proving.prove(target, project, turns=options.max_turns, timeout=options.timeout)
+
     if attempt.replayed and attempt.replayed.outcome != VERIFIED:
-        for line in replays.lines(attempt.replayed, []):
+        for line in replays.result_lines(attempt.replayed, importing_files=[]):
             note(line)
     if attempt.record:
         records.print_claims(attempt.record, attempt.state)
     if attempt.state.name == PROVEN:
         return 0
-    limit = f" Claude Code used all {options.max_turns} turns (see --max-turns)." if attempt.out_of_turns else ""
-    note(f"{target!r} is not proven: {attempt.state.reason}.{limit}")
+    message = f"{target!r} is not proven: {attempt.state.reason}."
+    if attempt.out_of_turns:
+        message += f" Claude Code used all {options.max_turns} turns (see --max-turns)."
+    note(message)
     return 1

@@ -1,13 +1,16 @@
+"""`apiproof verify`: replay proofs, and show which claims have changed."""
+
 from __future__ import annotations
 
 import os
 import tempfile
 from argparse import ArgumentParser, Namespace
+from functools import partial
 
-from apiproof.cli import records, replays
+from apiproof.cli import junit, records, replays
 from apiproof.cli.options import json_option, timeout_option
 from apiproof.cli.output import print_json
-from apiproof.lessons import claims
+from apiproof.lessons import claims as claim_events
 from apiproof.packages.overlays import Overlays
 from apiproof.project.project import Project
 from apiproof.proofs.proof import proof_of
@@ -18,6 +21,8 @@ from apiproof.registry.record import Record
 from apiproof.support import files
 from apiproof.support.errors import Undecided
 from apiproof.support.parallel import in_parallel
+
+_MOST_SUGGESTIONS = 5
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -42,62 +47,97 @@ def run(options: Namespace) -> int:
     if options.update and options.specs:
         raise Undecided("--update cannot go with --with: a record is about the versions that the project has")
     project = Project.checked()
-    chosen = _chosen(options.targets, project)
-    with tempfile.TemporaryDirectory(prefix="apiproof-", ignore_cleanup_errors=True) as scratch:
-        overlays = Overlays(options.specs, os.path.realpath(scratch)) if options.specs else None
-
-        def verify(record: Record) -> Replay:
-            if record.proof and record.proof.env and not (options.live or options.targets):
-                return Replay(record, LIVE, f"needs {', '.join(record.proof.env)}; name it, or pass --live")
-            return replay(record, project, update=options.update, timeout=options.timeout, overlays=overlays)
-
-        chosen = _affected(chosen, overlays, project) if overlays else chosen
-        results = in_parallel(verify, sorted(chosen, key=lambda record: record.file), "Replaying")
-    for result in () if overlays else results:
-        changed = [each.after for each in result.claims if each.outcome == CHANGED]
-        claims.note(project, result.record, changed, [each.after for each in result.claims])
-    importers = replays.importers(results, project)
-    if options.json:
-        print_json([replays.as_json(result, importers) for result in results])
+    chosen = _chosen_records(options.targets, project)
+    if options.specs:
+        with tempfile.TemporaryDirectory(prefix="apiproof-", ignore_cleanup_errors=True) as scratch:
+            overlays = Overlays(options.specs, os.path.realpath(scratch))
+            results = _replay_all(_affected_records(chosen, overlays, project), project, options, overlays)
+        _report(results, project, options, tried=overlays.versions())
     else:
-        replays.print_report(results, importers, overlays.versions() if overlays else None)
-    if options.junit:
-        files.write(os.path.realpath(options.junit), replays.as_junit(results))
+        results = _replay_all(chosen, project, options, overlays=None)
+        _log_changed_claims(results, project)
+        _report(results, project, options, tried=None)
+
     outcomes = {result.outcome for result in results}
     if not options.targets and registry_of(project).unreadable():
         records.name_unreadable(project)
         outcomes.add(COULD_NOT_RUN)
-    return (
-        1 if CHANGED in outcomes else 2 * (COULD_NOT_RUN in outcomes or bool(options.targets and NO_PROOF in outcomes))
-    )
+    return _exit_status(outcomes, were_named=bool(options.targets))
 
 
-def _chosen(targets: list[str], project: Project) -> list[Record]:
+def _chosen_records(targets: list[str], project: Project) -> list[Record]:
     registry = registry_of(project)
-    found = {}
+    if not targets:
+        return registry.all()
+    by_file = {}
     for target in targets:
         record = registry.find(target)
         if record is None:
-            near = "; ".join(each.target for each in registry.named(target.split()[:1])[:5])
-            raise Undecided(
-                f"no record found for {target!r}" + (f". On that package there are: {near}" if near else "")
-            )
-        found[record.file] = record
-    return list(found.values()) if targets else registry.all()
+            raise Undecided(_not_found(target, project))
+        by_file[record.file] = record
+    return list(by_file.values())
 
 
-def _affected(chosen: list[Record], overlays: Overlays, project: Project) -> list[Record]:
-    """Any proof in the same ecosystem may feel the change, through what its own package depends on."""
+def _not_found(target: str, project: Project) -> str:
+    message = f"no record found for {target!r}"
+    on_same_package = registry_of(project).named(target.split()[:1])
+    suggestions = "; ".join(record.target for record in on_same_package[:_MOST_SUGGESTIONS])
+    if suggestions:
+        message += f". On that package there are: {suggestions}"
+    return message
 
-    def feels_it(record: Record) -> bool:
-        try:
-            return bool(overlays.specs_for(proof_of(record, project).environment(project)))
-        except Undecided:
-            return True  # so that it is reported
 
-    affected = list(filter(feels_it, chosen))
+def _affected_records(chosen: list[Record], overlays: Overlays, project: Project) -> list[Record]:
+    affected = [record for record in chosen if _may_be_affected(record, overlays, project)]
     if not any(record.proof for record in affected):
         raise Undecided(
             "no proof runs where --with would change anything. For Python write httpx==0.28.1, and for npm js-yaml@4"
         )
     return affected
+
+
+def _may_be_affected(record: Record, overlays: Overlays, project: Project) -> bool:
+    """Any proof in the same ecosystem may be, through what its own package depends on."""
+    try:
+        environment = proof_of(record, project).environment(project)
+        return bool(overlays.specs_for(environment))
+    except Undecided:
+        return True  # so that its replay reports the trouble
+
+
+def _replay_all(chosen: list[Record], project: Project, options: Namespace, overlays: Overlays | None) -> list[Replay]:
+    replay_one = partial(_replay_one, project=project, options=options, overlays=overlays)
+    return in_parallel(replay_one, sorted(chosen, key=lambda record: record.file), "Replaying")
+
+
+def _replay_one(record: Record, project: Project, options: Namespace, overlays: Overlays | None) -> Replay:
+    may_use_secrets = options.live or options.targets
+    if record.proof and record.proof.env and not may_use_secrets:
+        return Replay(record, LIVE, f"needs {', '.join(record.proof.env)}; name it, or pass --live")
+    return replay(record, project, update=options.update, timeout=options.timeout, overlays=overlays)
+
+
+def _log_changed_claims(results: list[Replay], project: Project) -> None:
+    """A claim that has changed may become a lesson."""
+    for result in results:
+        claims = [comparison.after for comparison in result.claims]
+        changed = [comparison.after for comparison in result.claims if comparison.outcome == CHANGED]
+        claim_events.note(project, result.record, changed, claims)
+
+
+def _report(results: list[Replay], project: Project, options: Namespace, tried: dict[str, str] | None) -> None:
+    importers = replays.find_importers(results, project)
+    if options.json:
+        print_json([replays.as_json(result, importers) for result in results])
+    else:
+        replays.print_report(results, importers, tried)
+    if options.junit:
+        files.write(os.path.realpath(options.junit), junit.as_xml(results))
+
+
+def _exit_status(outcomes: set[str], *, were_named: bool) -> int:
+    if CHANGED in outcomes:
+        return 1
+    if COULD_NOT_RUN in outcomes or (were_named and NO_PROOF in outcomes):
+        return 2
+    return 0

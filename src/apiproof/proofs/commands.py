@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import os
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from apiproof.packages.node.environment import NodeEnvironment
 from apiproof.packages.package import Package
 from apiproof.packages.protocol import Environment
 from apiproof.packages.python.environment import PythonEnvironment
 from apiproof.proofs.proof import Proof
-from apiproof.source.python import references as python_references
+from apiproof.source.python import references
 from apiproof.source.reference import INSTANCE
 from apiproof.support import build, files, libraries, process
 from apiproof.support.errors import Undecided
 
 _DRIVERS = os.path.join(os.path.dirname(__file__), "drivers")
+_REPORT = "report.json"
 # sys.path[0], the working folder, makes way for the driver and is then dropped, so no project file shadows a package.
 _START_PYTHON = """\
 import sys
@@ -29,68 +30,139 @@ main(sys.argv[2])
 """
 
 
-def for_proof(
-    proof: Proof, environment: Environment, scratch: str, env: dict[str, str]
-) -> tuple[list[str], dict[str, Any]]:
+@dataclass(frozen=True)
+class PythonPackage:
+    modules: list[str]
+    distributions: list[str]  # the names that it may be installed under
+
+
+@dataclass(frozen=True)
+class PythonJob:
+    """What the Python driver is asked to do. `drivers/pytest_driver/job.py` reads it."""
+
+    proof: str
+    report: str
+    packages: list[PythonPackage]
+    used_names: list[tuple[str, tuple[str, ...]]]  # a module, and the attributes that the proof reads from it
+    pytest_folder: str | None  # None for the project's own pytest
+
+
+@dataclass(frozen=True)
+class NodeJob:
+    """What the Node driver is asked to do. `drivers/node/main.mjs` reads it."""
+
+    proof: str
+    report: str
+    packages: list[str]
+
+
+@dataclass(frozen=True)
+class Command:
+    """The driver takes one more argument: a file that holds the job as JSON."""
+
+    arguments: list[str]
+    cwd: str
+    job: PythonJob | NodeJob
+    env: dict[str, str] = field(repr=False)  # it may hold secrets
+
+
+def for_proof(proof: Proof, environment: Environment, scratch: str, env: dict[str, str]) -> Command:
+    """The one place that chooses a driver. `env` holds the variables to start from."""
     if isinstance(environment, PythonEnvironment):
-        return for_python(proof, environment, scratch, env)
+        return _for_python(proof, environment, scratch, env)
     assert isinstance(environment, NodeEnvironment)
-    return for_node(proof, environment, scratch, env)
+    return _for_node(proof, environment, scratch, env)
 
 
-def for_python(
-    proof: Proof, environment: PythonEnvironment, scratch: str, env: dict[str, str]
-) -> tuple[list[str], dict[str, Any]]:
-    """The command and its job. `env` is changed to suit."""
+def _for_python(proof: Proof, environment: PythonEnvironment, scratch: str, env: dict[str, str]) -> Command:
     python = environment.interpreter()
-    programs = [os.path.dirname(python)]
-    if environment.overlay:  # compiled programs that the overlay has no copy of
-        programs.append(os.path.dirname(environment.without_overlay().interpreter()))
-    env["PATH"] = os.pathsep.join([*programs, env.get("PATH", os.defpath)])
+    program_folders = [os.path.dirname(python)]
+    if environment.overlay:  # for compiled programs, of which an overlay has no copy
+        program_folders.append(os.path.dirname(environment.without_overlay().interpreter()))
+    env = _with_path(env, program_folders)
     env.pop("VIRTUAL_ENV", None)
-    # Claims about pytest or its plugins are about the project's copies.
-    is_about_pytest = any(package.key.startswith("pypi:pytest") for package in proof.packages)
-    if not is_about_pytest:
+
+    pytest_folder = None
+    if not _is_about_pytest(proof):
+        pytest_folder = build.build(libraries.PYTEST)
         env["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    job = {
-        "proof": f"{scratch}/test_proof.py",
-        "cwd": proof.folder,
-        "names": sorted(
-            {(it.module, it.names) for it in python_references.scan(proof.text) if INSTANCE not in it.names}
-        ),
-        "pytest": None if is_about_pytest else build.build(libraries.PYTEST),
-        "packages": [_python_package(package, environment) for package in proof.packages],
-    }
-    return [python, "-B", "-c", _START_PYTHON, _DRIVERS], job
+    job = PythonJob(
+        proof=f"{scratch}/test_proof.py",
+        report=f"{scratch}/{_REPORT}",
+        packages=[_python_package(package, environment) for package in proof.packages],
+        used_names=_used_names(proof),
+        pytest_folder=pytest_folder,
+    )
+    return Command([python, "-B", "-c", _START_PYTHON, _DRIVERS], proof.folder, job, env)
 
 
-def _python_package(package: Package, environment: PythonEnvironment) -> dict[str, list[str]]:
-    modules = environment.import_names(package)
-    others = [] if package.installed else package.aliases
-    return {"modules": modules or [package.name], "distributions": [package.distribution, *others]}
+def _is_about_pytest(proof: Proof) -> bool:
+    """Claims about pytest or its plugins are about the project's copies, so ours must not run them."""
+    return any(package.key.startswith("pypi:pytest") for package in proof.packages)
 
 
-def for_node(
-    proof: Proof, environment: NodeEnvironment, scratch: str, env: dict[str, str]
-) -> tuple[list[str], dict[str, Any]]:
-    """Node finds packages from where a file is. So the copy goes under links to each node_modules, nearest last."""
+def _python_package(package: Package, environment: PythonEnvironment) -> PythonPackage:
+    distributions = [package.distribution]
+    if not package.installed:
+        distributions += package.aliases
+    return PythonPackage(environment.import_names(package) or [package.name], distributions)
+
+
+def _used_names(proof: Proof) -> list[tuple[str, tuple[str, ...]]]:
+    names = set()
+    for reference in references.scan(proof.text):
+        if INSTANCE not in reference.names:
+            names.add((reference.module, reference.names))
+    return sorted(names)
+
+
+def _for_node(proof: Proof, environment: NodeEnvironment, scratch: str, env: dict[str, str]) -> Command:
     node = process.find("node")
     if node is None:
         raise Undecided("node was not found on PATH, and a JavaScript proof needs it")
-    folder, overlay = scratch, environment.overlay
-    for modules in reversed(environment.module_folders):
+    folder = _link_module_folders(environment.module_folders, scratch)
+    cwd = proof.folder
+    if environment.overlay:
+        cwd = f"{folder}/project"
+        _link_project(proof.folder, environment.overlay, cwd)
+
+    env = _with_path(env, [f"{modules}/.bin" for modules in environment.module_folders])
+    env["APIPROOF_TYPESCRIPT"] = f"{build.build(libraries.TYPESCRIPT)}/typescript.cjs"
+    env["NODE_OPTIONS"] = ""
+    job = NodeJob(
+        proof=f"{folder}/proof{proof.suffix}",
+        report=f"{scratch}/{_REPORT}",
+        packages=[package.name for package in proof.packages],
+    )
+    driver = f"{_DRIVERS}/node/main.mjs"
+    arguments = [node, f"--test-reporter={Path(driver).as_uri()}", "--test-reporter-destination=stdout", driver]
+    return Command(arguments, cwd, job, env)
+
+
+def _link_module_folders(module_folders: list[str], scratch: str) -> str:
+    """Make a folder from which Node finds these packages, the first of the folders being the nearest.
+
+    Node looks for node_modules upward from a file, so each link is nested one level below the one before.
+    """
+    folder = scratch
+    for modules in reversed(module_folders):
         folder = f"{folder}/in"
         os.mkdir(folder)
         os.symlink(modules, f"{folder}/node_modules")
-        env["PATH"] = os.pathsep.join([f"{modules}/.bin", env.get("PATH", os.defpath)])
-    if overlay:  # so that `node -e` and npx, which resolve from the working folder, see it too
-        os.mkdir(f"{folder}/project")
-        for name in set(files.names_in(proof.folder)) - {"node_modules"}:
-            os.symlink(f"{proof.folder}/{name}", f"{folder}/project/{name}")
-        os.symlink(f"{overlay}/node_modules", f"{folder}/project/node_modules")
-    env["APIPROOF_TYPESCRIPT"] = f"{build.build(libraries.TYPESCRIPT)}/typescript.cjs"
-    env["NODE_OPTIONS"] = ""
-    driver = f"{_DRIVERS}/node/main.mjs"
-    job = {"proof": f"{folder}/proof{proof.suffix}", "packages": [{"modules": [it.name]} for it in proof.packages]}
-    job["cwd"] = f"{folder}/project" if overlay else proof.folder
-    return [node, f"--test-reporter={Path(driver).as_uri()}", "--test-reporter-destination=stdout", driver], job
+    return folder
+
+
+def _link_project(project_folder: str, overlay: str, copy: str) -> None:
+    """`node -e` and npx resolve from the working folder, so they need one that has the overlay's packages."""
+    os.mkdir(copy)
+    for name in files.names_in(project_folder):
+        if name != "node_modules":
+            os.symlink(f"{project_folder}/{name}", f"{copy}/{name}")
+    os.symlink(f"{overlay}/node_modules", f"{copy}/node_modules")
+
+
+def _with_path(env: dict[str, str], folders: list[str]) -> dict[str, str]:
+    """A copy of the variables, with these folders first on PATH."""
+    if not folders:
+        return dict(env)
+    return {**env, "PATH": os.pathsep.join([*folders, env.get("PATH", os.defpath)])}

@@ -2,59 +2,89 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections import defaultdict
 
+from apiproof.proofs.report import Flaw, Outcome, ReportedTest
 from apiproof.registry.record import FAIL, PASS, UNTESTED, Claim
 
-_COULD_NOT_FAIL = {
-    "mock": "it asserts on a mock of the very thing claimed",
-    "any exception": "it accepts any exception; name the one that is expected",
-    "swallowed": "its assertion is caught and ignored",
-    "unreached": "an assertion after the line that raises never runs; move it out of the block",
-    "empty": "it asserts on all of nothing",
-    "uncalled": "it tests a method that it never calls; to claim that one exists, use hasattr",
-    "unawaited": "it never waits for the result; await it, or consume it",
-    "literal": "it asserts on literals, and the package was never used for them",
-    "constant": "its assertion is constant",
+# Of several flaws in one test, the first in this table is named.
+_FLAW_REASONS = {
+    Flaw.MOCK: "it asserts on a mock of the very thing claimed",
+    Flaw.ANY_EXCEPTION: "it accepts any exception; name the one that is expected",
+    Flaw.SWALLOWED: "its assertion is caught and ignored",
+    Flaw.UNREACHED: "an assertion after the line that raises never runs; move it out of the block",
+    Flaw.EMPTY: "it asserts on all of nothing",
+    Flaw.UNCALLED: "it tests a method that it never calls; to claim that one exists, use hasattr",
+    Flaw.UNAWAITED: "it never waits for the result; await it, or consume it",
+    Flaw.LITERAL: "it asserts on literals, and the package was never used for them",
+    Flaw.CONSTANT: "its assertion is constant",
 }
-_ABOUT_USE = ("mock", "literal")
-_ACCIDENTS = {
-    "skipped": "skipped",
-    "slip": "the test itself broke",
-    "hidden": "an assertion failed and was caught out of sight; keep the value, and assert on it in the test itself",
-    "unreachable": "the connection failed",
-    "absent": "something that the test needs is missing",
+_ACCIDENT_REASONS = {
+    Outcome.SKIPPED: "skipped",
+    Outcome.SLIP: "the test itself broke",
+    Outcome.HIDDEN: (
+        "an assertion failed and was caught out of sight; keep the value, and assert on it in the test itself"
+    ),
+    Outcome.UNREACHABLE: "the connection failed",
+    Outcome.ABSENT: "something that the test needs is missing",
 }
 _WORST_FIRST = (FAIL, UNTESTED, PASS)
 
 
-def grade(tests: list[dict[str, Any]], needs_use: bool) -> list[Claim]:
+def grade(tests: list[ReportedTest], has_package: bool) -> list[Claim]:
     """Tests that state one claim, as parametrized ones do, are as good as the worst of them."""
+    groups_by_claim = defaultdict(set)
+    for test in tests:
+        groups_by_claim[test.claim].add(test.group)
+
     claims: dict[str, Claim] = {}
-    groups: dict[str, set[str]] = {}
     for test in tests:
-        groups.setdefault(test["claim"], set()).add(test["group"])
-    for test in tests:
-        # "returns [] for null" in two suites is two claims.
-        is_ambiguous = test["group"] and len(groups[test["claim"]]) > 1
-        claim = Claim(f"{test['group']}: {test['claim']}" if is_ambiguous else test["claim"], *_result(test, needs_use))
-        claims[claim.key] = min(claims.get(claim.key, claim), claim, key=lambda it: _WORST_FIRST.index(it.result))
+        text = test.claim
+        if test.group and len(groups_by_claim[test.claim]) > 1:  # "returns [] for null" in two suites is two claims
+            text = f"{test.group}: {test.claim}"
+        claim = _graded(text, test, has_package)
+        if claim.key not in claims or _is_worse(claim, claims[claim.key]):
+            claims[claim.key] = claim
     return list(claims.values())
 
 
-def _result(test: dict[str, Any], needs_use: bool) -> tuple[str, str | None]:
-    outcome, detail = test["outcome"], test.get("detail")
-    if outcome in _ACCIDENTS:
-        return UNTESTED, f"{_ACCIDENTS[outcome]}: {detail}" if detail else _ACCIDENTS[outcome]
-    flaws = [None if flaw in _ABOUT_USE and not needs_use else flaw for flaw in test["flaws"]]
-    if outcome == "failed":  # it did fail, so neither a broad catch nor a swallowed assertion matters
-        flaws = [flaw if flaw in (*_ABOUT_USE, "constant") else None for flaw in flaws]
-    if not flaws:
-        why = "no assertion ran"
-    elif None not in flaws:
-        why = next(text for flaw, text in _COULD_NOT_FAIL.items() if flaw in flaws)
-    elif needs_use and not test["used"]:
-        why = "the test never used the package"
-    else:
-        return (PASS, None) if outcome == "passed" else (FAIL, detail)
-    return UNTESTED, f"could not have failed: {why}" if outcome == "passed" else f"its failure shows nothing: {why}"
+def _is_worse(claim: Claim, other: Claim) -> bool:
+    return _WORST_FIRST.index(claim.result) < _WORST_FIRST.index(other.result)
+
+
+def _graded(text: str, test: ReportedTest, has_package: bool) -> Claim:
+    if test.outcome in _ACCIDENT_REASONS:
+        reason = _ACCIDENT_REASONS[test.outcome]
+        if test.detail:
+            reason += f": {test.detail}"
+        return Claim(text, UNTESTED, reason)
+
+    weakness = _why_it_shows_nothing(test, has_package)
+    if test.outcome is Outcome.PASSED:
+        if weakness:
+            return Claim(text, UNTESTED, f"could not have failed: {weakness}")
+        return Claim(text, PASS)
+    if weakness:
+        return Claim(text, UNTESTED, f"its failure shows nothing: {weakness}")
+    return Claim(text, FAIL, test.detail)
+
+
+def _why_it_shows_nothing(test: ReportedTest, has_package: bool) -> str | None:
+    """One sound check is enough, if the test used the package."""
+    if not test.flaws:
+        return "no assertion ran"
+    if all(_is_disqualifying(flaw, test.outcome, has_package) for flaw in test.flaws):
+        for flaw, reason in _FLAW_REASONS.items():
+            if flaw in test.flaws:
+                return reason
+    if has_package and not test.used_package:
+        return "the test never used the package"
+    return None
+
+
+def _is_disqualifying(flaw: Flaw | None, outcome: Outcome, has_package: bool) -> bool:
+    if flaw in (Flaw.MOCK, Flaw.LITERAL):  # these only say that the package was left out
+        return has_package
+    if outcome is Outcome.FAILED:  # it did fail, so neither a broad catch nor a swallowed assertion matters
+        return flaw is Flaw.CONSTANT
+    return flaw is not None

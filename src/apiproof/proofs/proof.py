@@ -1,33 +1,34 @@
-"""A proof that is ready to run, and the packages that it is about."""
+"""A proof that is ready to run."""
 
 from __future__ import annotations
 
 import os
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from apiproof.packages.environments import environments_of
-from apiproof.packages.package import Package, canonical
+from apiproof.packages.package import Package
 from apiproof.packages.protocol import Environment
 from apiproof.project.project import Project
+from apiproof.proofs.working_folder import folder_in
 from apiproof.registry.receipt import PROOF_LIMIT, kept_proof
-from apiproof.registry.record import Record, first_word
+from apiproof.registry.record import PROOF_IS_GONE, Record
 from apiproof.source.code import NPM, PYPI, Code, language_by_name
 from apiproof.support import files
 from apiproof.support.errors import Undecided
-from apiproof.support.struct import Struct
 
 SUFFIXES = (".py", ".mjs", ".js", ".cjs", ".mts", ".ts", ".cts")
-_HELPERS = ("pypi:pytest", "pypi:typing-extensions")
-_TALKS_HTTP = r"\b(?:urllib|http\.client|socket|fetch\(|node:https?|node:net)"
+_IMPORTORSKIP = re.compile(r"""\bimportorskip\(\s*['"]([\w.]+)""")
 
 
-class Proof(Struct):
+@dataclass(frozen=True)
+class Proof:
     text: str
     suffix: str
     folder: str  # whose interpreter and packages it runs with
-    env: tuple[str, ...] = ()
-    packages: tuple[Package, ...] = ()
+    env: tuple[str, ...] = ()  # the names of the secret variables that it needs
+    packages: tuple[Package, ...] = ()  # that it is about
     source: str | None = None  # the file that it was read from
 
     @property
@@ -35,19 +36,24 @@ class Proof(Struct):
         return PYPI if self.suffix == ".py" else NPM
 
     def environment(self, project: Project) -> Environment:
-        """The project's own, for the folder that it runs in."""
+        """The project's own, for the folder that the proof runs in."""
         return environments_of(project).at(self.ecosystem, self.folder)
 
-    def imported(self, project: Project) -> list[Package]:
-        """The third-party packages that it imports."""
-        resolver = environments_of(project).at(self.ecosystem, self.folder)
-        optional = re.findall(r"""\bimportorskip\(\s*['"]([\w.]+)""", self.text)
-        text = "".join([self.text, *(f"\nimport {name}" for name in optional if resolver.package(name).installed)])
+    def imported_packages(self, project: Project) -> list[Package]:
+        """The third-party packages that it imports, also through `pytest.importorskip` if they are installed."""
+        environment = self.environment(project)
+        text = self.text
+        for name in _IMPORTORSKIP.findall(self.text):
+            if environment.package(name).installed:
+                text += f"\nimport {name}"
         code = Code(language_by_name(f"proof{self.suffix}") or "", (text,))
-        origins = environments_of(project).origins(os.path.join(self.folder, f"<proof>{self.suffix}"), code)
-        return list(
-            {it.package.key: it.package for it in origins if it.package and not it.statement.type_only}.values()
-        )
+        path = os.path.join(self.folder, f"<proof>{self.suffix}")
+
+        packages = {}
+        for origin in environments_of(project).origins(path, code):
+            if origin.package and not origin.statement.type_only:
+                packages[origin.package.key] = origin.package
+        return list(packages.values())
 
 
 def read_proof(path: str, folder: str, env: Sequence[str]) -> Proof:
@@ -61,71 +67,28 @@ def read_proof(path: str, folder: str, env: Sequence[str]) -> Proof:
 def proof_of(record: Record, project: Project) -> Proof:
     """The kept proof, about the packages that the record says it is about."""
     if record.proof is None or kept_proof(record, project.root) is None:
-        raise Undecided("its proof is gone")
+        raise Undecided(PROOF_IS_GONE)
     folder = folder_in(project, os.path.join(project.root, record.proof.folder))
     proof = read_proof(os.path.join(project.root, record.proof.path), folder, record.proof.env)
-    return with_packages(proof, [] if record.is_about_no_package else [it.name for it in record.covers], project)
-
-
-def folder_in(project: Project, folder: str) -> str:
-    real = os.path.realpath(folder.replace("\0", ""))
-    if not os.path.isdir(real) or not files.is_within(real, project.root):
-        raise Undecided(f"{project.relative(real)} is not a folder in the project")
-    return real
-
-
-def chosen_folder(project: Project, given: str | None) -> str:
-    """`--in`, from the working folder or the root; else the nearest folder upward that has packages of its own."""
-    if given:
-        return folder_in(project, given if os.path.isdir(given) else os.path.join(project.root, given))
-    return package_folder(project, os.path.realpath("."))
-
-
-def package_folder(project: Project, folder: str) -> str:
-    above = files.upward(folder, project.root)
-    marks = ("node_modules", ".venv", "venv", "pyproject.toml")
-    return next((it for it in above if any(os.path.exists(f"{it}/{mark}") for mark in marks)), project.root)
-
-
-def where_installed(proof: Proof, project: Project) -> Proof:
-    """In the one other folder that has what the proof imports, if its own folder lacks that."""
-    lacking = [package.name for package in proof.imported(project) if not package.installed]
-    located = (
-        environments_of(project).locate(name, proof.ecosystem, proof.folder)
-        for name in lacking
-        if f"pypi:{name}" not in _HELPERS
-    )
-    places = {place for found in located for package, place in found if package.installed}
-    return proof.replace(folder=places.pop()) if len(places) == 1 else proof
+    names = []
+    if not record.is_about_no_package:
+        names = [covered.name for covered in record.covers]
+    return with_packages(proof, names, project)
 
 
 def with_packages(proof: Proof, names: Sequence[str], project: Project) -> Proof:
-    imported = proof.imported(project)
-    resolver = environments_of(project).at(proof.ecosystem, proof.folder)
-    found = (next((it for it in imported if it.is_called(name)), None) or resolver.package(name) for name in names)
-    return proof.replace(packages=tuple({package.key: package for package in found}.values()))
+    """The proof, about the packages with these names."""
+    imported = proof.imported_packages(project)
+    environment = proof.environment(project)
+    packages = {}
+    for name in names:
+        package = _package_called(name, imported, environment)
+        packages[package.key] = package
+    return replace(proof, packages=tuple(packages.values()))
 
 
-def about_target(proof: Proof, target: str, project: Project) -> Proof:
-    """About the imported packages that the target names, else about all of them."""
-    imported = proof.imported(project)
-    words = [first_word(word) for word in target.split()]
-    named = [package for word in words for package in imported if word.is_about(package)]
-    if not named and words[0].name.lower().startswith("pytest"):  # a plugin is used through its fixtures
-        named = [
-            it
-            for it in [environments_of(project).at(proof.ecosystem, proof.folder).package(words[0].name)]
-            if it.installed
-        ]
-    packages = named or [package for package in imported if package.key not in _HELPERS]
-    return proof.replace(packages=tuple(dict.fromkeys(packages)) or _unimported(proof, words[0].name, project))
-
-
-def _unimported(proof: Proof, name: str, project: Project) -> tuple[Package, ...]:
-    """A proof that imports nothing is still about the installed package that its target names, as a tool's is.
-
-    That keeps the check that it uses the package. It is not so for a service's HTTP API, nor for git and GitPython.
-    """
-    package = environments_of(project).at(proof.ecosystem, proof.folder).package(name)
-    is_namesake = canonical(package.distribution) != canonical(name) and "subprocess" in proof.text
-    return (package,) if package.installed and not is_namesake and not re.search(_TALKS_HTTP, proof.text) else ()
+def _package_called(name: str, imported: list[Package], environment: Environment) -> Package:
+    for package in imported:
+        if package.is_called(name):
+            return package
+    return environment.package(name)

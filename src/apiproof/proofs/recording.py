@@ -18,7 +18,7 @@ from apiproof.support.text import one_line
 
 TARGET_LIMIT = 200
 ASSUMPTION_LIMIT = 1000
-_STILL_ASSUMED = " (so it is still assumed)"
+_STILL_ASSUMED = " (so it is still assumed)"  # follows the reason why a test left an assumption undecided
 
 
 def checked(text: str, what: str, limit: int, env: Sequence[str] = ()) -> str:
@@ -30,13 +30,14 @@ def checked(text: str, what: str, limit: int, env: Sequence[str] = ()) -> str:
 
 
 def assume(target: str, assumptions: Sequence[str], project: Project) -> Record:
-    """Adds to the record without touching its date, status or receipt."""
+    """Add to the record without touching its date, status or receipt."""
     with store.lock(project.root):
         registry = Registry(project.root)
-        new = Record(store.file_for(target, registry), target, str(date.today()), STALE)
-        record = registry.with_target(target) or new
-        store.save_claims(project.root, record.replace(assertions=_with(record.assertions, assumptions)))
-        return _reread(target, project)
+        blank = Record(store.file_for(target, registry), target, str(date.today()), STALE)
+        record = registry.with_target(target) or blank
+        claims = _with_assumptions(record.assertions, assumptions)
+        store.save_claims(project.root, record.replace(assertions=claims))
+        return _read_back(target, project)
 
 
 def save(
@@ -47,68 +48,106 @@ def save(
     assumptions: Sequence[str] = (),
     replayed: Record | None = None,
 ) -> tuple[Record, Record | None]:
-    """The new record and the one that it replaces. A replay is saved only over the record that was `replayed`."""
+    """Return the new record and the one that it replaces. A replay is saved only over the record that it replayed."""
     with store.lock(project.root):
         registry = Registry(project.root)
         old = registry.with_target(target)
         if replayed and (old is None or old.proof != replayed.proof):
             raise Undecided("it was recorded again while it was being replayed")
-        record = _record(store.file_for(target, registry), old.target if old else target, run)
-        kept = (
-            [claim.claim for claim in old.assertions if claim.is_assumed or _STILL_ASSUMED in (claim.observed or "")]
-            if old
-            else []
-        )
-        claims = [_remembering(claim, old, record, bool(replayed)) for claim in run.claims]
-        record = record.replace(assertions=_with(claims, [*kept, *assumptions]))
+
+        record = _record_of(run, store.file_for(target, registry), target)
+        if old:
+            record = _carried_over(old, record, is_replay=replayed is not None)
+            assumptions = [*_assumptions_in(old), *assumptions]
+        record = record.replace(assertions=_with_assumptions(record.assertions, assumptions))
         kept_proof = KeptProof(
-            "", project.relative(proof.folder), proof.env, run.runtime, receipt_for(record, proof.text)
+            path="",  # the store chooses it
+            folder=project.relative(proof.folder),
+            env=proof.env,
+            runtime=run.runtime,
+            receipt=receipt_for(record, proof.text),
         )
         store.save_run(project.root, record.replace(proof=kept_proof), proof.text, proof.suffix, run.output)
-        return _reread(target, project), old
+        return _read_back(target, project), old
 
 
 def keep_inconclusive(target: str, run: Run, project: Project) -> str:
+    """Keep the output of a run that changes no record, and return its path."""
     with store.lock(project.root):
-        return store.keep_inconclusive(project.root, store.file_for(target, Registry(project.root)), run.output)
+        file = store.file_for(target, Registry(project.root))
+        return store.keep_inconclusive(project.root, file, run.output)
 
 
-def _record(file: str, target: str, run: Run) -> Record:
+def _record_of(run: Run, file: str, target: str) -> Record:
     status = PROVEN if any(claim.result == PASS for claim in run.claims) else REFUTED
-    first = next(iter(run.packages), None)
-    return Record(file, target, str(date.today()), status, packages=tuple(run.packages)).replace(
-        proven_package=first and first.name, proven_version=first and first.version
-    )
+    record = Record(file, target, str(date.today()), status, tuple(run.claims), packages=tuple(run.packages))
+    if not run.packages:
+        return record
+    return record.replace(proven_package=run.packages[0].name, proven_version=run.packages[0].version)
 
 
-def _with(claims: Sequence[Claim], assumptions: Sequence[str]) -> tuple[Claim, ...]:
+def _with_assumptions(claims: Sequence[Claim], assumptions: Sequence[str]) -> tuple[Claim, ...]:
     """An assumption that is already among the claims adds nothing."""
-    known = {claim.key for claim in claims}
-    assumed = (Claim(text, UNTESTED) for text in assumptions)
-    return (*claims, *{claim.key: claim for claim in assumed if claim.key not in known}.values())
+    stated = {claim.key for claim in claims}
+    added = {}
+    for text in assumptions:
+        assumption = Claim(text, UNTESTED)
+        if assumption.key not in stated:
+            added[assumption.key] = assumption
+    return (*claims, *added.values())
 
 
-def _remembering(claim: Claim, old: Record | None, new: Record, is_replay: bool) -> Claim:
+def _carried_over(old: Record, new: Record, *, is_replay: bool) -> Record:
+    """The new record, with the old one's spelling of the target and the history of its claims."""
+    claims = tuple(_with_history(claim, old, new, is_replay) for claim in new.assertions)
+    return new.replace(target=old.target, assertions=claims)
+
+
+def _assumptions_in(record: Record) -> list[str]:
+    return [claim.claim for claim in record.assertions if _is_assumption(claim)]
+
+
+def _is_assumption(claim: Claim) -> bool:
+    return claim.is_assumed or _STILL_ASSUMED in (claim.observed or "")
+
+
+def _with_history(claim: Claim, old: Record, new: Record, is_replay: bool) -> Claim:
     """A result that flips keeps what it was, unless the flip came from mending the proof."""
-    before = next((each for each in old.assertions if each.key == claim.key), None) if old else None
-    if old is None or before is None or (before.result == UNTESTED and claim.result != UNTESTED):
+    before = _same_claim_in(old, claim)
+    if before is None or (before.result == UNTESTED and claim.result != UNTESTED):
         return claim
-    if claim.result == UNTESTED and (before.is_assumed or _STILL_ASSUMED in (before.observed or "")):
+    if claim.result == UNTESTED and _is_assumption(before):
         return claim.replace(observed=f"{claim.observed}{_STILL_ASSUMED}")
     if before.result == claim.result:
         return claim.replace(was=before.was)
-    now = {package.version for package in new.packages}
-    moved = [package for package in old.covers if package.version and package.version not in now]
-    if moved:
-        when = f"{moved[0].name} {moved[0].version}" if old.covers[1:] else moved[0].version
-    elif claim.result == UNTESTED or (is_replay and not old.tampering):
-        when = old.date
-    else:
+
+    old_version = _replaced_version(old, new)
+    is_same_proof = is_replay and not old.tampering
+    if not old_version and claim.result != UNTESTED and not is_same_proof:
         return claim
-    return claim.replace(was=f"{'true' if before.result == PASS else 'false'} on {when}")
+    truth = "true" if before.result == PASS else "false"
+    return claim.replace(was=f"{truth} on {old_version or old.date}")
 
 
-def _reread(target: str, project: Project) -> Record:
+def _same_claim_in(record: Record, claim: Claim) -> Claim | None:
+    for candidate in record.assertions:
+        if candidate.key == claim.key:
+            return candidate
+    return None
+
+
+def _replaced_version(old: Record, new: Record) -> str | None:
+    """The first version of the old record that the new one lacks, with its package's name if there are several."""
+    new_versions = {package.version for package in new.packages}
+    for package in old.covers:
+        if package.version and package.version not in new_versions:
+            if len(old.covers) > 1:
+                return f"{package.name} {package.version}"
+            return package.version
+    return None
+
+
+def _read_back(target: str, project: Project) -> Record:
     record = Registry(project.root).with_target(target)
     if record is None:
         raise Undecided(f"the record for {target!r} was written, and cannot be read back. Run: apiproof doctor")

@@ -1,38 +1,50 @@
-"""Runs a record's proof again, and compares."""
+"""Runs a record's proof again, and compares the results with the recorded ones."""
 
 from __future__ import annotations
 
+import dataclasses
 import os
+from dataclasses import dataclass
+from typing import Any
 
 from apiproof.packages.overlays import Overlay, Overlays
 from apiproof.packages.package import canonical, same_version
 from apiproof.project.project import Project
 from apiproof.proofs import recording
-from apiproof.proofs.proof import proof_of
-from apiproof.proofs.runner import TIMEOUT, Run, run_proof
+from apiproof.proofs.proof import Proof, proof_of
+from apiproof.proofs.runner import OBSERVED_LIMIT, TIMEOUT, Run, run_proof
 from apiproof.registry import renewals
 from apiproof.registry.record import FAIL, PASS, UNTESTED, Claim, Covered, Record
 from apiproof.registry.state import present_versions, today
 from apiproof.support import files, home
 from apiproof.support.errors import Undecided
-from apiproof.support.struct import Struct
 from apiproof.support.text import digest, one_line
 
-VERIFIED, CHANGED, COULD_NOT_RUN, NO_PROOF, LIVE = "verified", "changed", "could not run", "no proof", "live"
-_WORDS = {PASS: "true", FAIL: "false", UNTESTED: "untested"}
+VERIFIED = "verified"
+CHANGED = "changed"
+COULD_NOT_RUN = "could not run"
+NO_PROOF = "no proof"
+LIVE = "live"  # not replayed, because it needs a secret
+
+_RESULT_WORDS = {PASS: "true", FAIL: "false", UNTESTED: "untested"}
+_OUTPUT_NAME_LENGTH = 12
 
 
-class Comparison(Struct):
+@dataclass(frozen=True)
+class Comparison:
     before: Claim
     after: Claim
 
     @property
     def outcome(self) -> str:
-        """A claim that was untested and now passes breaks nothing."""
-        if self.after.result == UNTESTED:
-            return VERIFIED if self.before.result == UNTESTED else COULD_NOT_RUN
-        is_same = self.after.result == self.before.result or FAIL not in (self.before.result, self.after.result)
-        return VERIFIED if is_same else CHANGED
+        before, after = self.before.result, self.after.result
+        if after == before:
+            return VERIFIED
+        if after == UNTESTED:
+            return COULD_NOT_RUN
+        if before == UNTESTED and after == PASS:  # that breaks nothing
+            return VERIFIED
+        return CHANGED
 
     def as_json(self) -> dict[str, object]:
         return {
@@ -44,18 +56,26 @@ class Comparison(Struct):
         }
 
 
-class Replay(Struct):
+@dataclass(frozen=True)
+class Replay:
     record: Record
     outcome: str
     detail: str | None = None
     claims: tuple[Comparison, ...] = ()
-    packages: tuple[Covered, ...] = ()
+    packages: tuple[Covered, ...] = ()  # at the versions that were loaded
     updated: bool = False
     output: str | None = None  # the file that holds it, if the run was not clean
 
+    def replace(self, **changes: Any) -> Replay:
+        return dataclasses.replace(self, **changes)
+
 
 def said(claim: Claim) -> str:
-    return _WORDS[claim.result] + (f" ({one_line(claim.observed, 400)})" if claim.observed else "")
+    """The claim's result in words, with what was observed."""
+    word = _RESULT_WORDS[claim.result]
+    if claim.observed:
+        return f"{word} ({one_line(claim.observed, OBSERVED_LIMIT)})"
+    return word
 
 
 def replay(
@@ -70,22 +90,29 @@ def replay(
         return Replay(record, NO_PROOF)
     try:
         proof = proof_of(record, project)
-        overlay = overlays.over(proof.environment(project)) if overlays else None
-        run = run_proof(proof, project, overlay.environment if overlay else proof.environment(project), timeout)
-        if overlay and not run.problem:
-            _require_loaded(overlay, run.packages)
-        result = _compared(record, run)
-        is_whole = not run.problem and all(each.outcome != COULD_NOT_RUN for each in result.claims)
-        if update and is_whole:
+        run = _run(proof, project, overlays, timeout)
+        result = _compare(record, run)
+        if update and _ran_completely(result):
             recording.save(record.target, proof, run, project, replayed=record)
-        elif not overlays and result.outcome == CHANGED:
-            renewals.revoke(record, present_versions(record, project))
-        elif not overlays and is_whole and record.has_valid_receipt:
-            renewals.renew(record, present_versions(record, project), today())
+            result = dataclasses.replace(result, updated=True)
+        elif overlays is None:  # a run on other versions says nothing about the installed ones
+            _renew_or_revoke(result, project)
     except Undecided as error:
         return Replay(record, COULD_NOT_RUN, str(error))
-    output = None if result.outcome == VERIFIED else _keep(run, record, project)
-    return result.replace(updated=update and is_whole, output=output)
+    if result.outcome == VERIFIED:
+        return result
+    return dataclasses.replace(result, output=_keep_output(run, record, project))
+
+
+def _run(proof: Proof, project: Project, overlays: Overlays | None, timeout: float) -> Run:
+    environment = proof.environment(project)
+    if overlays is None:
+        return run_proof(proof, project, environment, timeout)
+    overlay = overlays.over(environment)
+    run = run_proof(proof, project, overlay.environment, timeout)
+    if not run.problem:
+        _require_loaded(overlay, run.packages)
+    return run
 
 
 def _require_loaded(overlay: Overlay, packages: list[Covered]) -> None:
@@ -95,24 +122,53 @@ def _require_loaded(overlay: Overlay, packages: list[Covered]) -> None:
             raise Undecided(f"the proof loaded {package.name} {package.version}, not {wanted}")
 
 
-def _compared(record: Record, run: Run) -> Replay:
+def _compare(record: Record, run: Run) -> Replay:
+    packages = tuple(run.packages)
     if run.problem and not run.claims:
-        return Replay(record, COULD_NOT_RUN, run.problem, packages=tuple(run.packages))
-    before = {claim.key: claim for claim in record.assertions if not claim.is_assumed}
-    after = {claim.key: claim for claim in run.claims}
-    claims = tuple(
-        Comparison(
-            before.get(key, Claim(claim.claim, UNTESTED)),
-            after.get(key, Claim(claim.claim, UNTESTED, "the proof no longer states it")),
-        )
-        for key, claim in {**before, **after}.items()
-    )
-    outcomes = {COULD_NOT_RUN} if run.problem else {each.outcome for each in claims}
-    outcome = next((each for each in (CHANGED, COULD_NOT_RUN) if each in outcomes), VERIFIED)
-    return Replay(record, outcome, run.problem, claims, tuple(run.packages))
+        return Replay(record, COULD_NOT_RUN, run.problem, packages=packages)
+    comparisons = _comparisons(record, run)
+    outcomes = {comparison.outcome for comparison in comparisons}
+    if run.problem:
+        outcome = COULD_NOT_RUN
+    elif CHANGED in outcomes:
+        outcome = CHANGED
+    elif COULD_NOT_RUN in outcomes:
+        outcome = COULD_NOT_RUN
+    else:
+        outcome = VERIFIED
+    return Replay(record, outcome, run.problem, comparisons, packages)
 
 
-def _keep(run: Run, record: Record, project: Project) -> str | None:
-    """Outside the project, which a replay does not change."""
-    path = home.path("runs", f"{digest(os.path.join(project.root, record.file))[:12]}.txt")
-    return path if files.try_to_write(path, run.output.encode("utf-8", "replace")) else None
+def _comparisons(record: Record, run: Run) -> tuple[Comparison, ...]:
+    """One for each claim of the record or of the run. The side that lacks a claim has it as untested."""
+    recorded = {claim.key: claim for claim in record.assertions if not claim.is_assumed}
+    replayed = {claim.key: claim for claim in run.claims}
+    comparisons = []
+    for key, claim in (recorded | replayed).items():
+        before = recorded.get(key, Claim(claim.claim, UNTESTED))
+        after = replayed.get(key, Claim(claim.claim, UNTESTED, "the proof no longer states it"))
+        comparisons.append(Comparison(before, after))
+    return tuple(comparisons)
+
+
+def _ran_completely(result: Replay) -> bool:
+    """Whether the run was sound, and decided every claim that the record had decided."""
+    return not result.detail and all(comparison.outcome != COULD_NOT_RUN for comparison in result.claims)
+
+
+def _renew_or_revoke(result: Replay, project: Project) -> None:
+    """Note on this machine, and not in the record, whether the record holds for the installed versions."""
+    record = result.record
+    if result.outcome == CHANGED:
+        renewals.revoke(record, present_versions(record, project))
+    elif result.outcome == VERIFIED and record.has_valid_receipt:
+        renewals.renew(record, present_versions(record, project), today())
+
+
+def _keep_output(run: Run, record: Record, project: Project) -> str | None:
+    """Write it outside the project, which a replay does not change, and return the path."""
+    name = digest(os.path.join(project.root, record.file))[:_OUTPUT_NAME_LENGTH]
+    path = home.path("runs", f"{name}.txt")
+    if files.try_to_write(path, run.output.encode("utf-8", "replace")):
+        return path
+    return None

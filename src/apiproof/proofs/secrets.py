@@ -1,4 +1,7 @@
-"""Keeps secrets from a proof, and out of everything that is committed."""
+"""Keeps secrets from a proof, and out of everything that is committed.
+
+A hook imports this when lessons are on, so most patterns are left for `re` to compile on first use.
+"""
 
 from __future__ import annotations
 
@@ -16,7 +19,7 @@ _SECRET_NAME = re.compile(
     r"|KEYS?(_|$)|(^|_)(O?AUTH|AUTHORIZATION|DSN|PAT|PASS|BEARER|JWT|SESSION_?ID)(_|$)|_PWD$|^(CLAUDE|ANTHROPIC)",
     re.IGNORECASE,
 )
-_SHAPES = {
+_TOKEN_SHAPES = {
     "a Stripe key": r"\b(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{20,}",
     "an OpenAI or Anthropic key": r"\bsk-(?=[\w-]{0,80}\d)[A-Za-z0-9_-]{24,}",
     "a GitHub token": r"\b(?:gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{40,})",
@@ -29,75 +32,133 @@ _SHAPES = {
     "a JSON web token": r"\beyJ[\w-]{10,500}\.eyJ[\w-]{10,}\.[\w-]{20,}",
     "a private key": r"-----BEGIN [A-Z ]*PRIVATE KEY-----(?:\s|\\n)+[A-Za-z0-9+/]{32}[A-Za-z0-9+/=\s\\]*",
 }
-# Proofs about URLs and headers hold made-up ones of these, so they are hidden in output but refuse no proof.
-_LIKELY = r"(?<=://)[^\s/:@]{0,100}:[^\s/@]{8,200}(?=@)|(?<=Bearer )[\w.~+/=-]{20,}|(?<=Basic )[\w+/=]{24,}"
-_ASSIGNED = (
+_ANY_TOKEN = "|".join(_TOKEN_SHAPES.values())
+_URL_WITH_PASSWORD = r"://[^\s/:@]*:[^\s/@]+@"
+# Proofs about URLs and headers hold made-up credentials, so these are hidden in output but refuse no proof.
+_HTTP_CREDENTIALS = (
+    r"(?<=://)[^\s/:@]{0,100}:[^\s/@]{8,200}(?=@)"  # the user and password of a URL
+    r"|(?<=Bearer )[\w.~+/=-]{20,}"
+    r"|(?<=Basic )[\w+/=]{24,}"
+)
+_ASSIGNED_SECRET = (
+    # Group 1 is what comes before the value: `token=`, `password is `, or a password option such as `mysql -p`.
     r"""(?i)((?:token|secret|password|passwd|api[_-]?key)["']?(?: *[=:] *| is | (?=\S{0,200}\d))["']?"""
     r"""|\b(?:mysql\w*|mariadb|sshpass)\b[^\n]{0,100}? -p ?)"""
-    r"""(?![$<{\[]|os\.|process\.|settings\.)(?=[^\s"',)]{0,200}[\d!@#])(?![^\s"',)]{0,200}\()[^\s"',)(]{6,}"""
+    r"""(?![$<{\[]|os\.|process\.|settings\.)"""  # the value is not a placeholder or a look-up,
+    r"""(?=[^\s"',)]{0,200}[\d!@#])"""  # not a plain word,
+    r"""(?![^\s"',)]{0,200}\()"""  # and not a call
+    r"""[^\s"',)(]{6,}"""
 )
+_MODEL_OR_ADDRESS = r"claude-[\w.\[\]-]+|https?://[\w.:-]+/?"
+
 _SHORTEST_GIVEN = 6
 _SHORTEST_WITHHELD = 12  # POSTGRES_PASSWORD=postgres must not censor the word
+_SHORTEST_HOLDING_A_TOKEN = 16
+_BASE64_GROUP = 3  # bytes
+_SHORTEST_ENCODED = 2 * _BASE64_GROUP
 
 
 class Secrets:
+    """The secrets among this process's environment variables."""
+
     def __init__(self, given: Sequence[str] = ()) -> None:
         """`given` names the variables that the proof is to get though they look secret."""
         self._given = given
-        self._withheld = {name for name, value in os.environ.items() if name not in given and _is_secret(name, value)}
-        self._values: dict[str, str] = {}
-        for name in [*self._withheld, *given]:
-            value = os.environ.get(name, "")
-            shortest = _SHORTEST_GIVEN if name in given else _SHORTEST_WITHHELD
-            if name in given or (_is_random(value) and not value.startswith("/")):
-                self._values.update((form, name) for form in _forms(value) if len(form) >= shortest)
+        self._withheld = set()
+        self._name_by_spelling: dict[str, str] = {}
+        for name, value in os.environ.items():
+            if name in given or not _is_secret(name, value):
+                continue
+            self._withheld.add(name)
+            if not _is_ordinary_setting(value):
+                self._look_out_for(name, value, _SHORTEST_WITHHELD)
+        for name in given:
+            self._look_out_for(name, os.environ.get(name, ""), _SHORTEST_GIVEN)
+
+    def _look_out_for(self, name: str, value: str, shortest: int) -> None:
+        for spelling in _spellings(value):
+            if len(spelling) >= shortest:
+                self._name_by_spelling[spelling] = name
+
+    def require_set(self) -> None:
+        unset = [name for name in self._given if not os.environ.get(name)]
+        if unset:
+            raise Undecided(f"the proof needs {', '.join(unset)}, which is not set")
 
     def environment(self) -> dict[str, str]:
-        if unset := [name for name in self._given if not os.environ.get(name)]:
-            raise Undecided(f"the proof needs {', '.join(unset)}, which is not set")
-        # git refuses to run if it is told to count a setting that is not there.
-        count = {"GIT_CONFIG_COUNT"} if any(name.startswith("GIT_CONFIG_") for name in self._withheld) else set()
-        return {name: value for name, value in os.environ.items() if name not in self._withheld | count}
+        """The variables that a proof gets."""
+        self.require_set()
+        env = {name: value for name, value in os.environ.items() if name not in self._withheld}
+        if any(name.startswith("GIT_CONFIG_") for name in self._withheld):
+            env.pop("GIT_CONFIG_COUNT", None)  # git refuses to run if it is told to count a setting that is not there
+        return env
 
     def are_in(self, text: str) -> bool:
+        """Whether the text holds a secret, or held one that has been redacted."""
         return self.redact_fully(text) != text or REDACTED in text
 
+    def redact(self, text: str) -> str:
+        for spelling in sorted(self._name_by_spelling, key=len, reverse=True):
+            if spelling in text:
+                # In base64, the characters just before and after it hold parts of the secret too.
+                text = re.sub(rf"(?:Basic [\w+/]*?)?{re.escape(spelling)}(?:[\w+/]{{0,3}}=+)?", REDACTED, text)
+        return re.sub(f"{_ANY_TOKEN}|{_HTTP_CREDENTIALS}", REDACTED, text)
+
     def redact_fully(self, text: str) -> str:
-        """Also whatever is assigned to a secret-looking name. For commands and people's words, where less is lost."""
-        return re.sub(_ASSIGNED, rf"\1{REDACTED}", self.redact(text))
+        """Also redact whatever is assigned to a secret-looking name. That suits commands and prose, but not code."""
+        return re.sub(_ASSIGNED_SECRET, rf"\1{REDACTED}", self.redact(text))
 
     def refuse_in(self, text: str, what: str) -> None:
-        found = [(text.find(value), f"the value of {name}") for value, name in self._values.items() if value in text]
-        found += [(match.start(), kind) for kind, shape in _SHAPES.items() if (match := re.search(shape, text))]
-        if found:
-            place, kind = min(found)
-            line = f" on line {text.count(chr(10), 0, place) + 1}" if "\n" in text else ""
-            raise Undecided(
-                f"{what} holds {kind}{line}, and would be committed. Read a real secret from a variable named with"
-                " --env, and keep a made-up one short or build it at run time"
-            )
+        """Raise if the text holds a secret, and name the first one."""
+        occurrences = self._occurrences(text)
+        if not occurrences:
+            return
+        offset, description = min(occurrences)
+        if "\n" in text:
+            line = text.count("\n", 0, offset) + 1
+            description += f" on line {line}"
+        raise Undecided(
+            f"{what} holds {description}, and would be committed. Read a real secret from a variable named with"
+            " --env, and keep a made-up one short or build it at run time"
+        )
 
-    def redact(self, text: str) -> str:
-        for value in sorted(self._values, key=len, reverse=True):
-            if value in text:
-                text = re.sub(rf"(?:Basic [\w+/]*?)?{re.escape(value)}(?:[\w+/]{{0,3}}=+)?", REDACTED, text)
-        return re.sub("|".join([*_SHAPES.values(), _LIKELY]), REDACTED, text)
+    def _occurrences(self, text: str) -> list[tuple[int, str]]:
+        """The offset and a description of each secret in the text."""
+        occurrences = []
+        for spelling, name in self._name_by_spelling.items():
+            if spelling in text:
+                occurrences.append((text.find(spelling), f"the value of {name}"))
+        for description, shape in _TOKEN_SHAPES.items():
+            if match := re.search(shape, text):
+                occurrences.append((match.start(), description))
+        return occurrences
 
 
 def _is_secret(name: str, value: str) -> bool:
-    holds_one = len(value) > 15 and re.search("|".join([*_SHAPES.values(), r"://[^\s/:@]*:[^\s/@]+@"]), value)
-    return bool(holds_one or (_SECRET_NAME.search(name) and not name.startswith("GIT_CONFIG_KEY_")))
+    if len(value) >= _SHORTEST_HOLDING_A_TOKEN and re.search(f"{_ANY_TOKEN}|{_URL_WITH_PASSWORD}", value):
+        return True
+    if name.startswith("GIT_CONFIG_KEY_"):  # it holds the name of a setting
+        return False
+    return _SECRET_NAME.search(name) is not None
 
 
-def _is_random(value: str) -> bool:
-    """Not a setting that only has a secret-looking name, such as a model's name or an address."""
-    return not re.fullmatch(r"claude-[\w.\[\]-]+|https?://[\w.:-]+/?", value)
+def _is_ordinary_setting(value: str) -> bool:
+    """A path, a model's name or an address is no secret, whatever its variable is called."""
+    return value.startswith("/") or re.fullmatch(_MODEL_OR_ADDRESS, value) is not None
 
 
-def _forms(value: str) -> set[str]:
-    """As it is, line by line, and as URLs, `repr` and basic authentication would show it."""
+def _spellings(value: str) -> set[str]:
+    """The value as it is, line by line, and as URLs, `repr` and basic authentication would show it."""
     raw = os.fsencode(value)
-    # Inside longer base64 it may start at any of three offsets; whole groups of three bytes encode the same anywhere.
-    middles = (raw[skip:][: (len(raw) - skip) // 3 * 3] for skip in range(3))
-    encoded = {base64.b64encode(middle).decode() for middle in middles if len(middle) >= 6}
-    return {value, *value.splitlines(), quote(raw, safe=""), repr(value)[1:-1], *encoded}
+    return {value, *value.splitlines(), quote(raw, safe=""), repr(value)[1:-1], *_base64_spellings(raw)}
+
+
+def _base64_spellings(raw: bytes) -> list[str]:
+    """Inside longer base64 it may start at any of three offsets, but whole groups encode the same anywhere."""
+    spellings = []
+    for offset in range(_BASE64_GROUP):
+        rest = raw[offset:]
+        whole_groups = rest[: len(rest) - len(rest) % _BASE64_GROUP]
+        if len(whole_groups) >= _SHORTEST_ENCODED:
+            spellings.append(base64.b64encode(whole_groups).decode())
+    return spellings

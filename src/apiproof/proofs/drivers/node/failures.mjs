@@ -1,55 +1,98 @@
 // Tells a test that found its claim false from one that merely broke.
-const NO_ANSWER = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH|ETIMEDOUT|UND_ERR_CONNECT|.*CERT)/
+import { inspect } from 'node:util'
+import { Outcome } from './report.mjs'
 
-export const isAssertion = (error) => error?.code === 'ERR_ASSERTION' || error?.name === 'AssertionError'
+const NETWORK_ERROR_CODE =
+  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH|ETIMEDOUT|UND_ERR_CONNECT|.*CERT)/
+const CODING_MISTAKE = /^(Assignment to constant|(\w+\.)?(assert|JSON|Object|Array|fs|path)\.\w+ is not a function)/
+const ENGINE_ERRORS = ['TypeError', 'SyntaxError', 'RangeError']
+const SHELL_FOUND_NO_COMMAND = 127
+const MOST_CAUSES = 50
 
-// `slip`, `unreachable` or `absent` if the error says nothing about the claim. `step` is the last one that began.
-export function accident(error, step, packages) {
-  // assert.throws wraps an error that it did not expect.
-  const thrown = isAssertion(error) ? (['throws', 'rejects'].includes(error.operator) ? error.actual : undefined) : error
-  if (!thrown) return undefined
-  const causes = causesOf(thrown)
-  if (causes.some((cause) => NO_ANSWER.test(cause.code))) return 'unreachable'
-  if (causes.some((cause) => isAbsent(cause, packages))) return 'absent'
-  const frames = String(thrown.stack).split('\n').filter((line) => /^\s+at /.test(line))
-  if (thrown.name === 'ReferenceError' && !frames[0]?.includes('node_modules')) return 'slip'
-  if (isOwnMistake(thrown) && !frames.some((frame) => frame.includes('node_modules'))) return 'slip'
-  const isEngines = ['TypeError', 'SyntaxError', 'RangeError'].includes(thrown.name) || thrown.syscall
-  const involvesPackage = !packages.length || step?.uses || frames.some((frame) => frame.includes('node_modules'))
-  return thrown === error && isEngines && !involvesPackage ? 'slip' : undefined
+export function isAssertion(error) {
+  return error?.code === 'ERR_ASSERTION' || error?.name === 'AssertionError'
 }
 
-function isOwnMistake(error) {
+// FAILED if the error says something about the claim. `step` is the mark of the last statement that began.
+export function outcomeOfError(error, step, packages) {
+  const thrown = thrownError(error)
+  if (!thrown) return Outcome.FAILED
+  const causes = withCauses(thrown)
+  if (causes.some((cause) => NETWORK_ERROR_CODE.test(cause.code))) return Outcome.UNREACHABLE
+  if (causes.some((cause) => isMissingRequirement(cause, packages))) return Outcome.ABSENT
+
+  const frames = stackFrames(thrown)
+  if (thrown.name === 'ReferenceError' && !isInPackage(frames[0])) return Outcome.SLIP
+  if (frames.some(isInPackage)) return Outcome.FAILED
+  if (isMistakeOfTheProof(thrown)) return Outcome.SLIP
+  const isFromNodeItself = ENGINE_ERRORS.includes(thrown.name) || Boolean(thrown.syscall)
+  const leftPackageOut = packages.length > 0 && !step?.usesPackage
+  if (!isAssertion(error) && isFromNodeItself && leftPackageOut) return Outcome.SLIP
+  return Outcome.FAILED
+}
+
+// Undefined for a plain failed assertion. `assert.throws` wraps an error that it did not expect.
+function thrownError(error) {
+  if (!isAssertion(error)) return error
+  if (['throws', 'rejects'].includes(error.operator)) return error.actual
+  return undefined
+}
+
+function stackFrames(error) {
+  const lines = String(error.stack).split('\n')
+  return lines.filter((line) => /^\s+at /.test(line))
+}
+
+function isInPackage(frame) {
+  return frame !== undefined && frame.includes('node_modules')
+}
+
+// A missing temporary file is no mistake, since the package may have been meant to write it.
+function isMistakeOfTheProof(error) {
   if (error.code === 'ENOENT') return !String(error.path).startsWith(process.env.TMPDIR)
-  return /^(Assignment to constant|(\w+\.)?(assert|JSON|Object|Array|fs|path)\.\w+ is not a function)/.test(error.message)
+  return CODING_MISTAKE.test(error.message)
 }
 
-function causesOf(error) {
-  const found = new Set([error])
-  for (const each of found) {
-    const more = [each.cause, each.error, ...(Array.isArray(each.errors) ? each.errors : [])]
-    for (const cause of found.size < 50 ? more : []) if (cause instanceof Object) found.add(cause)
+function withCauses(error) {
+  const errors = new Set([error])
+  // A set's iterator also visits what is added on the way.
+  for (const current of errors) {
+    if (errors.size >= MOST_CAUSES) break
+    const causes = [current.cause, current.error]
+    if (Array.isArray(current.errors)) causes.push(...current.errors)
+    for (const cause of causes) {
+      if (cause instanceof Object) errors.add(cause)
+    }
   }
-  return [...found]
+  return [...errors]
 }
 
 // Another package, or a program, that the test needs.
-function isAbsent(error, packages) {
+function isMissingRequirement(error, packages) {
   if (error.code === 'ENOENT') return String(error.syscall).startsWith('spawn')
-  if ((error.status ?? error.code) === 127) return /^Command failed/.test(error.message)
-  const missing = /MODULE_NOT_FOUND$/.test(error.code) && /'([^']+)'/.exec(error.message)?.[1]
-  return Boolean(missing) && !packages.some((name) => `/${missing}/`.includes(`/${name}/`))
+  if ((error.status ?? error.code) === SHELL_FOUND_NO_COMMAND) return /^Command failed/.test(error.message)
+  if (!/MODULE_NOT_FOUND$/.test(error.code)) return false
+  const specifier = /'([^']+)'/.exec(error.message)?.[1]
+  return specifier !== undefined && !packages.some((name) => `/${specifier}/`.includes(`/${name}/`))
 }
 
-export function seen(error, inspect) {
+// The error in brief.
+export function summary(error) {
   if (!(error instanceof Object)) return String(error)
   if (!isAssertion(error)) return `${error.name}: ${error.message}`
-  const show = (value) => inspect(value, { breakLength: Infinity, depth: 4 })
-  if (/equal|match|^==$/i.test(error.operator)) {
-    const negation = /^(not|doesNot)/.test(error.operator) ? 'not ' : ''
-    const own = error.generatedMessage ? '' : `${error.message.split('\n')[0]}: `
-    return `${own}expected ${negation}${show(error.expected)}, got ${show(error.actual)}`
-  }
-  if (!(error.actual instanceof Error)) return error.message
-  return `threw ${error.actual.name}: ${error.actual.message}`
+  if (/equal|match|^==$/i.test(error.operator)) return comparisonSummary(error)
+  if (error.actual instanceof Error) return `threw ${error.actual.name}: ${error.actual.message}`
+  return error.message
+}
+
+function comparisonSummary(error) {
+  let expected = oneLine(error.expected)
+  if (/^(not|doesNot)/.test(error.operator)) expected = `not ${expected}`
+  const comparison = `expected ${expected}, got ${oneLine(error.actual)}`
+  if (error.generatedMessage) return comparison
+  return `${error.message.split('\n')[0]}: ${comparison}`
+}
+
+function oneLine(value) {
+  return inspect(value, { breakLength: Infinity, depth: 4 })
 }

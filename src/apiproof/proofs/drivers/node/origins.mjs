@@ -1,15 +1,33 @@
-// Where the values in an expression come from: the package, a stand-in for it, the proof's own literals, or neither.
-import { around, boundNames, descendants, isAssignment, loaded, ts, unwrapped, variables, words } from './syntax.mjs'
+// Where the values in an expression come from: the package, a stand-in for it, or neither.
+import { loadedSpecifier } from './imports.mjs'
+import { declarationOf, isAssignedTo, isDefinition, usesOf } from './scopes.mjs'
+import {
+  descendants,
+  isAssignment,
+  isCallOrNew,
+  isOnlyAType,
+  isVariable,
+  lastName,
+  nameParts,
+  ts,
+  unwrapped,
+} from './syntax.mjs'
 
-// In an expression the highest wins, so a mock's answer is not redeemed by naming a class of the package beside it.
-export const [NEITHER, NAMED, FAKE, REAL] = [0, 1, 2, 3]
-const PURE = new Set('Array Boolean Infinity JSON Map Math NaN Number Object Set String parseInt undefined'.split(' '))
+// In an expression the highest wins, so a mock's answer is not redeemed by naming the package beside it.
+export const Origin = Object.freeze({
+  NEITHER: 0,
+  NAMED: 1, // a module, class or function of the package
+  FAKE: 2, // a stand-in, or what one gave
+  REAL: 3, // what the package gave
+})
+
+const MOCK_MAKERS = ['fn', 'method', 'getter', 'property', 'module']
 
 export class Origins {
   #imports
   #packages
   #nodes
-  #visiting = new Set()
+  #inProgress = new Set() // a variable may be defined in terms of itself
   #known = new Map()
 
   constructor(file, imports, packages) {
@@ -18,130 +36,117 @@ export class Origins {
     this.#nodes = descendants(file)
   }
 
+  of(node) {
+    if (this.#known.has(node)) return this.#known.get(node)
+    if (this.#inProgress.has(node)) return Origin.NEITHER
+    this.#inProgress.add(node)
+    const origin = this.#evaluate(node)
+    this.#inProgress.delete(node)
+    this.#known.set(node, origin)
+    return origin
+  }
+
+  highest(nodes) {
+    let origin = Origin.NEITHER
+    for (const node of nodes) origin = Math.max(origin, this.of(node))
+    return origin
+  }
+
+  #evaluate(node) {
+    if (isOnlyAType(node)) return Origin.NEITHER
+    if (isVariable(node)) return this.#ofVariable(node)
+    if (ts.isPropertyAccessExpression(node)) return this.#ofProperty(node)
+    if (isCallOrNew(node)) return this.#ofCall(node)
+    return this.highest(childrenOf(node))
+  }
+
+  #ofVariable(variable) {
+    const declaration = declarationOf(variable)
+    if (declaration) return this.highest(valuesOf(declaration))
+    return this.#isPackage(this.#imports.get(variable.text)?.from) ? Origin.NAMED : Origin.NEITHER
+  }
+
+  #ofProperty(access) {
+    const origin = this.of(access.expression)
+    if (origin === Origin.FAKE && access.name.text === 'mock') {
+      // A mock that only the package called is a witness, not a stand-in.
+      return isCalledByProof(access.expression) ? Origin.FAKE : Origin.NEITHER
+    }
+    if (origin !== Origin.NEITHER && this.#nodes.some((node) => this.#replaces(node, access))) return Origin.FAKE
+    return origin
+  }
+
+  #ofCall(call) {
+    if (this.#isPackage(loadedSpecifier(call))) return Origin.NAMED
+    if (makesMock(call)) return Origin.FAKE
+    const callee = this.of(call.expression)
+    if (callee === Origin.FAKE) return Origin.FAKE
+    if (callee !== Origin.NEITHER) return Origin.REAL
+    return this.highest(childrenOf(call))
+  }
+
   // A program that the proof starts counts as the package.
   #isPackage(specifier) {
     if (/^(node:)?child_process$/.test(specifier)) return true
     return this.#packages.some((name) => specifier === name || specifier?.startsWith(`${name}/`))
   }
 
-  of(node) {
-    if (this.#known.has(node)) return this.#known.get(node)
-    if (this.#visiting.has(node)) return NEITHER
-    this.#visiting.add(node)
-    const origin = this.#evaluate(node)
-    this.#visiting.delete(node)
-    this.#known.set(node, origin)
-    return origin
-  }
-
-  #evaluate(node) {
-    if (ts.isTypeNode(node) && !ts.isExpressionWithTypeArguments(node)) return NEITHER
-    if (ts.isIdentifier(node)) return variables(node).length ? this.#variable(node) : NEITHER
-    if (ts.isPropertyAccessExpression(node)) {
-      const origin = this.of(node.expression)
-      if (node.name.text === 'mock' && origin === FAKE) return this.#isCalledByProof(node.expression) ? FAKE : NEITHER
-      return origin && this.#isReplaced(node) ? FAKE : origin
+  // Whether the node puts something of the proof's own at the property that `access` reads.
+  #replaces(node, access) {
+    const property = access.name.text
+    if (ts.isCallExpression(node) && makesMock(node)) {
+      const [, name, implementation] = node.arguments // with no implementation it is only a spy
+      return name?.text === property && implementation !== undefined && takesEffectBefore(node, access)
     }
-    if (ts.isCallExpression(node) || ts.isNewExpression(node)) {
-      if (this.#isPackage(loaded(node))) return NAMED
-      if (this.#makesMock(node)) return FAKE
-      const callee = this.of(node.expression)
-      if (callee) return callee === FAKE ? FAKE : REAL
-    }
-    let origin = NEITHER
-    ts.forEachChild(node, (child) => void (origin = Math.max(origin, this.of(child))))
-    return origin
+    if (!isAssignment(node) || !ts.isPropertyAccessExpression(node.left)) return false
+    if (node.left.name.text !== property || !takesEffectBefore(node, access)) return false
+    return ts.isFunctionLike(node.right) || this.of(node.right) === Origin.FAKE
   }
+}
 
-  #variable(name) {
-    const declaration = this.#declarationOf(name)
-    if (!declaration) return this.#isPackage(this.#imports.get(name.text)?.from) ? NAMED : NEITHER
-    const isDefinition = ts.isFunctionDeclaration(declaration) || ts.isClassDeclaration(declaration)
-    const source = isDefinition ? declaration : (declaration.initializer ?? declaration.parent.parent?.expression)
-    const values = [source, ...this.#writesTo(declaration).map((write) => write.right)].filter(Boolean)
-    return Math.max(NEITHER, ...values.map((value) => this.of(value)))
-  }
+function childrenOf(node) {
+  const children = []
+  ts.forEachChild(node, (child) => {
+    children.push(child)
+  })
+  return children
+}
 
-  #makesMock(call) {
-    const callee = words(call.expression)
-    return callee.at(-2) === 'mock' && ['fn', 'method', 'getter', 'property', 'module'].includes(callee.at(-1))
+// Every expression that the variable may get its value from.
+function valuesOf(declaration) {
+  const values = []
+  if (isDefinition(declaration)) {
+    values.push(declaration)
+  } else {
+    const iterated = declaration.parent.parent?.expression // the `items` of `for (const item of items)`
+    const initial = declaration.initializer ?? iterated
+    if (initial) values.push(initial)
   }
+  for (const use of usesOf(declaration)) {
+    if (isAssignedTo(use)) values.push(use.parent.right)
+  }
+  return values
+}
 
-  // Whether the proof has put something of its own at this property, in this test or for all of them.
-  #isReplaced(access) {
-    const name = access.name.text
-    const applies = (node) => {
-      const owner = ts.findAncestor(node, ts.isFunctionLike)
-      const isHook = owner && ts.isCallExpression(owner.parent) && /^before/.test(words(owner.parent.expression).at(-1))
-      return node.end <= access.pos && (!owner || isHook || access.end <= owner.end)
-    }
-    return this.#nodes.some((node) => {
-      if (ts.isCallExpression(node) && this.#makesMock(node)) {
-        return node.arguments[1]?.text === name && node.arguments.length > 2 && applies(node)
-      }
-      if (!isAssignment(node) || !ts.isPropertyAccessExpression(node.left) || node.left.name.text !== name) return false
-      return applies(node) && (ts.isFunctionLike(node.right) || this.of(node.right) === FAKE)
-    })
-  }
+function makesMock(call) {
+  const callee = nameParts(call.expression)
+  return callee.at(-2) === 'mock' && MOCK_MAKERS.includes(callee.at(-1))
+}
 
-  // A mock that only the package called is a witness, not a stand-in.
-  #isCalledByProof(mock) {
-    const made = ts.isIdentifier(mock) ? unwrapped(this.#declarationOf(mock)?.initializer) : undefined
-    const names = [words(mock).at(-1), made?.arguments?.[1]?.text]
-    const owner = ts.findAncestor(mock, ts.isFunctionLike) ?? mock.getSourceFile()
-    const calls = descendants(owner).filter((it) => ts.isCallExpression(it) && !this.#makesMock(it))
-    return calls.some((it) => names.includes(words(it.expression).at(-1)))
-  }
+// It comes earlier, and is at the top level, in a `before` hook, or in a function that holds the access too.
+function takesEffectBefore(node, access) {
+  if (node.end > access.pos) return false
+  const owner = ts.findAncestor(node, ts.isFunctionLike)
+  if (!owner) return true
+  const isHook = ts.isCallExpression(owner.parent) && /^before/.test(lastName(owner.parent.expression))
+  return isHook || access.end <= owner.end
+}
 
-  // Whether the value can only be what the proof itself wrote down.
-  isLiteral(node, seen = new Set()) {
-    if (descendants(node).some((it) => loaded(it) !== undefined || it.kind === ts.SyntaxKind.ThisKeyword)) return false
-    return variables(node).every((name) => {
-      const declaration = this.#declarationOf(name)
-      if (!declaration) return PURE.has(name.text)
-      if (seen.has(declaration) || (declaration.pos >= node.pos && declaration.end <= node.end)) return true
-      if (!ts.isVariableDeclaration(declaration) || !declaration.initializer) return false
-      seen.add(declaration)
-      return this.isLiteral(declaration.initializer, seen) && !this.#mayChange(declaration)
-    })
-  }
-
-  #mayChange(declaration) {
-    const isPrimitive = !descendants(declaration.initializer).some(
-      (it) => ts.isObjectLiteralExpression(it) || ts.isArrayLiteralExpression(it) || ts.isNewExpression(it),
-    )
-    return this.#usesOf(declaration).some((name) => {
-      const { parent } = name
-      if ((isAssignment(parent) && parent.left === name) || parent.operand === name) return true
-      const inAssertion = ([it]) => ts.isCallExpression(it) && words(it.expression).includes('assert')
-      const handedOn = ([it]) => ts.isCallExpression(it) && this.of(it.expression) !== NEITHER
-      return !isPrimitive && (![...around(name)].some(inAssertion) || [...around(name)].some(handedOn))
-    })
-  }
-
-  #writesTo(declaration) {
-    const parents = this.#usesOf(declaration).map((name) => [name.parent, name])
-    return parents.filter(([parent, name]) => isAssignment(parent) && parent.left === name).map(([parent]) => parent)
-  }
-
-  #usesOf(declaration) {
-    const names = boundNames(declaration.name)
-    const named = this.#nodes.filter((it) => ts.isIdentifier(it) && names.includes(it.text) && variables(it).length)
-    return named.filter((name) => this.#declarationOf(name) === declaration)
-  }
-
-  #declarationOf(name) {
-    for (let scope = name.parent; scope; scope = scope.parent) {
-      const members = [...(scope.statements ?? []), ...(scope.parameters ?? []), scope.initializer]
-      const declarations = [...members, scope.variableDeclaration].flatMap(
-        (it) => (it?.declarationList ?? it)?.declarations ?? (it ? [it] : []),
-      )
-      const kinds = [ts.isVariableDeclaration, ts.isParameter, ts.isFunctionDeclaration, ts.isClassDeclaration]
-      const found = declarations.find(
-        (it) => kinds.some((is) => is(it)) && it.name && boundNames(it.name).includes(name.text),
-      )
-      if (found) return found
-    }
-    return undefined
-  }
+// By the mock's own name or, for `mock.method(object, 'name')`, by the name of the method.
+function isCalledByProof(mock) {
+  const creation = ts.isIdentifier(mock) ? unwrapped(declarationOf(mock)?.initializer) : undefined
+  const names = [lastName(mock), creation?.arguments?.[1]?.text]
+  const owner = ts.findAncestor(mock, ts.isFunctionLike) ?? mock.getSourceFile()
+  const calls = descendants(owner).filter(ts.isCallExpression)
+  return calls.some((call) => !makesMock(call) && names.includes(lastName(call.expression)))
 }

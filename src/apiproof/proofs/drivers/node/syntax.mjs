@@ -3,79 +3,98 @@ import { createRequire } from 'node:module'
 
 export const ts = createRequire(import.meta.url)(process.env.APIPROOF_TYPESCRIPT)
 
-export function descendants(node, found = []) {
-  found.push(node)
-  ts.forEachChild(node, (child) => void descendants(child, found))
-  return found
+// Stands for a call among the parts of a dotted name.
+export const CALL = '()'
+
+// The node itself comes first.
+export function descendants(node, collected = []) {
+  collected.push(node)
+  ts.forEachChild(node, (child) => {
+    descendants(child, collected) // forEachChild would stop at a returned value
+  })
+  return collected
 }
 
 // Each [parent, child] on the way up, as far as the enclosing function.
-export function* around(node) {
+export function* ancestry(node) {
   for (; node.parent; node = node.parent) {
     yield [node.parent, node]
     if (ts.isFunctionLike(node.parent)) return
   }
 }
 
+export function ancestors(node) {
+  return Array.from(ancestry(node), ([parent]) => parent)
+}
+
+// The expression inside any parentheses, `await`, `as` and `!`.
 export function unwrapped(node) {
-  const wraps = [ts.isParenthesizedExpression, ts.isAwaitExpression, ts.isAsExpression, ts.isNonNullExpression]
-  while (node && wraps.some((is) => is(node))) node = node.expression
+  while (node && isWrapper(node)) node = node.expression
   return node
 }
 
-// The words of `a.b.c`, with '()' for a call on the way.
-export function words(node) {
+function isWrapper(node) {
+  return (
+    ts.isParenthesizedExpression(node) ||
+    ts.isAwaitExpression(node) ||
+    ts.isAsExpression(node) ||
+    ts.isNonNullExpression(node)
+  )
+}
+
+// The parts of `a.b().c` are a, b, CALL and c. Whatever has no name is an empty part.
+export function nameParts(node) {
   node = unwrapped(node)
   if (ts.isIdentifier(node)) return [node.text]
-  if (ts.isPropertyAccessExpression(node)) return [...words(node.expression), node.name.text]
-  if (ts.isElementAccessExpression(node)) return [...words(node.expression), node.argumentExpression.text ?? '[]']
-  return ts.isCallExpression(node) || ts.isNewExpression(node) ? [...words(node.expression), '()'] : ['']
+  if (ts.isPropertyAccessExpression(node)) return [...nameParts(node.expression), node.name.text]
+  if (ts.isElementAccessExpression(node)) return [...nameParts(node.expression), node.argumentExpression.text ?? '[]']
+  if (isCallOrNew(node)) return [...nameParts(node.expression), CALL]
+  return ['']
 }
 
-// The identifiers under a node that read a variable.
-export function variables(node) {
-  const isLabel = (name) =>
-    (name.parent.name === name && !ts.isShorthandPropertyAssignment(name.parent)) || name.parent.propertyName === name
-  const isType = (name) => ts.findAncestor(name, (it) => ts.isTypeNode(it) && !ts.isExpressionWithTypeArguments(it))
-  return descendants(node).filter((it) => ts.isIdentifier(it) && !isLabel(it) && !isType(it))
+export function lastName(node) {
+  return nameParts(node).at(-1)
 }
 
-export function boundNames(name) {
-  if (ts.isIdentifier(name)) return [name.text]
-  return name.elements.flatMap((element) => (element.name ? boundNames(element.name) : []))
+// The `name` of `something.name(…)`, if the node is such a call.
+export function calledMethod(node) {
+  if (!node || !ts.isCallExpression(node)) return undefined
+  return node.expression.name?.text
 }
 
-export const isAssignment = (node) =>
-  ts.isBinaryExpression(node) &&
-  node.operatorToken.kind >= ts.SyntaxKind.FirstAssignment &&
-  node.operatorToken.kind <= ts.SyntaxKind.LastAssignment
-
-// The specifier of `require('x')` or `import('x')`.
-export function loaded(node) {
-  if (!ts.isCallExpression(node) || !node.arguments[0] || !ts.isStringLiteralLike(node.arguments[0])) return undefined
-  const isLoader = node.expression.kind === ts.SyntaxKind.ImportKeyword || words(node.expression).includes('require')
-  return isLoader ? node.arguments[0].text : undefined
+export function isCallOrNew(node) {
+  return ts.isCallExpression(node) || ts.isNewExpression(node)
 }
 
-// For each imported local name: { from, name }, the name being what the module calls it.
-export function importsOf(file) {
-  const found = new Map()
-  for (const node of descendants(file)) {
-    const declaration = ts.findAncestor(node, ts.isImportDeclaration)
-    if (declaration && node.name && node !== declaration) {
-      const name = ts.isImportSpecifier(node) ? (node.propertyName ?? node.name).text : 'default'
-      found.set(node.name.text, { from: declaration.moduleSpecifier.text, name })
-    } else if (ts.isImportEqualsDeclaration(node)) {
-      found.set(node.name.text, { from: node.moduleReference.expression?.text ?? '', name: 'default' })
-    } else if (ts.isVariableDeclaration(node) && node.initializer) {
-      let value = unwrapped(node.initializer)
-      while (ts.isPropertyAccessExpression(value)) value = unwrapped(value.expression)
-      const from = loaded(value)
-      const parts = from === undefined ? [] : (node.name.elements ?? [node])
-      for (const part of parts.filter((it) => it.name && ts.isIdentifier(it.name))) {
-        found.set(part.name.text, { from, name: part === node ? 'default' : (part.propertyName ?? part.name).text })
-      }
-    }
+export function isAssignment(node) {
+  if (!ts.isBinaryExpression(node)) return false
+  const operator = node.operatorToken.kind
+  return operator >= ts.SyntaxKind.FirstAssignment && operator <= ts.SyntaxKind.LastAssignment
+}
+
+// TypeScript counts the `Base` of `extends Base` as a type, but it is a value too.
+export function isOnlyAType(node) {
+  return ts.isTypeNode(node) && !ts.isExpressionWithTypeArguments(node)
+}
+
+// Whether the node is an identifier that refers to a variable, and not a property, a declared name or a type.
+export function isVariable(node) {
+  if (!ts.isIdentifier(node)) return false
+  const { parent } = node
+  if (parent.name === node && !ts.isShorthandPropertyAssignment(parent)) return false
+  return parent.propertyName !== node && !ts.findAncestor(node, isOnlyAType)
+}
+
+export function variablesIn(node) {
+  return descendants(node).filter(isVariable)
+}
+
+// The variables that a declaration's name or destructuring pattern binds.
+export function boundNames(pattern) {
+  if (ts.isIdentifier(pattern)) return [pattern.text]
+  const names = []
+  for (const element of pattern.elements) {
+    if (element.name) names.push(...boundNames(element.name))
   }
-  return found
+  return names
 }

@@ -7,53 +7,74 @@ import warnings
 from importlib import import_module
 from types import ModuleType
 
-_MOST = 50
+from .job import UsedName
+
+_MOST_NAMES = 50
 
 
-def absences(names: list[tuple[str, list[str]]], modules: list[str]) -> dict[str, str]:
-    """Each absent dotted name, with the error. Only modules and classes are asked, since an instance's state varies."""
-    found: dict[str, str] = {}
+def missing_names(used_names: list[UsedName], modules: list[str]) -> dict[str, str]:
+    """Each dotted name that the package with these modules lacks, with the error."""
     warnings.simplefilter("ignore")
-    for module, words in names:
-        dotted = ".".join([module, *words])
-        own = next((each for each in modules if f"{dotted}.".startswith(f"{each}.") and each in sys.modules), None)
-        if own and len(found) < _MOST:
-            found.update(_first_absent(own, dotted[len(own) :].split(".")[1:], module))
-    return found
+    missing: dict[str, str] = {}
+    for used in used_names:
+        dotted = ".".join([used.module, *used.attributes])
+        root = _loaded_root(dotted, modules)
+        if root and len(missing) < _MOST_NAMES:
+            missing.update(_first_missing(root, dotted, used.module))
+    return missing
 
 
-def _first_absent(name: str, words: list[str], imported: str) -> dict[str, str]:
-    owner: object = sys.modules[name]
-    for word in words:
-        name = f"{name}.{word}"
+def _is_within(dotted: str, module: str) -> bool:
+    return dotted == module or dotted.startswith(f"{module}.")
+
+
+def _loaded_root(dotted: str, modules: list[str]) -> str | None:
+    for module in modules:
+        if _is_within(dotted, module) and module in sys.modules:
+            return module
+    return None
+
+
+def _first_missing(root: str, dotted: str, imported_module: str) -> dict[str, str]:
+    """Walk from the root to the dotted name. Only modules and classes are asked, since an instance's state varies."""
+    owner: object = sys.modules[root]
+    name = root
+    root_depth = len(root.split("."))
+    for attribute in dotted.split(".")[root_depth:]:
         if not isinstance(owner, (ModuleType, type)):
             break
+        name = f"{name}.{attribute}"
         try:
-            owner = _member(owner, name, is_module=f"{imported}.".startswith(f"{name}."))
+            owner = import_module(name) if _is_within(imported_module, name) else _member(owner, name)
         except (AttributeError, ImportError) as error:
-            return {name: f"{type(error).__name__}: {error}"} if _is_about(error, name) else {}
+            if _is_about(error, name):
+                return {name: f"{type(error).__name__}: {error}"}
+            break
         except Exception:
             break
     return {}
 
 
-def _member(owner: object, name: str, is_module: bool) -> object:
-    if is_module:
-        return import_module(name)
+def _member(owner: object, name: str) -> object:
+    """An attribute, or else a submodule that has not been imported yet."""
     try:
         return getattr(owner, name.rpartition(".")[2])
-    except AttributeError as error:
+    except AttributeError as attribute_error:
         if not isinstance(owner, ModuleType):
             raise
         try:
             return import_module(name)
-        except ModuleNotFoundError as other:
-            raise (error if _is_about(other, name) else other) from None
+        except ModuleNotFoundError as import_error:
+            if _is_about(import_error, name):
+                raise attribute_error from None
+            raise import_error from None
 
 
 def _is_about(error: BaseException, name: str) -> bool:
-    """Not an optional dependency that is not installed, which says nothing about the version."""
+    """False if it comes from an optional dependency that is not installed, which says nothing about the version."""
     if isinstance(error, ModuleNotFoundError):
         return error.name == name
-    is_caused = isinstance(error.__cause__ or error.__context__, ImportError) and not isinstance(error, AttributeError)
-    return not is_caused and name.rpartition(".")[2] in str(error) and "pip install" not in str(error)
+    follows_failed_import = isinstance(error.__cause__ or error.__context__, ImportError)
+    if follows_failed_import and not isinstance(error, AttributeError):
+        return False
+    return name.rpartition(".")[2] in str(error) and "pip install" not in str(error)

@@ -1,4 +1,7 @@
-"""The pytest plugin that runs `async def` tests and fixtures, unless the proof is about a plugin that does."""
+"""The pytest plugin that runs `async def` tests and fixtures, unless the proof is about a plugin that does.
+
+asyncio is slow to import, so it is loaded only for a proof that needs it.
+"""
 
 from __future__ import annotations
 
@@ -7,6 +10,8 @@ from typing import Any, Callable, Iterator
 
 import pytest
 
+_ASYNC_PLUGINS = ("asyncio", "trio")
+
 
 class Coroutines:
     def __init__(self) -> None:
@@ -14,30 +19,37 @@ class Coroutines:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_pyfunc_call(self, pyfuncitem: Any) -> bool | None:
-        if not inspect.iscoroutinefunction(pyfuncitem.obj) or _has_a_plugin(pyfuncitem.config):
+        if not inspect.iscoroutinefunction(pyfuncitem.obj) or _has_async_plugin(pyfuncitem.config):
             return None
         import asyncio
 
-        run = self._loop.run_until_complete if self._loop else asyncio.run
-        run(pyfuncitem.obj(**{name: pyfuncitem.funcargs[name] for name in pyfuncitem._fixtureinfo.argnames}))
+        arguments = {name: pyfuncitem.funcargs[name] for name in pyfuncitem._fixtureinfo.argnames}
+        coroutine = pyfuncitem.obj(**arguments)
+        if self._loop:
+            self._loop.run_until_complete(coroutine)
+        else:
+            asyncio.run(coroutine)
         return True
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_fixture_setup(self, fixturedef: Any, request: Any) -> None:
         function = fixturedef.func
         is_async = inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function)
-        if is_async and not _has_a_plugin(request.config):
-            import asyncio
+        if not is_async or _has_async_plugin(request.config):
+            return
+        import asyncio
 
-            self._loop = self._loop or asyncio.new_event_loop()
-            fixturedef.func = self._waiting_for(function)
+        if self._loop is None:
+            self._loop = asyncio.new_event_loop()
+        fixturedef.func = self._made_synchronous(function)
 
-    def _waiting_for(self, function: Callable[..., Any]) -> Callable[..., Iterator[Any]]:
+    def _made_synchronous(self, function: Callable[..., Any]) -> Callable[..., Iterator[Any]]:
         def fixture(**arguments: Any) -> Iterator[Any]:
             started = function(**arguments)
-            is_plain = inspect.iscoroutine(started)
-            yield self._loop.run_until_complete(started if is_plain else started.__anext__())
-            if not is_plain:
+            if inspect.iscoroutine(started):
+                yield self._loop.run_until_complete(started)
+            else:
+                yield self._loop.run_until_complete(started.__anext__())
                 self._loop.run_until_complete(_exhaust(started))
 
         return fixture
@@ -48,5 +60,5 @@ async def _exhaust(generator: Any) -> None:
         pass
 
 
-def _has_a_plugin(config: Any) -> bool:
-    return any(map(config.pluginmanager.has_plugin, ("asyncio", "trio")))
+def _has_async_plugin(config: Any) -> bool:
+    return any(config.pluginmanager.has_plugin(name) for name in _ASYNC_PLUGINS)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import inspect
 import os
-import sys
 import threading
 import traceback
 from typing import Any, Callable
@@ -12,20 +11,23 @@ from typing import Any, Callable
 import pytest
 
 from . import failures
+from .report import Outcome, Result
 from .watch import Watch
 
 
 class Reporter:
     def __init__(self, watch: Watch, has_package: bool, before_collection: Callable[[], None]) -> None:
-        self._watch, self._has_package, self._before_collection = watch, has_package, before_collection
-        self.tests: list[dict[str, Any]] = []
+        self._watch = watch
+        self._has_package = has_package
+        self._before_collection = before_collection
+        self._thread_failures: list[BaseException] = []  # assertions that ended another thread during this test
+        self.results: list[Result] = []
         self.problem: str | None = None
-        self._strays: list[BaseException] = []  # assertions that ended another thread during this test
-        threading.excepthook = self._on_threads_end
+        threading.excepthook = self._on_thread_error
 
-    def _on_threads_end(self, ending: Any) -> None:
-        if failures.is_assertion(ending.exc_value):
-            self._strays.append(ending.exc_value)
+    def _on_thread_error(self, arguments: Any) -> None:
+        if failures.is_assertion(arguments.exc_value):
+            self._thread_failures.append(arguments.exc_value)
 
     @pytest.hookimpl(trylast=True)
     def pytest_configure(self, config: Any) -> None:
@@ -41,69 +43,96 @@ class Reporter:
             self._watch.begin()
 
     def pytest_collectreport(self, report: Any) -> None:
-        sys.settrace(None)
+        self._watch.pause()
         if report.skipped:
-            self.problem = f"the whole proof was skipped: {_reason(report)}"
+            self.problem = f"the whole proof was skipped: {_skip_reason(report)}"
 
     def pytest_exception_interact(self, node: Any, call: Any) -> None:
-        if call.when == "collect":
-            error = call.excinfo.value
-            error = error.__cause__ if isinstance(error, node.CollectError) and error.__cause__ else error
-            self._show(error)
-            self.problem = f"the proof could not be loaded: {failures.seen(error)}"
+        if call.when != "collect":
+            return
+        error = call.excinfo.value
+        if isinstance(error, node.CollectError) and error.__cause__:
+            error = error.__cause__
+        self._print_error(error)
+        self.problem = f"the proof could not be loaded: {failures.summary(error)}"
 
     def pytest_internalerror(self, excinfo: Any) -> None:
-        self._show(excinfo.value)
-        self.problem = f"pytest itself failed: {failures.seen(excinfo.value)}"
+        self._print_error(excinfo.value)
+        self.problem = f"pytest itself failed: {failures.summary(excinfo.value)}"
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: Any) -> None:
         print(f"\n## {_claim(item)}")
-        self._strays.clear()
+        self._thread_failures.clear()
         self._watch.begin()
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_makereport(self, item: Any, call: Any) -> Any:
         if call.when == "call" or call.excinfo:
-            sys.settrace(None)
-        report = (yield).get_result()
+            self._watch.pause()
+        hook_outcome = yield
+        report = hook_outcome.get_result()
         if call.when == "call" or (call.when == "setup" and not report.passed):
-            used = self._watch.used_through([item.originalname, *item.fixturenames])
-            group = item.cls.__name__ if item.cls else ""
-            self.tests.append({"claim": _claim(item), "group": group, "used": used, **self._outcome(report, call)})
+            self._add_result(item, report, call)
 
-    def _outcome(self, report: Any, call: Any) -> dict[str, Any]:
+    def _add_result(self, item: Any, report: Any, call: Any) -> None:
+        used = self._watch.has_used_package([item.originalname, *item.fixturenames])
+        result = self._result(report, call)
+        result.claim = _claim(item)
+        result.used = used
+        if item.cls:
+            result.group = item.cls.__name__
+        self.results.append(result)
+
+    def _result(self, report: Any, call: Any) -> Result:
         if report.skipped:
-            return {"outcome": "skipped", "detail": _reason(report)}
-        if self._watch.lacked:
-            return {"outcome": "absent", "detail": self._watch.lacked}
-        caught, passed = self._watch.caught(), report.passed and not self._strays
-        if isinstance(caught, NameError) or (caught and passed):
-            self._show(caught)
-            return {"outcome": "slip" if isinstance(caught, NameError) else "hidden", "detail": failures.seen(caught)}
-        if passed:
-            return {"outcome": "passed", "flaws": self._watch.flaws()}
-        error = self._strays[0] if report.passed else call.excinfo.value
-        if isinstance(error, pytest.FixtureLookupError):
-            return {"outcome": "slip", "detail": f"there is no fixture {error.argname!r}"}
-        self._show(error)
-        line = failures.line_of(error, self._watch.source.path)
-        outcome = failures.accident(error, self._watch, self._has_package) or "failed"
-        return {"outcome": outcome, "detail": failures.seen(error), "flaws": [self._watch.flaw_at(line)]}
+            return Result(Outcome.SKIPPED, _skip_reason(report))
+        if self._watch.missing_program:
+            return Result(Outcome.ABSENT, self._watch.missing_program)
 
-    def _show(self, error: BaseException) -> None:
+        unexpected = self._watch.unexpected_error()
+        if isinstance(unexpected, NameError):
+            self._print_error(unexpected)
+            return Result(Outcome.SLIP, failures.summary(unexpected))
+        if not report.passed:
+            return self._failure(call.excinfo.value)
+        if self._thread_failures:
+            return self._failure(self._thread_failures[0])
+        if unexpected:
+            self._print_error(unexpected)
+            return Result(Outcome.HIDDEN, failures.summary(unexpected))
+        return Result(Outcome.PASSED, flaws=self._watch.flaws())
+
+    def _failure(self, error: BaseException) -> Result:
+        if isinstance(error, pytest.FixtureLookupError):
+            return Result(Outcome.SLIP, f"there is no fixture {error.argname!r}")
+        self._print_error(error)
+        line = failures.line_of(error, self._watch.source.path)
+        outcome = failures.outcome_of(error, self._watch, self._has_package)
+        return Result(outcome, failures.summary(error), [self._watch.flaw_at(line)])
+
+    def _print_error(self, error: BaseException) -> None:
         for frame in traceback.extract_tb(error.__traceback__):
             if frame.filename == self._watch.source.path:
                 print(f"line {frame.lineno}: {frame.line}")
-        print("".join(traceback.format_exception_only(type(error), error))[:4000].rstrip())
+        message = "".join(traceback.format_exception_only(type(error), error))
+        print(message[: failures.MESSAGE_LIMIT].rstrip())
 
 
 def _claim(item: Any) -> str:
     """The docstring's first paragraph, else the test's name in words."""
-    paragraph = inspect.cleandoc(item.obj.__doc__ or "").partition("\n\n")[0]
-    return " ".join((paragraph or item.originalname[len("test") :].replace("_", " ")).split()) or item.originalname
+    text = inspect.cleandoc(item.obj.__doc__ or "").partition("\n\n")[0]
+    if not text:
+        text = item.originalname[len("test") :].replace("_", " ")
+    return " ".join(text.split()) or item.originalname
 
 
-def _reason(report: Any) -> str:
-    text = str(report.longrepr[-1] if isinstance(report.longrepr, tuple) else report.longrepr)
-    return text[len("Skipped: ") :] if text.startswith("Skipped: ") else text
+def _skip_reason(report: Any) -> str:
+    reason = report.longrepr
+    if isinstance(reason, tuple):  # the path, the line and the message
+        reason = reason[-1]
+    text = str(reason)
+    prefix = "Skipped: "
+    if text.startswith(prefix):
+        return text[len(prefix) :]
+    return text

@@ -7,20 +7,39 @@ import re
 import sys
 from types import FrameType
 
+_SHELL_FOUND_NO_COMMAND = 127
+_PYTHON_FAILED = 1
+_STDERR_LIMIT = 4000
+_NOT_FOUND = re.compile(r"No module named|not found|No such file")
+_RUNS_A_MODULE = re.compile(r"\S*python[\d.]* (?:-[A-Za-z] )*?-m (\w+)")
 
-def lacked_in(frame: FrameType) -> str | None:
-    """What was missing, if the frame is `subprocess` making a result or an error."""
+
+def missing_program(frame: FrameType) -> str | None:
+    """What was missing, if the frame is `subprocess` making a CompletedProcess or a CalledProcessError."""
     if frame.f_code.co_name != "__init__" or frame.f_globals.get("__name__") != "subprocess":
         return None
-    made = frame.f_locals
-    command, status = made.get("args") or made.get("cmd"), made.get("returncode")
-    said = made.get("stderr")
-    if isinstance(said, (str, bytes)) and not re.search("No module named|not found|No such file", repr(said[:4000])):
+    arguments = frame.f_locals
+    stderr = arguments.get("stderr")
+    if isinstance(stderr, (str, bytes)) and not _NOT_FOUND.search(repr(stderr[:_STDERR_LIMIT])):
         return None
-    if status == 127 and isinstance(command, str):
+    command = arguments.get("args") or arguments.get("cmd")
+    status = arguments.get("returncode")
+    if status == _SHELL_FOUND_NO_COMMAND and isinstance(command, str):
         return f"a program in `{command}`"
-    words = command.split() if isinstance(command, str) else command if isinstance(command, (list, tuple)) else ()
-    found = re.match(r"\S*python[\d.]* (?:-[A-Za-z] )*?-m (\w+)", " ".join(str(it).rpartition("/")[2] for it in words))
-    if status != 1 or not found or found[1] in sys.modules:
+    if status == _PYTHON_FAILED:
+        module = _module_run_by(command)
+        if module and module not in sys.modules and not importlib.util.find_spec(module):
+            return f"the module {module}"
+    return None
+
+
+def _module_run_by(command: object) -> str | None:
+    """The `name` of `python -m name`."""
+    if isinstance(command, str):
+        command = command.split()
+    if not isinstance(command, (list, tuple)):
         return None
-    return None if importlib.util.find_spec(found[1]) else f"the module {found[1]}"
+    without_folders = " ".join(str(word).rpartition("/")[2] for word in command)
+    if match := _RUNS_A_MODULE.match(without_folders):
+        return match[1]
+    return None

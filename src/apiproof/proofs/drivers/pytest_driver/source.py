@@ -14,21 +14,21 @@ class Source:
         self.path = path
         with open(path, "rb") as file:
             self.tree = ast.parse(file.read(), path)
-        self._parents = {child: node for node in ast.walk(self.tree) for child in ast.iter_child_nodes(node)}
-        self.statements = [node for node in ast.walk(self.tree) if isinstance(node, ast.stmt)]
-        self._lines: dict[int, list[ast.stmt]] = {}
+        self.statements = statements_under(self.tree)
+        self._parents: dict[ast.AST, ast.AST] = {}
+        for node in ast.walk(self.tree):
+            for child in ast.iter_child_nodes(node):
+                self._parents[child] = node
+        self._statements_by_line: dict[int, list[ast.stmt]] = {}
         for statement in self.statements:
-            parts = [part for part in header(statement) if hasattr(part, "lineno")]
-            ends = [statement] if not hasattr(statement, "body") and not hasattr(statement, "cases") else parts
-            first = min([statement.lineno, *(part.lineno for part in parts)])
-            for line in range(first, max([statement.lineno, *(part.end_lineno or 0 for part in ends)]) + 1):
-                self._lines.setdefault(line, []).append(statement)
+            for line in _lines_of(statement):
+                self._statements_by_line.setdefault(line, []).append(statement)
 
     def at(self, line: int) -> list[ast.stmt]:
         """The statements that a line belongs to, leaving out those that merely enclose it."""
-        return self._lines.get(line, [])
+        return self._statements_by_line.get(line, [])
 
-    def around(self, node: ast.AST) -> Iterator[tuple[ast.AST, ast.AST]]:
+    def ancestry(self, node: ast.AST) -> Iterator[tuple[ast.AST, ast.AST]]:
         """Each (parent, child) on the way up, as far as the enclosing function."""
         while node in self._parents:
             parent = self._parents[node]
@@ -37,8 +37,25 @@ class Source:
                 return
             node = parent
 
+    def ancestors(self, node: ast.AST) -> list[ast.AST]:
+        return [parent for parent, _ in self.ancestry(node)]
+
     def scope_of(self, node: ast.AST) -> ast.AST:
-        return [parent for parent, _ in self.around(node)][-1]
+        """The enclosing function, or the module."""
+        return self.ancestors(node)[-1]
+
+
+def _lines_of(statement: ast.stmt) -> range:
+    """All the lines of a simple statement, and only the header's of a compound one."""
+    is_compound = hasattr(statement, "body") or hasattr(statement, "cases")
+    first = last = statement.lineno
+    for expression in header(statement):
+        first = min(first, expression.lineno)  # a decorator comes before its `def`
+        if is_compound:
+            last = max(last, expression.end_lineno or 0)
+    if not is_compound:
+        last = max(last, statement.end_lineno or 0)
+    return range(first, last + 1)
 
 
 def header(statement: ast.stmt) -> list[ast.expr]:
@@ -50,15 +67,70 @@ def header(statement: ast.stmt) -> list[ast.expr]:
     return [child for child in ast.iter_child_nodes(statement) if isinstance(child, ast.expr)]
 
 
-def inside(block: list[ast.stmt]) -> list[ast.stmt]:
-    return [node for statement in block for node in ast.walk(statement) if isinstance(node, ast.stmt)]
+def header_calls(statement: ast.stmt) -> Iterator[ast.Call]:
+    for expression in header(statement):
+        for node in ast.walk(expression):
+            if isinstance(node, ast.Call):
+                yield node
+
+
+def with_targets(statement: ast.stmt) -> list[ast.expr]:
+    """What follows each `as`, if this is a `with` statement."""
+    if not isinstance(statement, WITHS):
+        return []
+    return [item.optional_vars for item in statement.items if item.optional_vars]
+
+
+def statements_under(node: ast.AST) -> list[ast.stmt]:
+    return [child for child in ast.walk(node) if isinstance(child, ast.stmt)]
+
+
+def statements_in(block: list[ast.stmt]) -> list[ast.stmt]:
+    """The block's statements at any depth."""
+    statements = []
+    for statement in block:
+        statements += statements_under(statement)
+    return statements
+
+
+def contains(node: ast.AST, kind: type) -> bool:
+    return any(isinstance(child, kind) for child in ast.walk(node))
 
 
 def last_name(node: ast.AST | None) -> str:
-    """The `c` of `c`, `a.b.c` or `a.b.c(…)`."""
-    node = node.func if isinstance(node, ast.Call) else node
-    return str(getattr(node, "id", None) or getattr(node, "attr", ""))
+    """The `c` of `c`, `a.b.c` or `a.b.c(…)`. It is empty for anything else."""
+    if isinstance(node, ast.Call):
+        node = node.func
+    if isinstance(node, ast.Name):
+        return node.id
+    if isinstance(node, ast.Attribute):
+        return node.attr
+    return ""
+
+
+def last_names_in(node: ast.AST) -> set[str]:
+    return {last_name(child) for child in ast.walk(node)}
+
+
+def receiver_name(node: ast.AST) -> str:
+    """The `b` of `a.b.c(…)`. It is empty for anything else."""
+    if not isinstance(node, ast.Call):
+        return ""
+    return last_name(getattr(node.func, "value", None))
+
+
+def constant_value(node: ast.AST) -> object:
+    """None if the node is no constant."""
+    if isinstance(node, ast.Constant):
+        return node.value
+    return None
+
+
+def bound_name(alias: ast.alias) -> str:
+    """The variable that an import sets."""
+    return alias.asname or alias.name.partition(".")[0]
 
 
 def names_in(node: ast.AST, context: type = ast.Load) -> set[str]:
-    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name) and isinstance(each.ctx, context)}
+    """The variables that are read under the node or, with `ast.Store`, assigned."""
+    return {child.id for child in ast.walk(node) if isinstance(child, ast.Name) and isinstance(child.ctx, context)}
