@@ -116,7 +116,7 @@ def _result_event(output: str) -> dict[str, Any]:
             events = tables(json.loads(line))
         except ValueError:
             continue
-        for event in reversed(events):
-            if event.get("type") == "result":
-                return event
+        results = [event for event in events if event.get("type") == "result"]
+        if results:
+            return results[-1]
     return {}
