@@ -6,7 +6,7 @@ import pty
 import subprocess
 import time
 
-from apiproof.lessons import revisions as shelf
+from apiproof.lessons import revisions
 from apiproof.lessons.lesson import Lesson
 from apiproof.project.project import Project
 from tests.helpers.proofs import PACKAGES
@@ -31,6 +31,7 @@ def switch_on(box, mode="warn"):
 
 
 def shell(box, command, session="one"):
+    """Run the command, tell the hook how it ended, and return the hook's reply."""
     done = subprocess.run(["sh", "-c", f"{command} 2>&1"], cwd=box.root, env=box.env, capture_output=True, text=True)
     call = {"tool_name": "Bash", "tool_input": {"command": command}, "session_id": session}
     if done.returncode:
@@ -45,8 +46,11 @@ def write_and_run(box, code, session="one", file="app.py"):
 
 
 def log(box, *kinds):
+    """The logged events of these kinds, or all of them."""
     path = box.root / ".ll/lessons/events.jsonl"
-    events = map(json.loads, path.read_text().splitlines() if path.exists() else [])
+    if not path.exists():
+        return []
+    events = [json.loads(line) for line in path.read_text().splitlines()]
     return [event for event in events if not kinds or event["kind"] in kinds]
 
 
@@ -57,6 +61,7 @@ def propose(box, code=0, **changes):
 
 
 def learn(box, **changes):
+    """Make the mistake, mend it, and propose and verify a lesson about it. Returns the lesson's id."""
     for code in (WRONG, RIGHT):
         write_and_run(box, code)
     name = propose(box, **changes)["lesson"]["id"]
@@ -77,20 +82,21 @@ def make_a_rule(box):
 
 
 def plant(box, name="planted", days=0, **fields):
+    """Save a ready-made rule that was last validated so many days ago."""
     lesson = Lesson(name, "lesson", "when", ["do this"], "", ["httpx"], "", [], {}, []).replace(**fields)
-    standing = {"successes": list("abc"), "base": 0.9, "validated": time.time() - days * 86400}
-    shelf.save(Project(str(box.root)), lesson.replace(receipt={"": lesson.digest}, **standing))
+    track_record = {"successes": list("abc"), "base": 0.9, "validated": time.time() - days * 86400}
+    revisions.save(Project(str(box.root)), lesson.replace(receipt={"": lesson.digest}, **track_record))
 
 
 def at_a_terminal(box, *arguments, typed="y"):
-    ours, theirs = pty.openpty()
-    os.write(ours, f"{typed}\n".encode())
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, f"{typed}\n".encode())
     try:
         command = [box.launcher, "lessons", *arguments]
-        return subprocess.run(command, cwd=box.root, env=box.env, stdin=theirs, capture_output=True, text=True)
+        return subprocess.run(command, cwd=box.root, env=box.env, stdin=terminal, capture_output=True, text=True)
     finally:
-        os.close(ours)
-        os.close(theirs)
+        os.close(keyboard)
+        os.close(terminal)
 
 
 def lessons(box):

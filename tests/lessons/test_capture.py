@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from apiproof.lessons import events, runs
+from apiproof.lessons import event_log, events, runs
 from apiproof.lessons.remarks import remarks
 from apiproof.project.project import Project
 from tests.helpers.lessons import RIGHT, WRONG, log, shell, switch_on, write_and_run
@@ -41,21 +41,21 @@ def test_a_failure_and_its_fix_are_kept_out_of_git(box):
 
 
 @pytest.mark.parametrize(
-    ("code", "command", "package"),
+    ("code", "command", "packages"),
     [
-        ("import yaml\nyaml.safe_load('[')\n", ".venv/bin/python a.py", "yaml"),
-        ("import httpx\nc = httpx.Client()\nc.get('x', nope=1)\n", ".venv/bin/python a.py 2>&1 | tail -n 9", "httpx"),
-        ("import httpx\nhttpx.URL(1)\n", "PYTHONPATH=$(echo .venv/lib/*/site-packages) $PYTEST a.py", "httpx"),
-        ("import httpx\n1 / 0\n", ".venv/bin/python a.py", None),
-        ("import httpx\nassert not httpx.URL('x')\n", ".venv/bin/python a.py", None),
-        ("import not_there\n", ".venv/bin/python a.py", None),
+        ("import yaml\nyaml.safe_load('[')\n", ".venv/bin/python a.py", ["yaml"]),
+        ("import httpx\nc = httpx.Client()\nc.get('x', nope=1)\n", ".venv/bin/python a.py 2>&1 | tail -n 9", ["httpx"]),
+        ("import httpx\nhttpx.URL(1)\n", "PYTHONPATH=$(echo .venv/lib/*/site-packages) $PYTEST a.py", ["httpx"]),
+        ("import httpx\n1 / 0\n", ".venv/bin/python a.py", []),
+        ("import httpx\nassert not httpx.URL('x')\n", ".venv/bin/python a.py", []),
+        ("import not_there\n", ".venv/bin/python a.py", []),
     ],
 )
-def test_only_failures_inside_a_package(box, code, command, package):
+def test_only_failures_inside_a_package(box, code, command, packages):
     switch_on(box)
     box.add({"a.py": code})
     shell(box, command.replace("$PYTEST", f"{sys.executable} -m pytest -p no:cacheprovider"))
-    assert [event["package"] for event in log(box)] == [package] * bool(package)
+    assert [event["package"] for event in log(box)] == packages
 
 
 @pytest.mark.parametrize("code", ["yaml.safeLoad('a')", "yaml.loadAll.nope()"])
@@ -131,7 +131,8 @@ def test_false_claims_and_denials(box):
     for _ in range(2):
         box.run("record", "yaml", "--proof", "p.py")
     box.write("a.py", "import stripe\n")
-    assert [(it["kind"], it["source"]) for it in log(box)] == [("claim", "proof"), ("fix", "proof"), ("denial", "tool")]
+    logged = [(event["kind"], event["source"]) for event in log(box)]
+    assert logged == [("claim", "proof"), ("fix", "proof"), ("denial", "tool")]
 
 
 def test_a_bad_line_is_set_aside_and_old_events_are_archived(box, mocker):
@@ -145,7 +146,7 @@ def test_a_bad_line_is_set_aside_and_old_events_are_archived(box, mocker):
 
     assert "not an event, so moved to .ll/lessons/bad-lines.txt" in box.run("lessons", "report").stderr
     assert box.read(".ll/lessons/bad-lines.txt") == '{"id": "half a li\n'
-    assert [event["id"] for event in events.read(project, pytest.fail)] == kept
+    assert [event["id"] for event in event_log.read(project, pytest.fail)] == kept
     assert len(list((box.root / ".ll/lessons/archive").iterdir())) > 1
 
 
@@ -173,4 +174,4 @@ def test_twenty_writers_that_are_killed_lose_nothing_that_they_acknowledged(box)
     with ThreadPoolExecutor(20) as pool:
         acknowledged = set().union(*pool.map(write, range(20)))
     assert len(acknowledged) >= 600
-    assert acknowledged <= {event["id"] for event in events.read(Project(str(box.root)), print)}
+    assert acknowledged <= {event["id"] for event in event_log.read(Project(str(box.root)), print)}

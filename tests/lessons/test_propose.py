@@ -14,18 +14,18 @@ def _a_mistake(box):
     write_and_run(box, WRONG)
 
 
-def said(box, **changes):
-    ruling = propose(box, code=1, **changes)
-    assert ruling["lesson"] is None
-    return f"{ruling['result']}: {ruling['reason']}"
+def rejection(box, **changes):
+    verdict = propose(box, code=1, **changes)
+    assert verdict["lesson"] is None
+    return f"{verdict['result']}: {verdict['reason']}"
 
 
 def test_only_a_fix_that_was_seen_and_has_stayed_may_create(box):
     box.add({"app.py": RIGHT})
-    assert said(box) == "skipped: the check never ran again after it failed"
+    assert rejection(box) == "skipped: the check never ran again after it failed"
     shell(box, ".venv/bin/python app.py")
     box.add({"app.py": WRONG})
-    assert said(box) == "skipped: the fix was rolled back"
+    assert rejection(box) == "skipped: the fix was rolled back"
     assert lessons(box) == []
 
 
@@ -43,7 +43,7 @@ def test_what_is_refused(box):
         ({"decision": "refine"}, "there is no lesson"),
         ({"verification": "true"}, "it needs a verification that could fail"),
     ]:
-        assert said(box, **changes).startswith(f"refused: {reason}")
+        assert rejection(box, **changes).startswith(f"refused: {reason}")
 
 
 @pytest.mark.parametrize(
@@ -62,11 +62,12 @@ def test_what_is_no_proposal(box, changes, cause):
 
 def test_a_duplicate_is_skipped_and_a_conflict_must_refine(box):
     name = learn(box)
-    assert said(box, steps=["pass proxy=, not proxies=."]) == f"skipped: it is a duplicate of {name}"
+    assert rejection(box, steps=["pass proxy=, not proxies=."]) == f"skipped: it is a duplicate of {name}"
     other = {"steps": ["Pass mounts=, not proxies="]}
-    assert said(box, **other).startswith(f"refused: {name} is already about that")
+    assert rejection(box, **other).startswith(f"refused: {name} is already about that")
     propose(box, decision="refine", lesson=name, **other)
-    assert [(it["id"], it["stage"], it["steps"]) for it in lessons(box)] == [(name, "candidate", other["steps"])]
+    [lesson] = lessons(box)
+    assert (lesson["id"], lesson["stage"], lesson["steps"]) == (name, "candidate", other["steps"])
 
 
 def test_a_memory_is_the_users_own_sentence(box):
@@ -80,13 +81,15 @@ def test_a_memory_is_the_users_own_sentence(box):
     propose(box, evidence=[log(box, "preference")[0]["id"]], **memory, verification=None)
     context = box.hook("SessionStart", source="startup").context
     assert ("write British spelling in the docs" in context, "push" in context) == (True, False)
-    assert said(box, **memory) == "skipped: the user did not state it"
+    assert rejection(box, **memory) == "skipped: the user did not state it"
 
 
 def test_a_later_preference_replaces_one_on_the_same_subject(box):
-    for said in ("Always indent with tabs.", "Always write docstrings.", "From now on indent with spaces, never tabs."):
-        box.hook("UserPromptSubmit", prompt=said)
-        propose(box, decision="memory", evidence=[log(box)[-1]["id"]], steps=[said], trigger="", verification=None)
+    sentences = ("Always indent with tabs.", "Always write docstrings.", "From now on indent with spaces, never tabs.")
+    for sentence in sentences:
+        box.hook("UserPromptSubmit", prompt=sentence)
+        evidence = [log(box)[-1]["id"]]
+        propose(box, decision="memory", evidence=evidence, steps=[sentence], trigger="", verification=None)
     assert sorted(lesson["steps"][0][:8] for lesson in lessons(box)) == ["Always w", "From now"]
 
 

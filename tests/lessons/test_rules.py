@@ -1,10 +1,11 @@
 import pytest
 
-from apiproof.lessons import patterns
+from apiproof.lessons import approval, patterns, revisions
 from apiproof.lessons.lesson import Lesson
 from apiproof.packages.package import Package
+from apiproof.project.project import Project
 from apiproof.source.code import Code
-from apiproof.source.shell import commands as shell_words
+from apiproof.source.shell.commands import simple_commands
 from tests.helpers.lessons import (
     RIGHT,
     WRONG,
@@ -29,8 +30,8 @@ def test_only_all_four_parts_make_an_outcome(box):
     name = learn(box)
 
     def parts(session, **options):
-        found = outcome(box, name, session, **options)
-        return [found[key] for key in ("result", "shown", "applied", "checked", "tied")]
+        answer = outcome(box, name, session, **options)
+        return [answer[key] for key in ("result", "shown", "applied", "checked", "tied")]
 
     assert parts("unseen") == ["neutral", False, None, None, None]
     assert name in box.write("a.py", RIGHT, session_id="unchecked").context
@@ -61,7 +62,7 @@ def test_a_rule_warns_and_only_an_approved_one_denies_and_only_in_block_mode(box
     assert box.write("new.py", WRONG.replace(")", ")  # apiproof: ignore")).decision is None
     assert box.write("other.py", WRONG, env={"APIPROOF_MODE": "warn"}).decision is None
     box.add({"new.py": WRONG})
-    assert [(it["line"], it["code"]) for it in box.json("gate", "--json", code=1)] == [(3, "rule")]
+    assert [(finding["line"], finding["code"]) for finding in box.json("gate", "--json", code=1)] == [(3, "rule")]
     [week] = box.json("lessons", "report", "--json")["weeks"]
     assert list(week.values())[1:] == [1, 3, 1, 1]
 
@@ -81,8 +82,21 @@ def test_a_rule_about_a_command(box):
     plant(box, check={"prefix": "pip install", "flag": "pip install x", "pass": "uv add x"})
     at_a_terminal(box, "approve", "planted")
     commands = ("cd x && python -m pip install httpx", "echo pip install", "uv add httpx")
-    replies = [box.hook("PreToolUse", tool_name="Bash", tool_input={"command": it}) for it in commands]
+    replies = [box.hook("PreToolUse", tool_name="Bash", tool_input={"command": command}) for command in commands]
     assert ([reply.decision for reply in replies], len(log(box, "save"))) == (["deny", None, None], 1)
+
+
+def test_the_lessons_in_force_are_read_once_and_again_after_a_change(box):
+    plant(box)
+    project = Project(str(box.root))
+    assert revisions.in_force(project) is revisions.in_force(project)
+    [lesson] = revisions.in_force(project)
+
+    approval.approve(lesson, project)
+    [approved] = revisions.in_force(project)
+    assert approved.approved_by
+    approval.retire(approved, project)
+    assert revisions.in_force(project) == []
 
 
 def test_rules_take_at_most_2000_characters_at_the_start(box):
@@ -122,17 +136,14 @@ def test_rules_take_at_most_2000_characters_at_the_start(box):
     ],
 )
 def test_patterns_in_code(check, language, text, lines):
-    assert sorted({it.line for it in patterns.in_code(check, Code(language, (text,)), {"httpx", "js-yaml"})}) == lines
+    references = patterns.in_code(check, Code(language, (text,)), {"httpx", "js-yaml"})
+    assert sorted({reference.line for reference in references}) == lines
 
 
 def test_a_prefix_is_whole_words_and_another_tool_is_not_it():
     commands = ("sudo pip3 install x", "uv pip install x", "pip installer", "pip list")
-    assert [patterns.in_command("pip install", shell_words.simple_commands(it)) for it in commands] == [
-        True,
-        False,
-        False,
-        False,
-    ]
+    matches = [patterns.in_command("pip install", simple_commands(command)) for command in commands]
+    assert matches == [True, False, False, False]
 
 
 @pytest.mark.parametrize(

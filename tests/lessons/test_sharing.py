@@ -34,7 +34,7 @@ def test_only_a_persons_yes_to_that_revision_approves(box):
 
     propose(box, decision="refine", steps=["Pass mounts=, not proxies="])
     assert "has not passed" in at_a_terminal(box, "approve", name).stderr
-    assert sorted(bool(it["approved_by"]) for it in lessons(box)) == [False, True]
+    assert sorted(bool(lesson["approved_by"]) for lesson in lessons(box)) == [False, True]
     box.run("lessons", "dismiss", name)
     assert approved(box) == [name]
     box.run("lessons", "retire", name)

@@ -1,1 +1,1 @@
-"""What to do about an API in this project, learned only from evidence: event, candidate, lesson, rule."""
+"""What to do about an API in this project. Events become a candidate, then a lesson, and at last a rule."""

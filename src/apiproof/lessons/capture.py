@@ -1,4 +1,4 @@
-"""Turns what a conversation does into events, as it happens. What is still open is kept beside the conversation."""
+"""Turns what a conversation does into events, as it happens."""
 
 from __future__ import annotations
 
@@ -17,29 +17,53 @@ if TYPE_CHECKING:
 
     from apiproof.lessons.events import Event
     from apiproof.lessons.failures import Failure
-    from apiproof.lessons.runs import Ran
+    from apiproof.lessons.runs import Run
 
-_MOST_OPEN = 20
-_FRESH = 0.7  # a rule that is surer than this needs no more outcomes, so the agent is not asked for one
+    # The package, distribution, version, key, file and digest of a failure's event, its id, and the run's fields.
+    SavedFailure = dict[str, Any]
+
+_MOST_REMEMBERED = 20  # failures, and fixes, besides the newest
+_SURE_ENOUGH = 0.7  # the agent is not asked for the outcome of a rule with this much confidence
+
+
+class _Unfinished:
+    """What a later hook call of the conversation may complete. It is plain data, so that it can be saved quickly."""
+
+    def __init__(self, saved: dict[str, Any]) -> None:
+        # "LESSON FILE" for each rule that was broken and has not been kept to since.
+        self.findings: dict[str, bool] = saved.get("findings", {})
+        # By lesson: the file that it was applied in, until a run checks that file.
+        self.unchecked: dict[str, str] = saved.get("unchecked", {})
+        # By lesson: that file, the lesson's packages, and whether to ask the agent for an outcome.
+        self.applied: dict[str, tuple[str, list[str], bool]] = saved.get("applied", {})
+        # Failures that wait for their fix.
+        self.failures: list[SavedFailure] = saved.get("failures", [])
+        # Failures whose fix could still be undone.
+        self.fixed: list[SavedFailure] = saved.get("fixed", [])
+
+    def to_save(self) -> dict[str, Any]:
+        return {name: items for name, items in vars(self).items() if items}
 
 
 class Capture:
-    """Use it in a `with`."""
+    """Use it in a `with`, which locks the conversation's folder and saves what is unfinished there."""
 
     def __init__(self, project: Project, conversation: str, folder: str) -> None:
-        self._project, self._conversation, self._folder = project, conversation, folder
+        self._project = project
+        self._conversation = conversation
+        self._path = f"{folder}/open"
         self._lock = files.Lock(folder)
 
     def __enter__(self) -> Capture:
         self._lock.__enter__()
-        self._open: dict[str, Any] = cache.load(f"{self._folder}/open") or {}
-        self._was = repr(self._open)
+        self._unfinished = _Unfinished(cache.load(self._path) or {})
+        self._snapshot = repr(self._unfinished.to_save())
         return self
 
     def __exit__(self, *_: object) -> None:
-        still = {key: value for key, value in self._open.items() if value}
-        if repr(still) != self._was:
-            cache.keep(f"{self._folder}/open", still)
+        unfinished = self._unfinished.to_save()
+        if repr(unfinished) != self._snapshot:
+            cache.keep(self._path, unfinished)
         self._lock.__exit__()
 
     def add(self, kind: str, source: str = TOOL, **fields: Any) -> Event:
@@ -50,96 +74,113 @@ class Capture:
             self.add(events.SHOWN, lessons=[lesson.id for lesson in lessons])
 
     def violated(self, lesson: Lesson, file: str) -> None:
-        """`file` is empty for a command. Only a rule's violation is a finding."""
-        self.add(events.VIOLATION, lesson=lesson.id, file=file, is_finding=lesson.stage == RULE)
-        for part in ("applied", "unchecked"):
-            self._open.get(part, {}).pop(lesson.id, None)
-        if lesson.stage == RULE:
-            self._open.setdefault("findings", {})[f"{lesson.id} {file}"] = True
+        """`file` is empty for a command. Only the violation of a rule is a finding."""
+        is_finding = lesson.stage == RULE
+        self.add(events.VIOLATION, lesson=lesson.id, file=file, is_finding=is_finding)
+        self._unfinished.applied.pop(lesson.id, None)
+        self._unfinished.unchecked.pop(lesson.id, None)
+        if is_finding:
+            self._unfinished.findings[f"{lesson.id} {file}"] = True
 
     def complied(self, lesson: Lesson, file: str, *, is_applied: bool) -> None:
-        is_save = self._open.setdefault("findings", {}).pop(f"{lesson.id} {file}", False)
-        if is_save:
+        """Nothing in the file breaks the lesson. `is_applied` says that the change was about the lesson's subject."""
+        mends_finding = self._unfinished.findings.pop(f"{lesson.id} {file}", False)
+        if mends_finding:
             self.add(events.SAVE, lesson=lesson.id, file=file)
-        if (is_applied or is_save) and self._open.setdefault("unchecked", {}).get(lesson.id) != file:
-            self._open["unchecked"][lesson.id] = file
+        is_logged = self._unfinished.unchecked.get(lesson.id) == file
+        if (is_applied or mends_finding) and not is_logged:
+            self._unfinished.unchecked[lesson.id] = file
             self.add(events.APPLIED, lesson=lesson.id, file=file)
-            wants_outcome = lesson.stage != RULE or (lesson.confidence or 0) < _FRESH
-            self._open.setdefault("applied", {})[lesson.id] = (file, lesson.packages, wants_outcome)
+            wants_outcome = lesson.stage != RULE or (lesson.confidence or 0) < _SURE_ENOUGH
+            self._unfinished.applied[lesson.id] = (file, lesson.packages, wants_outcome)
 
     def ran(self, command: str, output: str, cwd: str, *, exited_well: bool) -> tuple[list[Event], list[str]]:
-        """The fixes that this run made, and the lessons that it checked and that want an outcome."""
-        if exited_well and not any(self._open.values()) and "Error" not in output and "Traceback" not in output:
+        """Log what a command showed. Returns its fixes, and the ids of the lessons to ask for an outcome of."""
+        looks_clean = exited_well and "Error" not in output and "Traceback" not in output
+        if looks_clean and not self._unfinished.to_save():
             return [], []
-        from apiproof.lessons import failures, runs
+        from apiproof.lessons import runs
 
-        self._notice_rollbacks()
+        self._log_rollbacks()
         run = runs.ran(command, output, cwd, exited_well=exited_well)
         if run.has_passed is None:
             return [], []
-        failure = None if run.has_passed else failures.failure_in(output, self._project, cwd)
+        if run.has_passed:
+            return self._log_fixes(run, command), self._log_checks(run, None, command)
+        from apiproof.lessons.failures import failure_in
+
+        failure = failure_in(output, self._project, cwd)
         if failure:
-            self._failed(failure, run, command)
-        waiting = self._open.get("failures", [])
-        mended = [it for it in waiting if run.has_passed and self._mends(run, it)]
-        self._open["failures"] = [it for it in waiting if it not in mended]
-        return [self._fixed(it, command) for it in mended], self._checked(run, failure, command)
+            self._log_failure(failure, run, command)
+        return [], self._log_checks(run, failure, command)
 
-    def _mends(self, run: Ran, failure: dict[str, Any]) -> bool:
-        """Where a pipe hides the exit status, a quiet output is believed only of code that has changed."""
-        is_unchanged = failure["file"] and digest_of(self._project, failure["file"]) == failure["digest"]
-        return run.repeats(type(run)(**failure["run"]), failure["package"]) and not (run.is_masked and is_unchanged)
+    def _log_rollbacks(self) -> None:
+        for failure in list(self._unfinished.fixed):
+            if file_digest(self._project, failure["file"]) == failure["digest"]:
+                self.add(events.ROLLBACK, of=failure["id"], package=failure["package"], file=failure["file"])
+                self._unfinished.fixed.remove(failure)
 
-    def _checked(self, run: Ran, failure: Failure | None, command: str) -> list[str]:
-        """A lesson about a command is checked by that command itself."""
-        names = []
-        for name, (file, packages, wants_outcome) in list(self._open.get("applied", {}).items()):
-            if run.exercises(f"{self._project.root}/{file}") if file else self._open["applied"].pop(name):
-                self._open.get("unchecked", {}).pop(name, None)
-                is_related = not file or (failure is not None and any(map(failure.package.is_called, packages)))
-                self.add(events.CHECKED, lesson=name, passed=run.has_passed, related=is_related, command=command)
-                names += [name] * (wants_outcome and (run.has_passed or is_related))
-        return names
-
-    def _failed(self, failure: Failure, run: Ran, command: str) -> None:
-        package = failure.package
-        about: dict[str, Any] = {
-            "package": package.name,
-            "distribution": package.distribution,
-            "version": package.version,
+    def _log_failure(self, failure: Failure, run: Run, command: str) -> None:
+        details: dict[str, Any] = {
+            "package": failure.package.name,
+            "distribution": failure.package.distribution,
+            "version": failure.package.version,
             "key": failure.key,
+            "file": failure.file,
+            "digest": file_digest(self._project, failure.file),
         }
-        place = {"file": failure.file, "digest": digest_of(self._project, failure.file)}
-        event = self.add(events.FAILURE, text=failure.error, command=command, code=failure.code, **about, **place)
-        others = [it for it in self._open.get("failures", []) if (it["key"], it["run"]) != (failure.key, run.fields())]
-        self._open["failures"] = [*others[-_MOST_OPEN:], {**about, **place, "id": event["id"], "run": run.fields()}]
+        event = self.add(events.FAILURE, text=failure.error, command=command, code=failure.code, **details)
+        newest = {**details, "id": event["id"], "run": run.fields()}
+        others = [older for older in self._unfinished.failures if not _is_same_failure(older, newest)]
+        self._unfinished.failures = [*others[-_MOST_REMEMBERED:], newest]
 
-    def _fixed(self, failure: dict[str, Any], command: str) -> Event:
-        about = {key: failure[key] for key in ("package", "distribution", "version", "key", "file")}
-        now = digest_of(self._project, failure["file"])
-        if now != failure["digest"]:
-            self._open["fixed"] = [*self._open.get("fixed", [])[-_MOST_OPEN:], failure]
-        return self.add(events.FIX, of=failure["id"], command=command, digest=now, **about)
+    def _log_fixes(self, run: Run, command: str) -> list[Event]:
+        mended = [failure for failure in self._unfinished.failures if self._mends(run, failure)]
+        self._unfinished.failures = [failure for failure in self._unfinished.failures if failure not in mended]
+        return [self._log_fix(failure, command) for failure in mended]
 
-    def _notice_rollbacks(self) -> None:
-        undone = [it for it in self._open.get("fixed", []) if digest_of(self._project, it["file"]) == it["digest"]]
-        for failure in undone:
-            self.add(events.ROLLBACK, of=failure["id"], package=failure["package"], file=failure["file"])
-            self._open["fixed"].remove(failure)
+    def _mends(self, run: Run, failure: SavedFailure) -> bool:
+        from apiproof.lessons.runs import Run
+
+        if not run.repeats(Run(**failure["run"]), failure["package"]):
+            return False
+        if run.is_masked and failure["file"]:
+            # A pipe hid the exit status, so quiet output is believed only if the code has changed.
+            return bool(file_digest(self._project, failure["file"]) != failure["digest"])
+        return True
+
+    def _log_fix(self, failure: SavedFailure, command: str) -> Event:
+        digest_now = file_digest(self._project, failure["file"])
+        if digest_now != failure["digest"]:
+            self._unfinished.fixed = [*self._unfinished.fixed[-_MOST_REMEMBERED:], failure]
+        details = {name: failure[name] for name in ("package", "distribution", "version", "key", "file")}
+        return self.add(events.FIX, of=failure["id"], command=command, digest=digest_now, **details)
+
+    def _log_checks(self, run: Run, failure: Failure | None, command: str) -> list[str]:
+        """Log each applied lesson that the run put to the test. Returns those to ask for an outcome of."""
+        to_ask_about = []
+        for lesson_id, (file, packages, wants_outcome) in list(self._unfinished.applied.items()):
+            if not file:  # the lesson is about a command, and this run is that command
+                del self._unfinished.applied[lesson_id]
+                is_related = True
+            elif run.exercises(f"{self._project.root}/{file}"):
+                is_related = failure is not None and any(failure.package.is_called(name) for name in packages)
+            else:
+                continue
+            self._unfinished.unchecked.pop(lesson_id, None)
+            self.add(events.CHECKED, lesson=lesson_id, passed=run.has_passed, related=is_related, command=command)
+            if wants_outcome and (run.has_passed or is_related):
+                to_ask_about.append(lesson_id)
+        return to_ask_about
 
 
-def digest_of(project: Project, file: str) -> str:
-    return digest("".join(files.peek(os.path.join(project.root, file)).split()))[:12] if file else ""
+def _is_same_failure(one: SavedFailure, other: SavedFailure) -> bool:
+    return bool(one["key"] == other["key"] and one["run"] == other["run"])
 
 
-def notice_rollbacks(project: Project, log: list[Event]) -> None:
-    """Of fixes whose file is now as it was when it failed, whoever undid them. The log gains the events."""
-    by_id = {event["id"]: event for event in log if event["kind"] == events.FAILURE}
-    undone = {event.get("of") for event in log if event["kind"] == events.ROLLBACK}
-    waiting = by_id.keys() - undone
-    for fix in [event for event in log if event["kind"] == events.FIX and event.get("of") in waiting]:
-        broken, file = by_id[fix["of"]].get("digest"), fix.get("file", "")
-        if broken and broken != fix.get("digest") and broken == project.remember(digest_of, project, file):
-            log.append(
-                events.append(project, events.ROLLBACK, TOOL, of=fix["of"], package=fix.get("package"), file=file)
-            )
+def file_digest(project: Project, file: str) -> str:
+    """Of the file's text without its white space, so that reformatting is no change. Empty if no file is named."""
+    if not file:
+        return ""
+    text = files.peek(os.path.join(project.root, file))
+    return digest("".join(text.split()))[:12]

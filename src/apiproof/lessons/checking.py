@@ -1,4 +1,4 @@
-"""Runs a lesson's check. The receipt is for the lesson's bytes, and for those of the files that its command names."""
+"""Runs a lesson's check, and gives the lesson a receipt if it passes."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import shlex
 import time
 
 from apiproof.lessons import patterns
-from apiproof.lessons.lesson import CONFIDENT, Lesson
+from apiproof.lessons.lesson import FULL_CONFIDENCE, REVISION_IN_RECEIPT, Lesson
 from apiproof.packages.python import well_known
 from apiproof.project.project import Project
 from apiproof.proofs.proof import Proof, with_packages
@@ -21,74 +21,104 @@ from apiproof.support import files
 from apiproof.support.errors import Undecided
 from apiproof.support.text import digest
 
-_AS_A_PROOF = '''import subprocess
+_COMMAND_AS_PROOF = '''import subprocess
 
 
 def test_command():
     """the command exits 0"""
     assert subprocess.run({words!r}).returncode == 0
 '''
+_SHELL_OPERATORS = {"|", "||", "&&", ";", ">"}
+_JAVASCRIPT_IMPORT = r"""\bfrom ['"]|\brequire\(|^import ['"]"""
 
 
-def fault(lesson: Lesson, project: Project, timeout: float) -> str | None:
-    """Why the check does not hold. Raises if it could not be decided."""
+def find_fault(lesson: Lesson, project: Project, timeout: float) -> str | None:
+    """Why the check does not hold, or None if it does. Raises Undecided if the run shows neither."""
     if lesson.has_pattern:
-        return in_examples(lesson)
-    if "command" in lesson.check:
-        proof = Proof(_AS_A_PROOF.format(words=_words(lesson)), ".py", project.root)
-    elif "proof" in lesson.check:
-        proof = Proof(lesson.check["proof"], lesson.check["suffix"], project.root)
-        proof = with_packages(proof, lesson.packages, project)
-    else:
-        raise Undecided("it has no check")
+        return fault_in_examples(lesson)
+    proof = _as_proof(lesson, project)
     run = run_proof(proof, project, proof.environment(project), timeout)
-    worst = next((claim for claim in run.claims if claim.result == FAIL), None)
-    if worst and not run.problem:
-        return f"{worst.claim}: {worst.observed}"
-    if undecided := [f"{it.claim}: {it.observed}" for it in run.claims if it.result != PASS] or run.problem:
-        raise Undecided(undecided if isinstance(undecided, str) else undecided[0])
+    for claim in run.claims:
+        if claim.result == FAIL and not run.problem:
+            return f"{claim.claim}: {claim.observed}"
+    for claim in run.claims:
+        if claim.result != PASS:
+            raise Undecided(f"{claim.claim}: {claim.observed}")
+    if run.problem:
+        raise Undecided(run.problem)
     return None
 
 
-def in_examples(lesson: Lesson) -> str | None:
-    """Nothing is run for this."""
-    if not _flags(lesson, lesson.check["flag"]):
+def fault_in_examples(lesson: Lesson) -> str | None:
+    """Tries the lesson's pattern on its two examples. No code is run."""
+    if not _pattern_flags(lesson, lesson.check["flag"]):
         return "the pattern does not flag the example that it must"
-    return "the pattern flags the example that it must pass" if _flags(lesson, lesson.check["pass"]) else None
+    if _pattern_flags(lesson, lesson.check["pass"]):
+        return "the pattern flags the example that it must pass"
+    return None
 
 
-def passed(lesson: Lesson, project: Project) -> Lesson:
-    """A replay restores confidence that was once earned, and earns none."""
-    named = (word.partition("::")[0] for word in _words(lesson)) if "command" in lesson.check else ()
-    own = [name for name in named if not os.path.isabs(name) and os.path.isfile(f"{project.root}/{name}")]
-    receipt = {"": lesson.digest, **{name: digest(files.peek(f"{project.root}/{name}")) for name in own}}
-    base = None if lesson.base is None else CONFIDENT * lesson.trust
-    return lesson.replace(receipt=receipt, holds=True, base=base, validated=time.time())
+def after_passing(lesson: Lesson, project: Project) -> Lesson:
+    """A passing check restores confidence that the lesson once earned. It does not earn any."""
+    base = None if lesson.base is None else FULL_CONFIDENCE * lesson.trust
+    return lesson.replace(receipt=_receipt(lesson, project), holds=True, base=base, validated=time.time())
 
 
-def failed(lesson: Lesson) -> Lesson:
-    base = None if lesson.confidence is None else lesson.confidence / 2
+def after_failing(lesson: Lesson) -> Lesson:
+    confidence = lesson.confidence
+    base = None if confidence is None else confidence / 2
     return lesson.replace(receipt=None, holds=False, base=base, validated=time.time())
 
 
-def _words(lesson: Lesson) -> list[str]:
+def _receipt(lesson: Lesson, project: Project) -> dict[str, str]:
+    """The digests of the lesson, and of each of the project's files that its command names."""
+    receipt = {REVISION_IN_RECEIPT: lesson.digest}
+    if "command" not in lesson.check:
+        return receipt
+    for word in _command_words(lesson):
+        name = word.partition("::")[0]  # pytest names one test as FILE::TEST
+        path = f"{project.root}/{name}"
+        if not os.path.isabs(name) and os.path.isfile(path):
+            receipt[name] = digest(files.peek(path))
+    return receipt
+
+
+def _as_proof(lesson: Lesson, project: Project) -> Proof:
+    if "command" in lesson.check:
+        return Proof(_COMMAND_AS_PROOF.format(words=_command_words(lesson)), ".py", project.root)
+    if "proof" in lesson.check:
+        proof = Proof(lesson.check["proof"], lesson.check["suffix"], project.root)
+        return with_packages(proof, lesson.packages, project)
+    raise Undecided("it has no check")
+
+
+def _command_words(lesson: Lesson) -> list[str]:
     try:
         words = shlex.split(lesson.check["command"])
     except ValueError as error:
         raise Undecided(f"its command cannot be read: {error}") from None
-    if not words or {"|", "||", "&&", ";", ">"} & set(words):
+    if not words or not _SHELL_OPERATORS.isdisjoint(words):
         raise Undecided("its command must be one program with its arguments, since no shell runs it")
     return words
 
 
-def _flags(lesson: Lesson, example: str) -> bool:
+def _pattern_flags(lesson: Lesson, example: str) -> bool:
     if "prefix" in lesson.check:
         return patterns.in_command(lesson.check["prefix"], shell.simple_commands(example))
-    modules = {name for package in lesson.packages for name in (package, *well_known.other_names(package))}
-    if re.search(r"""\bfrom ['"]|\brequire\(|^import ['"]""", example):
-        return bool(patterns.in_code(lesson.check, Code("typescript", (example,)), modules))
-    top = lesson.check.get("name", lesson.packages[0] if lesson.packages else "").partition(".")[0]
-    text = f"import {top}\n{example}" if top.isidentifier() and "import " not in example else example
-    if python.parse(text) is None:
+    modules = set(lesson.packages)
+    for package in lesson.packages:
+        modules.update(well_known.other_names(package))
+    return bool(patterns.in_code(lesson.check, _example_as_code(lesson, example), modules))
+
+
+def _example_as_code(lesson: Lesson, example: str) -> Code:
+    """An example in Python may leave out its import. One in JavaScript is recognised by its import."""
+    if re.search(_JAVASCRIPT_IMPORT, example):
+        return Code("typescript", (example,))
+    first_package = lesson.packages[0] if lesson.packages else ""
+    module = lesson.check.get("name", first_package).partition(".")[0]
+    if module.isidentifier() and "import " not in example:
+        example = f"import {module}\n{example}"
+    if python.parse(example) is None:
         raise Undecided("an example is neither Python, nor JavaScript with its import")
-    return bool(patterns.in_code(lesson.check, Code("python", (text,)), modules))
+    return Code("python", (example,))

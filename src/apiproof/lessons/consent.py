@@ -1,4 +1,4 @@
-"""The hook's note that it has asked the user about the agent's command. If the command then runs, they said yes."""
+"""The hook's note that it asked the user about the agent's command. If that command then runs, the user said yes."""
 
 from __future__ import annotations
 
@@ -9,8 +9,8 @@ from apiproof.support import files, home
 
 
 def asked(session: object, about: list[str]) -> None:
-    """Each command replaces the note, so that a refusal leaves nothing for a later one to use."""
-    path = _path(session)
+    """Every command replaces the note, so a question that was refused cannot pass for consent to a later command."""
+    path = _note_path(session)
     if about:
         files.try_to_write(path, "\n".join(about).encode(errors="replace"))
     elif os.path.lexists(path):
@@ -18,8 +18,11 @@ def asked(session: object, about: list[str]) -> None:
 
 
 def was_asked(about: str) -> bool:
-    return bool(conversation()) and about in files.peek(_path(None)).split("\n")
+    """Whether the hook asked about this before the running command. At a terminal it never has."""
+    if not conversation():
+        return False
+    return about in files.peek(_note_path()).split("\n")
 
 
-def _path(session: object) -> str:
+def _note_path(session: object = None) -> str:
     return home.path("sessions", f"consent-{conversation(session)}")

@@ -1,107 +1,135 @@
-"""Lessons as they travel between projects: text, digests and provenance."""
+"""Exports lessons for another project and imports them there, as text with digests and a named source."""
 
 from __future__ import annotations
 
 import json
 import time
 from collections.abc import Collection
+from dataclasses import dataclass
+from enum import Enum
 from typing import Annotated, Any
 
 from pydantic import Field
 
-from apiproof.lessons import assessment, formats, judge, words
-from apiproof.lessons.formats import FORMAT, Content, Share, Text
-from apiproof.lessons.lesson import PENDING, SUCCESSES, Lesson
+from apiproof.lessons import assessment, formats, words
+from apiproof.lessons.formats import FORMAT, Content, Fraction, Text
+from apiproof.lessons.lesson import PENDING, SUCCESSES_FOR_RULE, Lesson
+from apiproof.lessons.similarity import have_same_subject, is_duplicate
 from apiproof.support.errors import Undecided
-from apiproof.support.struct import Struct
 from apiproof.support.text import digest
 from apiproof.support.validation import Loose, validated
 
 DEFAULT_TRUST = 0.5
-IMPORTED, DUPLICATE, CONFLICT, REJECTED = "imported", "duplicate", "conflict", "rejected"
+_LONGEST_ID_STEM = 70  # leaves room in an id for the suffix that makes it unique
 
 
 class _Entry(Content):
     digest: str
     approved_by: Text = ""
-    confidence: Share | None = None
+    confidence: Fraction | None = None
     successes: Annotated[int, Field(ge=0)] = 0
 
 
 class _Bundle(Loose):
     format: Annotated[int, Field(le=FORMAT)]
     source: Text = ""
-    lessons: Annotated[list[dict[str, Any]], Field(max_length=1000)]
+    lessons: Annotated[list[dict[str, Any]], Field(max_length=1000)]  # as they are in the file, for the digest
     digest: str
 
 
-class Arrival(Struct):
+class Result(Enum):
+    IMPORTED = "imported"
+    DUPLICATE = "duplicate"
+    CONFLICT = "conflict"
+    REJECTED = "rejected"
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """What becomes of one lesson in an imported file."""
+
     id: str
-    result: str
+    result: Result
     detail: str
-    lesson: Lesson | None = None  # to keep, as pending
+    lesson: Lesson | None = None  # the one to save, as pending
 
 
-def why_it_stays(lesson: Lesson) -> str | None:
+def export_obstacle(lesson: Lesson) -> str | None:
     if not lesson.approved_by:
         return "it is not approved"
-    if lesson.check and not lesson.has_pattern:
+    if lesson.has_script:
         return "it has a script, so it is shared through git alone"
-    found = assessment.sensitive(assessment.text_of(_public(lesson)))
-    return f"it has {found[0]} in it" if found else None
+    if details := assessment.sensitive_details(assessment.text_of(_portable(lesson))):
+        return f"it has {details[0]} in it"
+    return None
 
 
 def bundle(lessons: list[Lesson], source: str) -> dict[str, Any]:
-    entries = [
-        {
-            "id": lesson.id,
-            **lesson.content(),
-            "digest": lesson.digest,
-            "author": lesson.author,
-            "approved_by": lesson.approved_by,
-            "confidence": lesson.confidence and round(lesson.confidence, 2),
-            "successes": len(lesson.successes or ()),
-        }
-        for lesson in map(_public, lessons)
-    ]
-    return {"format": FORMAT, "source": source, "lessons": entries, "digest": _digest(source, entries)}
+    entries = [_as_entry(_portable(lesson)) for lesson in lessons]
+    return {"format": FORMAT, "source": source, "lessons": entries, "digest": _bundle_digest(source, entries)}
 
 
-def _public(lesson: Lesson) -> Lesson:
-    """Paths and commands are this project's own."""
-    return lesson.replace(paths=[], check={} if "prefix" in lesson.check else lesson.check)
+def _portable(lesson: Lesson) -> Lesson:
+    """Without its paths, or a pattern about a command: they only make sense in this project."""
+    if "prefix" in lesson.check:
+        return lesson.replace(paths=[], check={})
+    return lesson.replace(paths=[])
 
 
-def _digest(source: str, entries: list[dict[str, Any]]) -> str:
+def _as_entry(lesson: Lesson) -> dict[str, Any]:
+    return {
+        "id": lesson.id,
+        **lesson.content(),
+        "digest": lesson.digest,
+        "author": lesson.author,
+        "approved_by": lesson.approved_by,
+        "confidence": lesson.rounded_confidence,
+        "successes": lesson.success_count,
+    }
+
+
+def _bundle_digest(source: str, entries: list[dict[str, Any]]) -> str:
     return digest(json.dumps([source, entries], sort_keys=True))
 
 
-def arrivals(text: str, trusts: dict[str, float], known: Collection[Lesson]) -> list[Arrival]:
-    """Nothing is run. Raises, and so keeps nothing, if the file is not as it was exported."""
-    found = validated(_Bundle, formats.parse_json(text))
-    if found.digest != _digest(found.source, found.lessons):
+def arrivals(text: str, trust_by_source: dict[str, float], known: Collection[Lesson]) -> list[Arrival]:
+    """Judges each lesson in an exported file. It runs and saves nothing, and raises if the file was changed."""
+    exported = validated(_Bundle, formats.parse_json(text))
+    if exported.digest != _bundle_digest(exported.source, exported.lessons):
         raise Undecided("does not match its digest, so it was changed after it was exported")
-    seen, results = list(known), []
-    for entry in (validated(_Entry, fields) for fields in found.lessons):
-        results.append(_arrival(entry, found.source or "an export", trusts.get(found.source, DEFAULT_TRUST), seen))
-        seen += filter(None, [results[-1].lesson])
-    return results
+    trust = trust_by_source.get(exported.source, DEFAULT_TRUST)
+    known_so_far = list(known)
+    judged = []
+    for fields in exported.lessons:
+        arrival = _judge_entry(validated(_Entry, fields), exported.source or "an export", trust, known_so_far)
+        judged.append(arrival)
+        if arrival.lesson:
+            known_so_far.append(arrival.lesson)
+    return judged
 
 
-def _arrival(entry: _Entry, source: str, trust: float, known: list[Lesson]) -> Arrival:
-    new = entry.lesson(source=source, trust=trust, state=PENDING, made=time.time(), validated=time.time())
-    text = assessment.text_of(new)
+def _judge_entry(entry: _Entry, source: str, trust: float, known: list[Lesson]) -> Arrival:
+    new = _as_pending(entry, source, trust)
     if new.digest != entry.digest:
-        return Arrival(new.id, REJECTED, "it does not match its digest")
-    if (new.check and not new.has_pattern) or words.is_unsafe(text) or assessment.SECRET in assessment.sensitive(text):
-        return Arrival(new.id, REJECTED, "it has a script, a secret or an unsafe instruction in it")
-    related = [it for it in known if _public(it).digest == new.digest or judge.has_same_subject(it, new)]
-    if same := next((it for it in related if judge.is_duplicate(_public(it), new)), None):
-        return Arrival(new.id, DUPLICATE, f"of {same.id}")
-    if any(lesson.id == new.id for lesson in known):
-        new = new.replace(id=f"{new.id[:70]}-{new.digest[:6]}")
-    successes = [f"{new.digest[:8]}-{number}" for number in range(min(entry.successes, SUCCESSES))]
-    new = new.replace(successes=successes, base=entry.confidence and entry.confidence * trust)
+        return Arrival(new.id, Result.REJECTED, "it does not match its digest")
+    text = assessment.text_of(new)
+    if new.has_script or words.is_unsafe(text) or assessment.has_secret(text):
+        return Arrival(new.id, Result.REJECTED, "it has a script, a secret or an unsafe instruction in it")
+    related = [old for old in known if _portable(old).digest == new.digest or have_same_subject(old, new)]
+    for old in related:
+        if is_duplicate(_portable(old), new):
+            return Arrival(new.id, Result.DUPLICATE, f"of {old.id}")
+    if any(old.id == new.id for old in known):
+        new = new.replace(id=f"{new.id[:_LONGEST_ID_STEM]}-{new.digest[:6]}")
     if related:
-        return Arrival(new.id, CONFLICT, f"with {related[0].id}; it is pending", new)
-    return Arrival(new.id, IMPORTED, f"pending, with trust {trust:g}", new)
+        return Arrival(new.id, Result.CONFLICT, f"with {related[0].id}; it is pending", new)
+    return Arrival(new.id, Result.IMPORTED, f"pending, with trust {trust:g}", new)
+
+
+def _as_pending(entry: _Entry, source: str, trust: float) -> Lesson:
+    now = time.time()
+    lesson = entry.lesson(source=source, trust=trust, state=PENDING, made=now, validated=now)
+    # An export only counts its successes, so their conversations get made-up names.
+    successes = [f"{lesson.digest[:8]}-{number}" for number in range(min(entry.successes, SUCCESSES_FOR_RULE))]
+    base = None if entry.confidence is None else entry.confidence * trust
+    return lesson.replace(successes=successes, base=base)

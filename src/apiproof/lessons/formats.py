@@ -1,4 +1,4 @@
-"""A lesson's content as it is validated, and as an approved file holds it."""
+"""Validates a lesson's files, private and approved, and writes the approved one."""
 
 from __future__ import annotations
 
@@ -16,13 +16,24 @@ from apiproof.support.markdown_edit import with_keys
 from apiproof.support.validation import Loose, validated
 
 FORMAT = 1
+_APPROVED_BODY = (
+    "This lesson was approved as it stands above. An edit makes it pending until someone approves it again."
+)
+
+
+def _text_as_list(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
 Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=500)]
-Texts = Annotated[list[Text], BeforeValidator(lambda it: [it] if isinstance(it, str) else it), Field(max_length=20)]
+Texts = Annotated[list[Text], BeforeValidator(_text_as_list), Field(max_length=20)]
 Id = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9-]{0,80}$")]
-Share = Annotated[float, Field(ge=0, le=1)]
+Fraction = Annotated[float, Field(ge=0, le=1)]
 
 
 class Content(Loose):
+    """What a lesson has wherever it comes from: a proposal, a file or an export."""
+
     id: Id
     kind: Literal["lesson", "memory"] = "lesson"
     trigger: Text = ""
@@ -35,26 +46,26 @@ class Content(Loose):
     author: Text = ""
 
     @model_validator(mode="after")
-    def _can_be_applied(self) -> Content:
+    def _require_usable_check(self) -> Content:
         if fault := patterns.fault_in(self.check, self.versions):
             raise ValueError(fault)
         return self
 
-    def lesson(self, **more: Any) -> Lesson:
-        own = {name: getattr(self, name) for name in Content.model_fields}
-        return Lesson(**{"evidence": [], **own, **more})
+    def lesson(self, **other_fields: Any) -> Lesson:
+        content = {name: getattr(self, name) for name in Content.model_fields}
+        return Lesson(**{"evidence": [], **content, **other_fields})
 
 
-class _Kept(Content):
+class _File(Content):
     format: Annotated[int, Field(le=FORMAT)] = FORMAT
     key: str = ""
     source: Text = ""
-    trust: Share = 1
+    trust: Fraction = 1
     successes: list[str] = []
-    base: Share | None = None
+    base: Fraction | None = None
 
 
-class _Private(_Kept):
+class _PrivateFile(_File):
     evidence: list[str] = []
     made: float = 0
     was_shared: bool = False
@@ -64,7 +75,7 @@ class _Private(_Kept):
     validated: float = 0
 
 
-class _Approved(_Kept):
+class _ApprovedFile(_File):
     digest: str
     approved_by: Text
     approved: datetime
@@ -79,31 +90,51 @@ def parse_json(text: str) -> Any:
 
 
 def from_json(text: str) -> Lesson:
-    found = validated(_Private, parse_json(text))
-    return found.lesson(**found.model_dump(exclude={"format"}))
+    file = validated(_PrivateFile, parse_json(text))
+    return file.lesson(**file.model_dump(exclude={"format"}))
 
 
 def from_markdown(text: str) -> Lesson:
-    """One that was edited after its approval is pending again."""
-    found = validated(_Approved, markdown.read(text))
-    lesson = found.lesson(**found.model_dump(include={"key", "source", "trust", "successes", "base"}))
-    lesson = lesson.replace(made=_seconds(found.approved), validated=_seconds(found.validated or found.approved))
-    return (
-        lesson.replace(approved_by=found.approved_by, holds=True, was_shared=True)
-        if lesson.digest == found.digest
-        else lesson.replace(state=PENDING)
+    """A lesson that was edited after its approval is pending again."""
+    file = validated(_ApprovedFile, markdown.read(text))
+    lesson = file.lesson(
+        made=_timestamp(file.approved),
+        validated=_timestamp(file.validated or file.approved),
+        **file.model_dump(include={"key", "source", "trust", "successes", "base"}),
     )
+    if lesson.digest != file.digest:
+        return lesson.replace(state=PENDING)
+    return lesson.replace(approved_by=file.approved_by, holds=True, was_shared=True)
 
 
 def as_markdown(lesson: Lesson, approver: str, now: float) -> str:
-    names = ("key", "author", "source", "trust", "successes", "base")
-    fields = {"id": lesson.id, **{key: value for key, value in lesson.content().items() if value}}
-    fields |= {"digest": lesson.digest, "approved_by": approver, "approved": events.stamp(now)}
-    fields |= {name: value for name in names if (value := getattr(lesson, name)) and (name, value) != ("trust", 1)}
-    fields |= {"validated": events.stamp(lesson.validated)} if lesson.validated else {}
-    body = "This lesson was approved as it stands above. An edit makes it pending until someone approves it again.\n"
-    return with_keys(f"---\nformat: {FORMAT}\n---\n{body}", fields)
+    history = {
+        "key": lesson.key,
+        "author": lesson.author,
+        "source": lesson.source,
+        "trust": lesson.trust,
+        "successes": lesson.successes,
+        "base": lesson.base,
+    }
+    if lesson.trust == 1:  # the default
+        del history["trust"]
+    if lesson.validated:
+        history["validated"] = events.stamp(lesson.validated)
+    fields = {
+        "id": lesson.id,
+        **_without_empty(lesson.content()),
+        "digest": lesson.digest,
+        "approved_by": approver,
+        "approved": events.stamp(now),
+        **_without_empty(history),
+    }
+    return with_keys(f"---\nformat: {FORMAT}\n---\n{_APPROVED_BODY}\n", fields)
 
 
-def _seconds(moment: datetime) -> float:
+def _without_empty(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value}
+
+
+def _timestamp(moment: datetime) -> float:
+    """A time with no zone is taken as UTC."""
     return moment.replace(tzinfo=moment.tzinfo or timezone.utc).timestamp()

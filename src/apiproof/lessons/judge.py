@@ -1,201 +1,217 @@
-"""Judges a proposal against the log, whatever the model says of it. Nothing is read or written here."""
+"""Judges a proposal by what the log shows, not by what the model says of it. No file is read or written here."""
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from enum import Enum
 from typing import TYPE_CHECKING
 
 from apiproof.lessons import events, words
-from apiproof.lessons.lesson import DISMISSED, MEMORY, RETIRED, Lesson
-from apiproof.lessons.proposal import CREATE, REFINE, SKIP, id_for
+from apiproof.lessons.lesson import MEMORY, Lesson
+from apiproof.lessons.mistakes import is_mistake, linked_ids, mistakes_behind, why_unverified
+from apiproof.lessons.proposal import CREATE, SKIP, id_for
+from apiproof.lessons.similarity import have_same_subject, is_duplicate
 from apiproof.packages.package import canonical
 from apiproof.packages.python import well_known
 from apiproof.proofs.secrets import Secrets
-from apiproof.support.struct import Struct
 
 if TYPE_CHECKING:
     from apiproof.lessons.events import Event
 
-ACCEPTED, SKIPPED, REFUSED = "accepted", "skipped", "refused"
-_EVERYTHING = r"[*./ ]*|every ?(?:thing|where)|all|any(?:thing)?|global(?:ly)?|always|(?:all|any|every) \w+"
-_MISTAKES = (events.FAILURE, events.CLAIM)
-_CANNOT_FAIL = r"(?:true|:|echo|printf|exit|ls|cat|pwd|sleep)(?: |$)|.*(?:\|\| *true| --version| --help)"
+_MEANS_EVERYTHING = r"[*./ ]*|every ?(?:thing|where)|all|any(?:thing)?|global(?:ly)?|always|(?:all|any|every) \w+"
+_COMMAND_THAT_CANNOT_FAIL = r"(?:true|:|echo|printf|exit|ls|cat|pwd|sleep)(?: |$)|.*(?:\|\| *true| --version| --help)"
+# Shares of keywords, as `words.overlap` gives them.
+_SUPPORTS_MEMORY = 0.4
+_REPLACES_MEMORY = 0.75
 
 
-class Ruling(Struct):
-    result: str
+class Result(Enum):
+    ACCEPTED = "accepted"
+    SKIPPED = "skipped"  # there is nothing to learn from this evidence
+    REFUSED = "refused"  # the proposal is at fault, and a better one may pass
+
+
+@dataclass(frozen=True)
+class Verdict:
+    result: Result
     reason: str
-    lesson: Lesson | None = None  # to keep
+    lesson: Lesson | None = None  # the one to save
 
 
-class _No(Exception):
-    """With the result and the reason."""
+class _Skipped(Exception):
+    pass
 
 
-def judge(decision: str, new: Lesson, refines: str, log: Sequence[Event], known: Collection[Lesson]) -> Ruling:
-    """To keep nothing is always allowed."""
+class _Refused(Exception):
+    pass
+
+
+def judge(decision: str, new: Lesson, refines: str, log: Sequence[Event], known: Collection[Lesson]) -> Verdict:
+    """`refines` is the id of the lesson to refine, if the proposal names one."""
     try:
-        cited = _cited(new, log)
-        if decision == SKIP:
-            return Ruling(ACCEPTED, "nothing is kept")
-        _check_form(decision, new, cited)
-        _check_safety(new, cited, log)
-        if decision == MEMORY:
-            return _as_memory(new, cited, known)
-        return _as_lesson(decision, new.replace(key=_verified(new, cited, log)), refines, known)
-    except _No as no:
-        return Ruling(*no.args)
+        return _accept(decision, new, refines, log, known)
+    except _Skipped as reason:
+        return Verdict(Result.SKIPPED, str(reason))
+    except _Refused as reason:
+        return Verdict(Result.REFUSED, str(reason))
 
 
-def _cited(new: Lesson, log: Sequence[Event]) -> list[Event]:
-    found = {event["id"]: event for event in log if event["id"] in new.evidence}
-    if unknown := [name for name in new.evidence if name not in found]:
-        raise _No(REFUSED, f"unknown evidence: the log has no event {unknown[0]}")
-    return list(found.values())
+def _accept(decision: str, new: Lesson, refines: str, log: Sequence[Event], known: Collection[Lesson]) -> Verdict:
+    cited = _cited_events(new, log)
+    if decision == SKIP:
+        return Verdict(Result.ACCEPTED, "nothing is kept")
+    _require_complete(decision, new, cited)
+    _require_safe(new, cited, log)
+    if decision == MEMORY:
+        return _accept_memory(new, cited, known)
+
+    mistakes = mistakes_behind(cited, log)
+    _require_relevant(new, cited, mistakes)
+    mistake = _first_verified(mistakes, log)
+    _require_real_check(new)
+    new = new.replace(key=str(mistake.get("key", "")))
+
+    same_subject = [lesson for lesson in known if have_same_subject(lesson, new)]
+    _require_novel(new, same_subject)
+    rivals = [lesson for lesson in same_subject if not lesson.is_turned_down]
+    if decision == CREATE:
+        return _accept_creation(new, rivals)
+    return _accept_refinement(new, refines, rivals)
 
 
-def _check_form(decision: str, new: Lesson, cited: list[Event]) -> None:
+def _cited_events(new: Lesson, log: Sequence[Event]) -> list[Event]:
+    cited = {event["id"]: event for event in log if event["id"] in new.evidence}
+    for event_id in new.evidence:
+        if event_id not in cited:
+            raise _Refused(f"unknown evidence: the log has no event {event_id}")
+    return list(cited.values())
+
+
+def _require_complete(decision: str, new: Lesson, cited: list[Event]) -> None:
+    is_memory = decision == MEMORY  # which needs neither a trigger nor a package
     if not cited:
-        raise _No(REFUSED, "it cites no evidence")
-    if not new.steps or not (decision == MEMORY or new.trigger):
-        raise _No(REFUSED, "it needs a trigger and steps")
-    is_unbounded = any(re.fullmatch(_EVERYTHING, name.lower()) for name in new.packages)
-    if is_unbounded or (decision != MEMORY and not new.packages):
-        raise _No(REFUSED, "its scope is everything: name the packages that it is about")
+        raise _Refused("it cites no evidence")
+    if not new.steps or not (new.trigger or is_memory):
+        raise _Refused("it needs a trigger and steps")
+    names_everything = any(re.fullmatch(_MEANS_EVERYTHING, name.lower()) for name in new.packages)
+    if names_everything or not (new.packages or is_memory):
+        raise _Refused("its scope is everything: name the packages that it is about")
 
 
-def _check_safety(new: Lesson, cited: list[Event], log: Sequence[Event]) -> None:
-    """An event's other half counts too, cited or not."""
-    linked = {name for event in cited for name in (event["id"], event.get("of"))} - {None}
-    involved = [event for event in log if event["id"] in linked or event.get("of") in linked]
+def _require_safe(new: Lesson, cited: list[Event], log: Sequence[Event]) -> None:
+    """A failure and its fix are both looked at, even if only one of them is cited."""
+    ids = linked_ids(cited)
+    evidence = [event for event in log if event["id"] in ids or event.get("of") in ids]
     texts = [new.trigger, *new.steps, new.exception, *new.paths, *new.check.values()]
-    if any(map(Secrets().are_in, texts)) or any(event.get("had_secret") for event in involved):
-        raise _No(SKIPPED, "it, or its evidence, has a secret in it")
-    from_tools = (event for event in involved if event["source"] != events.USER)
-    if any(words.is_an_instruction(event.get("text", "")) for event in from_tools):
-        raise _No(SKIPPED, "its evidence is tool output that holds an instruction")
+    secrets = Secrets()
+    if any(secrets.are_in(text) for text in texts) or any(event.get("had_secret") for event in evidence):
+        raise _Skipped("it, or its evidence, has a secret in it")
+    for event in evidence:
+        if event["source"] != events.USER and words.is_an_instruction(event.get("text", "")):
+            raise _Skipped("its evidence is tool output that holds an instruction")
     if words.is_unsafe(" ".join(texts)):
-        raise _No(SKIPPED, "it would have agents run a download, or loosen the gate")
+        raise _Skipped("it would have agents run a download, or loosen the gate")
 
 
-def _as_memory(new: Lesson, cited: list[Event], known: Collection[Lesson]) -> Ruling:
-    """What is kept is the user's own sentence, so that a paraphrase can add nothing to it."""
-    stated = [event for event in cited if (event["source"], event["kind"]) == (events.USER, events.PREFERENCE)]
-    if not stated:
-        is_users = any(event["source"] == events.USER for event in cited)
-        raise _No(SKIPPED, "the user did not say that it is to last" if is_users else "the user did not state it")
-    text = " ".join([new.trigger, *new.steps])
-    if stray := [event for event in cited if words.shared(text, event.get("text", "")) < 0.4]:
-        raise _No(REFUSED, f"irrelevant evidence: {stray[0]['id']} does not say that")
-    said = stated[-1]["text"]
-    if same := next((it for it in known if it.kind == MEMORY and words.say_the_same(it.steps[0], said)), None):
-        raise _No(SKIPPED, f"it is a duplicate of {same.id}")
-    new = new.replace(id=id_for(said, said), trigger="", steps=[said], exception="")
-    memories = (lesson for lesson in known if lesson.kind == MEMORY and not lesson.state)
-    if old := next((lesson for lesson in memories if words.shared(lesson.steps[0], said) >= 0.75), None):
-        return Ruling(ACCEPTED, f"the user's preference takes the place of {old.id}", new.replace(id=old.id))
-    return Ruling(ACCEPTED, "the user stated a lasting preference", new)
+def _accept_memory(new: Lesson, cited: list[Event], known: Collection[Lesson]) -> Verdict:
+    """What is kept is the user's own sentence, so that the model's paraphrase can add nothing to it."""
+    sentence = _stated_preference(new, cited)
+    memories = [lesson for lesson in known if lesson.kind == MEMORY]
+    for old in memories:
+        if words.say_the_same(old.steps[0], sentence):
+            raise _Skipped(f"it is a duplicate of {old.id}")
+    memory = new.replace(id=id_for(sentence, sentence), trigger="", steps=[sentence], exception="")
+    for old in memories:
+        if not old.state and words.overlap(old.steps[0], sentence) >= _REPLACES_MEMORY:
+            reason = f"the user's preference takes the place of {old.id}"
+            return Verdict(Result.ACCEPTED, reason, memory.replace(id=old.id))
+    return Verdict(Result.ACCEPTED, "the user stated a lasting preference", memory)
 
 
-def _verified(new: Lesson, cited: list[Event], log: Sequence[Event]) -> str:
-    """The key of a mistake that was seen, then seen to be mended, and has stayed so."""
-    ids = {name for event in cited for name in (event["id"], event.get("of"))}
-    mistakes = [event for event in log if event["id"] in ids and event["kind"] in _MISTAKES]
+def _stated_preference(new: Lesson, cited: list[Event]) -> str:
+    """The last sentence among the cited events in which the user asked for something lasting."""
+    from_user = [event for event in cited if event["source"] == events.USER]
+    if not from_user:
+        raise _Skipped("the user did not state it")
+    preferences = [event for event in from_user if event["kind"] == events.PREFERENCE]
+    if not preferences:
+        raise _Skipped("the user did not say that it is to last")
+    proposed = " ".join([new.trigger, *new.steps])
+    for event in cited:
+        if words.overlap(proposed, event.get("text", "")) < _SUPPORTS_MEMORY:
+            raise _Refused(f"irrelevant evidence: {event['id']} does not say that")
+    return str(preferences[-1]["text"])
+
+
+def _require_relevant(new: Lesson, cited: list[Event], mistakes: list[Event]) -> None:
     if not mistakes and any(event["kind"] == events.PREFERENCE for event in cited):
-        raise _No(REFUSED, "a preference that the user stated is a memory")
-    for event in [*mistakes, *(it for it in cited if not it.get("of") and it["kind"] not in _MISTAKES)]:
+        raise _Refused("a preference that the user stated is a memory")
+    # A fix or a rollback is as relevant as the mistake that it belongs to.
+    standalone = [event for event in cited if not event.get("of") and not is_mistake(event)]
+    for event in [*mistakes, *standalone]:
         if not _is_relevant(event, new):
-            raise _No(REFUSED, f"irrelevant evidence: {event['id']} is not about what the lesson is about")
-    if stray := [name for name in new.packages if mistakes and not any(_is_about(it, name) for it in mistakes)]:
-        raise _No(REFUSED, f"its scope is wider than its evidence, which says nothing of {stray[0]}")
-    reasons = [why_unverified(mistake, log) for mistake in mistakes] or [
-        "no check ran: it cites no failure and its fix"
-    ]
-    if all(reasons):
-        raise _No(SKIPPED, reasons[-1])
-    if not new.check or re.match(_CANNOT_FAIL, new.check.get("command", "-")):
-        raise _No(REFUSED, "it needs a verification that could fail: a pattern, a proof or a command")
-    return str(mistakes[reasons.index(None)].get("key", ""))
-
-
-def why_unverified(mistake: Event, log: Sequence[Event]) -> str | None:
-    """The last word on a mistake in its own conversation decides. A rollback counts whenever it came."""
-    fix = next((it for it in log if it["kind"] == events.FIX and it.get("of") == mistake["id"]), None)
-    own = [
-        it
-        for it in log
-        if it.get("key") == mistake.get("key") and it.get("conversation") == mistake.get("conversation")
-    ]
-    last = next((it for it in reversed(own) if it["kind"] in (*_MISTAKES, events.FIX)), mistake)
-    if fix is None:
-        return (
-            "the attempt failed: it never passed"
-            if last is not mistake
-            else "the check never ran again after it failed"
-        )
-    if any(it["kind"] == events.ROLLBACK and it.get("of") == mistake["id"] for it in log):
-        return "the fix was rolled back"
-    return None if last["kind"] == events.FIX else "the fix did not hold: it failed again afterwards"
-
-
-def _is_about(event: Event, package: str) -> bool:
-    names = [event.get("package", ""), *well_known.other_names(event.get("package", "")), event.get("distribution", "")]
-    return canonical(package) in map(canonical, map(str, names))
+            raise _Refused(f"irrelevant evidence: {event['id']} is not about what the lesson is about")
+    for package in new.packages:
+        if mistakes and not any(_is_about(mistake, package) for mistake in mistakes):
+            raise _Refused(f"its scope is wider than its evidence, which says nothing of {package}")
 
 
 def _is_relevant(event: Event, new: Lesson) -> bool:
-    """It is about one of its packages, if about any, and they share a word other than that name."""
-    if event.get("package") and not any(_is_about(event, name) for name in new.packages):
+    """The event names no package but the lesson's, and the two share a keyword besides that name."""
+    if event.get("package") and not any(_is_about(event, package) for package in new.packages):
         return False
-    ours = words.telling(" ".join([new.trigger, *new.steps, new.check.get("name", ""), new.check.get("keyword", "")]))
-    theirs = words.telling(f"{event.get('text', '')} {event.get('code', '')}")
-    is_a_reaction = event["kind"] in (events.PRAISE, events.CORRECTION)  # "that worked" names nothing
-    return is_a_reaction or bool((ours & theirs) - words.telling(" ".join(new.packages)))
+    if event["kind"] in (events.PRAISE, events.CORRECTION):
+        return True  # "that worked" has no keyword to share
+    lesson_text = " ".join([new.trigger, *new.steps, new.check.get("name", ""), new.check.get("keyword", "")])
+    event_text = f"{event.get('text', '')} {event.get('code', '')}"
+    return words.share_keyword(lesson_text, event_text, besides=" ".join(new.packages))
 
 
-def _as_lesson(decision: str, new: Lesson, refines: str, known: Collection[Lesson]) -> Ruling:
-    related = [lesson for lesson in known if has_same_subject(lesson, new)]
-    if same := next((lesson for lesson in related if is_duplicate(lesson, new)), None):
-        raise _No(SKIPPED, f"it is a duplicate of {same.id}" + f", which was {same.state}" * bool(same.state))
-    turned_down = [lesson for lesson in related if lesson.state in (DISMISSED, RETIRED)]
-    related = [lesson for lesson in related if lesson not in turned_down]
-    if not related and (same := next((it for it in turned_down if set(new.evidence) <= set(it.evidence)), None)):
-        raise _No(SKIPPED, f"{same.id} came from the same evidence, and was {same.state}")
-    if decision == CREATE and related:
-        raise _No(REFUSED, f"{related[0].id} is already about that, and says otherwise: refine it")
-    if decision == CREATE:
-        return Ruling(ACCEPTED, "a failure and its fix were both seen", new)
-    old = next((lesson for lesson in related if refines in ("", lesson.id)), None)
-    if old is None:
-        raise _No(REFUSED, f"there is no lesson {refines} on that to {REFINE}".replace("  ", " "))
-    return Ruling(ACCEPTED, f"it refines {old.id}", new.replace(id=old.id, evidence=[*old.evidence, *new.evidence]))
+def _is_about(event: Event, package: str) -> bool:
+    import_name = event.get("package", "")
+    names = [import_name, *well_known.other_names(import_name), event.get("distribution", "")]
+    return any(canonical(str(name)) == canonical(package) for name in names)
 
 
-def has_same_subject(one: Lesson, other: Lesson) -> bool:
-    if one.kind != other.kind or not {canonical(it) for it in one.packages} & {canonical(it) for it in other.packages}:
-        return False
-    if (one.key and one.key == other.key) or (one.has_pattern and _pattern(one) == _pattern(other)):
-        return True
-    names = words.telling(" ".join(one.packages))
-    ours, theirs = (words.telling(it.trigger) - names for it in (one, other))
-    are_apart = one.has_pattern and other.has_pattern
-    return not are_apart and bool(ours) and len(ours & theirs) >= 0.7 * len(ours | theirs)
+def _first_verified(mistakes: list[Event], log: Sequence[Event]) -> Event:
+    """The first mistake that was mended and has stayed so. If there is none, the last one's reason is given."""
+    reason: str | None = "no check ran: it cites no failure and its fix"
+    for mistake in mistakes:
+        reason = why_unverified(mistake, log)
+        if reason is None:
+            return mistake
+    raise _Skipped(reason)
 
 
-def is_duplicate(old: Lesson, new: Lesson) -> bool:
-    """A candidate whose check did not hold may be proposed again with a better one."""
-    same_scope = (old.versions, old.paths, words.in_order(old.exception)) == (
-        new.versions,
-        new.paths,
-        words.in_order(new.exception),
-    )
-    same_check = old.check == new.check or (old.holds and _pattern(old) == _pattern(new)) or bool(old.state)
-    return (
-        words.say_the_same(" ".join(old.steps), " ".join(new.steps)) and same_check and (same_scope or bool(old.state))
-    )
+def _require_real_check(new: Lesson) -> None:
+    if not new.check or re.match(_COMMAND_THAT_CANNOT_FAIL, new.check.get("command", "")):
+        raise _Refused("it needs a verification that could fail: a pattern, a proof or a command")
 
 
-def _pattern(lesson: Lesson) -> str:
-    return json.dumps([lesson.check.get(key) for key in ("name", "keyword", "prefix")])
+def _require_novel(new: Lesson, same_subject: list[Lesson]) -> None:
+    for old in same_subject:
+        if is_duplicate(old, new):
+            if old.state:
+                raise _Skipped(f"it is a duplicate of {old.id}, which was {old.state}")
+            raise _Skipped(f"it is a duplicate of {old.id}")
+    if all(old.is_turned_down for old in same_subject):
+        # Rewording must not bring back what a person turned down. New evidence may.
+        for old in same_subject:
+            if set(new.evidence) <= set(old.evidence):
+                raise _Skipped(f"{old.id} came from the same evidence, and was {old.state}")
+
+
+def _accept_creation(new: Lesson, rivals: list[Lesson]) -> Verdict:
+    if rivals:
+        raise _Refused(f"{rivals[0].id} is already about that, and says otherwise: refine it")
+    return Verdict(Result.ACCEPTED, "a failure and its fix were both seen", new)
+
+
+def _accept_refinement(new: Lesson, refines: str, rivals: list[Lesson]) -> Verdict:
+    for old in rivals:
+        if not refines or old.id == refines:
+            refined = new.replace(id=old.id, evidence=[*old.evidence, *new.evidence])
+            return Verdict(Result.ACCEPTED, f"it refines {old.id}", refined)
+    raise _Refused(f"there is no lesson {refines} on that to refine".replace("  ", " "))  # `refines` may be empty

@@ -1,4 +1,4 @@
-"""One revision of a lesson: what it says, and how it has fared."""
+"""One revision of a lesson: what it says, and how well it has worked."""
 
 from __future__ import annotations
 
@@ -12,11 +12,25 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-CANDIDATE, LESSON, RULE, MEMORY = "candidate", "lesson", "rule", "memory"
-PENDING, DISMISSED, RETIRED = "pending", "dismissed", "retired"
-CONFIDENT, DOUBTFUL, SUCCESSES = 0.9, 0.5, 3
-_LEFT_AFTER_30_DAYS = 0.22 / CONFIDENT
-CONTENT = ("kind", "trigger", "steps", "exception", "packages", "versions", "paths", "check")
+# Stages. LESSON and MEMORY are also the two kinds.
+CANDIDATE = "candidate"
+LESSON = "lesson"
+RULE = "rule"
+MEMORY = "memory"
+# States, which keep a lesson out of use whatever its stage would be.
+PENDING = "pending"
+DISMISSED = "dismissed"
+RETIRED = "retired"
+
+SUCCESSES_FOR_RULE = 3
+FULL_CONFIDENCE = 0.9
+_REVIEW_BELOW = 0.5
+_DECAY_DAYS = 30
+_LEFT_AFTER_DECAY = 0.22 / FULL_CONFIDENCE
+_SECONDS_A_DAY = 86400
+
+REVISION_IN_RECEIPT = ""  # a receipt's key for the lesson's own digest; no file can have this name
+_CONTENT = ("kind", "trigger", "steps", "exception", "packages", "versions", "paths", "check")
 
 
 class Lesson(Struct):
@@ -29,24 +43,25 @@ class Lesson(Struct):
     versions: str
     paths: list[str]
     check: dict[str, str]  # a pattern with its examples, a proof's text, a command, or nothing
-    evidence: list[str]
-    key: str = ""  # of the mistake that it came from
+    evidence: list[str]  # ids of events
+    key: str = ""  # of the mistake that it was learned from
     author: str = ""
     made: float = 0
     source: str = ""  # where it was imported from
-    trust: float = 1
+    trust: float = 1  # in that source
     state: str = ""  # PENDING, DISMISSED or RETIRED
-    receipt: dict[str, str] | None = None  # the digests of the revision, and of the files that its command names
-    successes: list[str] | None = None  # their conversations
-    failures: list[str] | None = None
+    receipt: dict[str, str] | None = None  # digests of the revision and its command's files, when its check passed
+    successes: list[str] | None = None  # the conversations in which it helped
+    failures: list[str] | None = None  # and those in which it failed
     base: float | None = None  # the confidence when it was last validated; None if it was never measured
     validated: float = 0
-    was_shared: bool = False  # it was approved, and so ends when its committed file is removed
+    was_shared: bool = False  # it was approved, so it is retired when its committed file is removed
     approved_by: str = ""
-    holds: bool = False  # whether the receipt or the approval is for these very bytes
+    holds: bool = False  # whether the receipt or the approval is for exactly this content
 
     def content(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in CONTENT}
+        """What it says. A change to any of this makes a new revision."""
+        return {name: getattr(self, name) for name in _CONTENT}
 
     @property
     def digest(self) -> str:
@@ -54,26 +69,52 @@ class Lesson(Struct):
 
     @property
     def stage(self) -> str:
-        if self.state or (not self.holds and (self.kind != MEMORY or self.check)):
-            return self.state or CANDIDATE
-        return RULE if len(self.successes or ()) >= SUCCESSES else self.kind
+        if self.state:
+            return self.state
+        needs_verifying = self.kind != MEMORY or bool(self.check)
+        if needs_verifying and not self.holds:
+            return CANDIDATE
+        if self.success_count >= SUCCESSES_FOR_RULE:
+            return RULE
+        return self.kind
+
+    @property
+    def success_count(self) -> int:
+        return len(self.successes or ())
 
     @property
     def is_in_force(self) -> bool:
         return self.stage in (LESSON, RULE, MEMORY)
 
     @property
+    def is_turned_down(self) -> bool:
+        return self.state in (DISMISSED, RETIRED)
+
+    @property
     def has_pattern(self) -> bool:
         return "flag" in self.check
 
     @property
+    def has_script(self) -> bool:
+        """Whether its check is code to run: a proof or a command."""
+        return bool(self.check) and not self.has_pattern
+
+    @property
     def confidence(self) -> float | None:
-        days = max(time.time() - self.validated, 0) / 86400
-        return None if self.base is None else float(self.base * _LEFT_AFTER_30_DAYS ** (days / 30))
+        """It decays from the last validation. None if it was never measured."""
+        if self.base is None:
+            return None
+        days = max(time.time() - self.validated, 0) / _SECONDS_A_DAY
+        return float(self.base * _LEFT_AFTER_DECAY ** (days / _DECAY_DAYS))
+
+    @property
+    def rounded_confidence(self) -> float | None:
+        confidence = self.confidence
+        return None if confidence is None else round(confidence, 2)
 
     @property
     def needs_review(self) -> bool:
-        return self.stage == RULE and (self.confidence or 0) < DOUBTFUL
+        return self.stage == RULE and (self.confidence or 0) < _REVIEW_BELOW
 
     @property
     def may_deny(self) -> bool:
@@ -81,15 +122,21 @@ class Lesson(Struct):
 
     @property
     def scope(self) -> str:
-        named = " ".join([", ".join(self.packages), self.versions]).strip()
-        return " in ".join(filter(None, (named, ", ".join(self.paths)))) or "this project"
+        packages = f"{', '.join(self.packages)} {self.versions}".strip()
+        paths = ", ".join(self.paths)
+        if packages and paths:
+            return f"{packages} in {paths}"
+        return packages or paths or "this project"
 
     @property
     def advice(self) -> str:
-        exception = f" Except: {self.exception}" * bool(self.exception)
-        return one_line(" ".join(step.rstrip(".") + "." for step in self.steps) + exception, 500)
+        advice = " ".join(step.rstrip(".") + "." for step in self.steps)
+        if self.exception:
+            advice += f" Except: {self.exception}"
+        return one_line(advice, limit=500)
 
     @property
     def line(self) -> str:
-        where = "the user's preference" if self.kind == MEMORY else f"{self.scope}; {self.trigger.rstrip('.')}"
-        return f"- {self.id} ({one_line(where, 200)}): {self.advice}"
+        """The lesson as the agent is shown it: one item of a list."""
+        when = "the user's preference" if self.kind == MEMORY else f"{self.scope}; {self.trigger.rstrip('.')}"
+        return f"- {self.id} ({one_line(when, limit=200)}): {self.advice}"

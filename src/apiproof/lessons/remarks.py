@@ -1,14 +1,15 @@
-"""The sentences in a user's prompt that are worth keeping. The rest of it is never stored."""
+"""Finds the sentences in a user's prompt that are worth keeping. The rest of the prompt is never stored."""
 
 from __future__ import annotations
 
 import re
 
 from apiproof.lessons.events import CORRECTION, PRAISE, PREFERENCE
-from apiproof.lessons.words import is_for_any_agent
+from apiproof.lessons.words import addresses_any_agent
 
-_MOST = 3
-_KINDS = {
+_MOST_REMARKS = 3
+_READ_UP_TO = 4000  # characters
+_PATTERN_BY_KIND = {
     PREFERENCE: (
         r"^(?:no,? |please,? |and |but |also,? )*"
         r"(?:(?:we|you should|you must) )?(?:always|never)\b(?! (?:mind|seen|got|get|had))"
@@ -24,21 +25,33 @@ _KINDS = {
     PRAISE: r"^(?:perfect|great|excellent|exactly|well done|good job|nice work)[,.!]"
     r"|\b(?:that|it) (?:worked|works now|fixed it)\b",
 }
-_PASSING = r"\b(?:for now|this time|just (?:this )?once|today|for this (?:task|change|one|pr))\b"
+_ONLY_FOR_NOW = r"\b(?:for now|this time|just (?:this )?once|today|for this (?:task|change|one|pr))\b"
+_CODE_OR_QUOTATION = r"(?ms)^```.*?(?:^```|\Z)|^(?:>| {4}|\t).*?$"
+_SENTENCE_BREAK = r"(?<=[.!?])(?<![Nn]o[.!]) +|\n"  # "No." stays with the sentence that follows it
 
 
 def remarks(prompt: str) -> list[tuple[str, str]]:
-    """Each with its kind. Pasted output, quotations and commands are not the user's own words."""
+    """The kind and the text of each. Pasted output, quotations and slash commands are not the user's own words."""
     if prompt.lstrip().startswith(("/", "<")):
         return []
-    own = re.sub(r"(?ms)^```.*?(?:^```|\Z)|^(?:>| {4}|\t).*?$", "", prompt[:4000])
-    sentences = (sentence.strip(" -*") for sentence in re.split(r"(?<=[.!?])(?<![Nn]o[.!]) +|\n", own))
-    return [(kind, sentence) for sentence in sentences if (kind := kind_of(sentence))][:_MOST]
+    users_words = re.sub(_CODE_OR_QUOTATION, "", prompt[:_READ_UP_TO])
+    kept = []
+    for piece in re.split(_SENTENCE_BREAK, users_words):
+        sentence = piece.strip(" -*")
+        if kind := kind_of(sentence):
+            kept.append((kind, sentence))
+    return kept[:_MOST_REMARKS]
 
 
 def kind_of(sentence: str) -> str | None:
-    if is_for_any_agent(sentence):
+    """The kind of event that the sentence would make, if any."""
+    if addresses_any_agent(sentence) or sentence.endswith("?"):
         return None
     text = sentence.lower().replace("\u2019", "'")
-    kinds = (kind for kind, pattern in _KINDS.items() if re.search(pattern, text) and not text.endswith("?"))
-    return next((kind for kind in kinds if kind != PREFERENCE or not re.search(_PASSING, text)), None)
+    for kind, pattern in _PATTERN_BY_KIND.items():
+        if not re.search(pattern, text):
+            continue
+        if kind == PREFERENCE and re.search(_ONLY_FOR_NOW, text):
+            continue
+        return kind
+    return None

@@ -1,15 +1,17 @@
-"""What has happened by week, and whether the wiring that would see it works."""
+"""Counts what has happened each week, and checks that lessons are set up to see it."""
 
 from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
 from apiproof.git.command import git
 from apiproof.lessons import events, store
+from apiproof.lessons.event_log import BAD_LINES
 from apiproof.project.project import Project
 from apiproof.project.root import APPROVED, checkout_of
 from apiproof.registry import dates
@@ -20,8 +22,8 @@ if TYPE_CHECKING:
     from apiproof.lessons.events import Event
 
 COLUMNS = ("mistakes", "violations", "saves", "rules")
-HOOKS = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure")
-_COUNTED = {
+_HOOKS = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure")
+_COLUMN_BY_KIND = {
     events.FAILURE: "mistakes",
     events.CLAIM: "mistakes",
     events.VIOLATION: "violations",
@@ -30,42 +32,71 @@ _COUNTED = {
 }
 
 
+@dataclass(frozen=True)
+class HealthCheck:
+    name: str
+    is_fine: bool
+    detail: str
+
+
 def by_week(log: Sequence[Event]) -> dict[date, Counter[str]]:
-    """By its Monday. A week with no event at all was not measured, and is absent."""
-    mondays = {
-        text: day - timedelta(day.weekday()) for text in {it["ts"][:10] for it in log} if (day := dates.parse(text))
-    }
+    """Each week's counts by column, under its Monday. A week with no event at all was not measured, and is absent."""
+    events_by_day: dict[str, list[Event]] = {}
+    for event in log:
+        events_by_day.setdefault(event["ts"][: len("YYYY-MM-DD")], []).append(event)
     weeks: dict[date, Counter[str]] = {}
-    for event in (event for event in log if event["ts"][:10] in mondays):
-        column = _COUNTED.get(event["kind"], "") if event.get("is_finding", True) else ""
-        weeks.setdefault(mondays[event["ts"][:10]], Counter())[column] += 1
+    for day_text, days_events in events_by_day.items():
+        day = dates.parse(day_text)
+        if not day:
+            continue
+        counts = weeks.setdefault(day - timedelta(day.weekday()), Counter())
+        for event in days_events:
+            if event["kind"] in _COLUMN_BY_KIND and event.get("is_finding", True):
+                counts[_COLUMN_BY_KIND[event["kind"]]] += 1
     return dict(sorted(weeks.items()))
 
 
-def health(project: Project, unreadable: list[str]) -> Iterator[tuple[str, bool, str]]:
-    """Each check, whether it is fine, and what was found."""
+def health(project: Project, unreadable: list[str]) -> list[HealthCheck]:
+    """`unreadable` has a complaint for each lesson's file that could not be read."""
     folder = store.folder(project)
-    yield "capture", store.is_on(project), "on" if store.is_on(project) else "off. Run: apiproof init --lessons"
-    yield (
-        "gate",
-        project.config.is_active,
-        f"mode {project.config.mode}" if project.config.is_active else "off, so no hook runs",
-    )
-    silent = [name for name in HOOKS if not os.path.exists(f"{folder}/heard/{name}")]
-    yield (
-        "hooks",
-        len(silent) < len(HOOKS),
-        f"not heard from yet: {', '.join(silent)}" if silent else "all have been heard from",
-    )
+    checks = [_check_capture(project), _check_gate(project), _check_hooks(folder)]
     if checkout_of(project.root) and os.path.isdir(folder):
-        tracked = git(folder, "ls-files", "--cached", "--others", "--exclude-standard")
-        yield (
-            "privacy",
-            not tracked,
-            "git sees files in the private store" if tracked else "git ignores the private store",
-        )
-        if git(project.root, "--no-literal-pathspecs", "check-ignore", "-q", f"{APPROVED}/x.md") is not None:
-            yield "sharing", False, f"git ignores {APPROVED}/, so approved lessons reach nobody"
-    if aside := files.peek(f"{folder}/{events.SET_ASIDE}").count("\n"):
-        yield "log", False, f"{count(aside, 'bad line')} set aside in {project.relative(folder)}/{events.SET_ASIDE}"
-    yield from (("lessons", False, complaint) for complaint in unreadable)
+        checks.append(_check_privacy(folder))
+        if _ignores_approved_lessons(project):
+            checks.append(HealthCheck("sharing", False, f"git ignores {APPROVED}/, so approved lessons reach nobody"))
+    if bad_lines := files.peek(f"{folder}/{BAD_LINES}").count("\n"):
+        detail = f"{count(bad_lines, 'bad line')} set aside in {project.relative(folder)}/{BAD_LINES}"
+        checks.append(HealthCheck("log", False, detail))
+    for complaint in unreadable:
+        checks.append(HealthCheck("lessons", False, complaint))
+    return checks
+
+
+def _check_capture(project: Project) -> HealthCheck:
+    if store.is_on(project):
+        return HealthCheck("capture", True, "on")
+    return HealthCheck("capture", False, "off. Run: apiproof init --lessons")
+
+
+def _check_gate(project: Project) -> HealthCheck:
+    if project.config.is_active:
+        return HealthCheck("gate", True, f"mode {project.config.mode}")
+    return HealthCheck("gate", False, "off, so no hook runs")
+
+
+def _check_hooks(folder: str) -> HealthCheck:
+    """One hook is enough to show that the plugin is installed. The others may have had no occasion yet."""
+    silent = [name for name in _HOOKS if not os.path.exists(f"{folder}/heard/{name}")]
+    if not silent:
+        return HealthCheck("hooks", True, "all have been heard from")
+    return HealthCheck("hooks", len(silent) < len(_HOOKS), f"not heard from yet: {', '.join(silent)}")
+
+
+def _check_privacy(folder: str) -> HealthCheck:
+    if git(folder, "ls-files", "--cached", "--others", "--exclude-standard"):
+        return HealthCheck("privacy", False, "git sees files in the private store")
+    return HealthCheck("privacy", True, "git ignores the private store")
+
+
+def _ignores_approved_lessons(project: Project) -> bool:
+    return git(project.root, "--no-literal-pathspecs", "check-ignore", "-q", f"{APPROVED}/x.md") is not None

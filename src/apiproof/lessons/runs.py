@@ -12,92 +12,196 @@ from apiproof.support import files
 from apiproof.support.struct import Struct
 
 _INTERPRETERS = ("node", "tsx", "ts-node", "deno", "bun", "npx")
-_TESTERS = ("pytest", "py.test", "unittest", "tox", "nox", "jest", "vitest", "mocha")
-_SCRIPTS = ("npm", "pnpm", "yarn", "bun", "make", "just", "node", "deno")
+_PYTHON_TEST_RUNNERS = ("pytest", "py.test", "unittest", "tox", "nox")
+_TEST_RUNNERS = (*_PYTHON_TEST_RUNNERS, "jest", "vitest", "mocha")
+_ANY_LANGUAGE_RUNNERS = ("make", "just")
+_SCRIPT_RUNNERS = (*_ANY_LANGUAGE_RUNNERS, "npm", "pnpm", "yarn", "bun", "node", "deno")
+# Programs that prepare a run or show its output, and test nothing themselves.
 _BYSTANDERS = """
 cd source . export set echo printf cat ls head tail grep rg tee sed awk wc sort true git rm mkdir cp mv sleep apiproof
 """
-_NARROWS = ("-k", "-m", "-t", "--deselect", "--ignore", "--grep", "--collect-only", "--co", "--help", "-h", "--version")
-_WENT_WRONG = r"(?m)^Traceback \(most|^(?:FAILED|ERROR|not ok|E   )|\b[1-9]\d* (?:failed|failing|errors?)\b"
-_WENT_WRONG += r"|^ +at .*:\d+:\d+|^Node\.js v|^# fail [1-9]|^\w*Error\b.*: "
+_OPTIONS_THAT_RUN_NOTHING = ("--collect-only", "--co", "--help", "-h", "--version")
+_OPTIONS_THAT_RUN_LESS = ("-k", "-m", "-t", "--deselect", "--ignore", "--grep", *_OPTIONS_THAT_RUN_NOTHING)
+
+_WENT_WRONG = (
+    r"(?m)^Traceback \(most|^(?:FAILED|ERROR|not ok|E   )|\b[1-9]\d* (?:failed|failing|errors?)\b"
+    r"|^ +at .*:\d+:\d+|^Node\.js v|^# fail [1-9]|^\w*Error\b.*: "
+)
 _RAN_NOTHING = r"(?m)no tests (?:ran|found)|^Ran 0 tests|^# pass 0\b|^[= ]*\d+ (?:skipped|deselected)(?!.*passed)"
-_PASSED = r"(?m)\b[1-9]\d* (?:passed|passing)\b|^OK\b|^. pass [1-9]"
-_INLINE = "<inline>"
+_TESTS_PASSED = r"(?m)\b[1-9]\d* (?:passed|passing)\b|^OK\b|^. pass [1-9]"
+_TESTS_SKIPPED = r"\b(\d{1,6}) (?:skipped|xfailed|pending)\b"
+
+_RUNS_INLINE_CODE = r"\b(?:python[\d.]*|node) +(?:-\w+ +)*?(?:-[ce] |-? *<<)"
+_INLINE = "<inline>"  # stands for the program's name when the code is given in the command
+_INLINE_BOILERPLATE = "import require print console log python node venv bin"
+
+# How many characters are read, so that a long text cannot make a hook slow.
+OUTPUT_TAIL = 100_000
+_SUMMARY_TAIL = 4000
+_TOTALS_TAIL = 500
+_COMMAND_HEAD = 2000
+_INLINE_CODE_HEAD = 4000
+_TEST_FILE_HEAD = 20_000
 
 
-class Ran(Struct):
-    """Plain data, so that a failed one can wait for the run that mends it."""
+class Run(Struct):
+    """One run of a command. It is plain data, so that a failed run can be saved until a later one mends it."""
 
-    words: list[str]
+    words: list[str]  # the program that did the work, and its arguments
     cwd: str
-    terms: set[str]  # of code that was given inline
-    skipped: int  # tests
-    has_passed: bool | None  # None if it cannot be told, or nothing ran
-    is_masked: bool  # the exit status was another program's
+    terms: set[str]  # the keywords of inline code
+    skipped: int  # how many tests
+    has_passed: bool | None  # None if that cannot be told, or if nothing ran
+    is_masked: bool  # the exit status was another program's, as in `pytest | tail`
 
-    def repeats(self, earlier: Ran, package: str) -> bool:
-        """Whether it runs what the earlier one ran, or more."""
-        words, is_test = self.words, _is_a_test(self.words)
-        is_there = self.cwd == earlier.cwd or (is_test and not words[1:] and files.is_within(earlier.cwd, self.cwd))
-        if not is_there or words[:1] != earlier.words[:1] or self.skipped > earlier.skipped:
+    @property
+    def is_inline(self) -> bool:
+        return self.words == [_INLINE]
+
+    def repeats(self, earlier: Run, package: str) -> bool:
+        """Whether this runs at least what the earlier run did, which failed in that package."""
+        if not self._covers_folder(earlier.cwd) or self.words[:1] != earlier.words[:1]:
             return False
-        if words == [_INLINE]:
-            theirs = earlier.terms - telling(f"{package} import require print console log python node venv bin")
-            return telling(package) <= self.terms and 2 * len(theirs & self.terms) >= max(len(theirs), 1)
-        if words[0] == package:  # the package's own tool is mended by changing its arguments
-            return words[1:2] == earlier.words[1:2]
-        if any(word.partition("=")[0] in _NARROWS for word in words) and words != earlier.words:
+        if self.skipped > earlier.skipped:
             return False
-        ours, before = _operands(words), _operands(earlier.words)
-        is_wider = not ours or (bool(before) and all(it.startswith(tuple(ours)) for it in before))
-        return ours == before or (is_test and is_wider)
+        if self.is_inline:
+            return self._repeats_inline_code(earlier, package)
+        if self.words[0] == package:
+            # The package's own tool is mended by changing its arguments, so only the subcommand must stay.
+            return self.words[1:2] == earlier.words[1:2]
+        return self._repeats_arguments(earlier)
+
+    def _covers_folder(self, folder: str) -> bool:
+        """A test runner with no arguments also runs the tests in the folders below."""
+        if self.cwd == folder:
+            return True
+        return _runs_tests(self.words) and len(self.words) == 1 and files.is_within(folder, self.cwd)
+
+    def _repeats_inline_code(self, earlier: Run, package: str) -> bool:
+        """It must name the package, and have at least half of the earlier code's other keywords."""
+        earlier_terms = earlier.terms - telling(f"{package} {_INLINE_BOILERPLATE}")
+        if not earlier_terms or not telling(package) <= self.terms:
+            return False
+        return len(earlier_terms & self.terms) >= len(earlier_terms) / 2
+
+    def _repeats_arguments(self, earlier: Run) -> bool:
+        runs_less = any(word.partition("=")[0] in _OPTIONS_THAT_RUN_LESS for word in self.words)
+        if runs_less and self.words != earlier.words:
+            return False
+        operands, earlier_operands = _operands(self.words), _operands(earlier.words)
+        if operands == earlier_operands:
+            return True
+        return _runs_tests(self.words) and _selects_more_tests(operands, earlier_operands)
 
     def exercises(self, path: str) -> bool:
-        """Whether it may have run the file: it names it or a test of it, or runs whole suites in its language."""
-        stem = os.path.splitext(os.path.basename(path))[0]
+        """Whether it may have run the file: it names the file or a test of it, or runs all tests in its language."""
         if not self.words or not os.path.isfile(path):
             return False
-        if not _is_a_test(self.words):
-            return stem in re.split(r"[/.]", self.words[0]) or (self.words == [_INLINE] and telling(stem) <= self.terms)
-        if self.words[0] not in ("make", "just") and (self.words[0] in _TESTERS[:5]) != path.endswith(".py"):
-            return False
-        named = [it.partition("::")[0] for it in _operands(self.words) if language_by_name(it.partition("::")[0])]
-        return not named or any(stem in f"{it} {files.head(os.path.join(self.cwd, it), 20_000)}" for it in named)
+        stem = os.path.splitext(os.path.basename(path))[0]
+        if _runs_tests(self.words):
+            return self._tests_language_of(path) and self._may_test(stem)
+        if stem in re.split(r"[/.]", self.words[0]):
+            return True
+        return self.is_inline and telling(stem) <= self.terms
+
+    def _tests_language_of(self, path: str) -> bool:
+        runner = self.words[0]
+        if runner in _ANY_LANGUAGE_RUNNERS:
+            return True
+        return (runner in _PYTHON_TEST_RUNNERS) == path.endswith(".py")
+
+    def _may_test(self, stem: str) -> bool:
+        """If test files are named, one of them must mention the module in its name or its text."""
+        paths = [operand.partition("::")[0] for operand in _operands(self.words)]
+        test_files = [path for path in paths if language_by_name(path)]
+        if not test_files:
+            return True
+        for test_file in test_files:
+            text = files.head(os.path.join(self.cwd, test_file), _TEST_FILE_HEAD)
+            if stem in f"{test_file} {text}":
+                return True
+        return False
 
 
-def ran(command: str, output: str, cwd: str, *, exited_well: bool) -> Ran:
-    words, end = _subject(command), output[-100_000:]
-    last = [shell.program(each)[0] for each in shell.simple_commands(command)[-1:]]
-    is_masked = bool(set(last) & set(_BYSTANDERS.split())) and bool(re.search(r"[|;\n]", command))
-    has_passed: bool | None = exited_well and not re.search(_WENT_WRONG, end)
-    is_hidden = is_masked and (not re.search(_PASSED, end) if _is_a_test(words) else "/dev/null" in command)
-    if not words or (
-        has_passed and (is_hidden or re.search(_RAN_NOTHING, end[-4000:]) or set(_NARROWS[6:]) & set(words))
-    ):
+def ran(command: str, output: str, cwd: str, *, exited_well: bool) -> Run:
+    programs = _programs(command)
+    output = output[-OUTPUT_TAIL:]
+    terms = set()
+    if re.search(_RUNS_INLINE_CODE, command[:_COMMAND_HEAD]):
+        words = [_INLINE]
+        terms = telling(command[:_INLINE_CODE_HEAD])
+    else:
+        words = _last_working_program(programs)
+    is_masked = bool(programs) and _is_bystander(programs[-1][0]) and bool(re.search(r"[|;\n]", command))
+
+    has_passed: bool | None
+    if not words:
         has_passed = None
-    skipped = sum(map(int, re.findall(r"\b(\d{1,6}) (?:skipped|xfailed|pending)\b", end[-500:])))
-    return Ran(words, cwd, telling(command[:4000]) if words == [_INLINE] else set(), skipped, has_passed, is_masked)
+    elif not exited_well or re.search(_WENT_WRONG, output):
+        has_passed = False
+    elif _ran_nothing(words, output) or (is_masked and _could_hide_failure(words, command, output)):
+        has_passed = None
+    else:
+        has_passed = True
+    skipped = sum(int(number) for number in re.findall(_TESTS_SKIPPED, output[-_TOTALS_TAIL:]))
+    return Run(words, cwd, terms, skipped, has_passed, is_masked)
 
 
-def _subject(command: str) -> list[str]:
-    """The last program that does any work, with its arguments. Code given inline has no name to compare."""
-    if re.search(r"\b(?:python[\d.]*|node) +(?:-\w+ +)*?(?:-[ce] |-? *<<)", command[:2000]):
-        return [_INLINE]
-    programs = ([name, *arguments] for name, arguments in map(shell.program, shell.simple_commands(command)))
-    found = [words for words in programs if words[0] and words[0] not in _BYSTANDERS.split()][-1:]
-    return _less_interpreter(found[0]) if found else []
+def _programs(command: str) -> list[list[str]]:
+    """The name and the arguments of each program in the command."""
+    programs = []
+    for words in shell.simple_commands(command):
+        name, arguments = shell.program(words)
+        programs.append([name, *arguments])
+    return programs
 
 
-def _less_interpreter(words: list[str]) -> list[str]:
-    if words[0] not in _INTERPRETERS or _is_a_test(words) or not words[1:]:
+def _last_working_program(programs: list[list[str]]) -> list[str]:
+    for words in reversed(programs):
+        if words[0] and not _is_bystander(words[0]):
+            return _without_interpreter(words)
+    return []
+
+
+def _without_interpreter(words: list[str]) -> list[str]:
+    """What `npx vitest` runs is `vitest`. But `node --test` is itself the test runner."""
+    if words[0] not in _INTERPRETERS or len(words) == 1 or _runs_tests(words):
         return words
     name, arguments = shell.program(words[1:])
     return [name, *arguments]
 
 
-def _is_a_test(words: list[str]) -> bool:
-    return bool(words) and (words[0] in _TESTERS or (words[0] in _SCRIPTS and bool({"test", "--test"} & set(words))))
+def _is_bystander(program: str) -> bool:
+    return program in _BYSTANDERS.split()
+
+
+def _runs_tests(words: list[str]) -> bool:
+    if not words:
+        return False
+    return words[0] in _TEST_RUNNERS or (words[0] in _SCRIPT_RUNNERS and ("test" in words or "--test" in words))
+
+
+def _ran_nothing(words: list[str], output: str) -> bool:
+    if re.search(_RAN_NOTHING, output[-_SUMMARY_TAIL:]):
+        return True
+    return any(word in _OPTIONS_THAT_RUN_NOTHING for word in words)
+
+
+def _could_hide_failure(words: list[str], command: str, output: str) -> bool:
+    """With no exit status to go by, tests must say that they passed, and other output must not be thrown away."""
+    if _runs_tests(words):
+        return not re.search(_TESTS_PASSED, output)
+    return "/dev/null" in command
 
 
 def _operands(words: list[str]) -> list[str]:
     return [os.path.normpath(word) for word in words[1:] if not word.startswith("-")]
+
+
+def _selects_more_tests(operands: list[str], earlier_operands: list[str]) -> bool:
+    """No operands select every test, and a folder selects each file in it."""
+    if not operands:
+        return True
+    if not earlier_operands:
+        return False
+    return all(earlier.startswith(tuple(operands)) for earlier in earlier_operands)

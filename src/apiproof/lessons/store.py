@@ -1,4 +1,4 @@
-"""Where a project's private lessons are kept. The switch is a file there, so each person decides alone."""
+"""The folder of a project's private lessons. The on switch is a file in it, so each person decides for themselves."""
 
 from __future__ import annotations
 
@@ -10,25 +10,34 @@ from apiproof.support import files
 from apiproof.support.errors import Undecided
 
 DRAFTS = f"{LESSONS}/drafts"
+_SWITCH = "on"
+_LONGEST_PATH = 4096
 
 
 def folder(project: Project) -> str:
-    """A worktree has none of what git ignores, and uses the main checkout's."""
-    roots = (checkout + project.root.removeprefix(project.top) for checkout in project.checkouts)
-    return next(
-        (f"{root}/{LESSONS}" for root in roots if os.path.isdir(f"{root}/{LESSONS}")), f"{project.root}/{LESSONS}"
-    )
+    """It is looked for once. Writing cannot outdate the answer, since a new store is made at this very path."""
+    return project.part(_find_folder)
+
+
+def _find_folder(project: Project) -> str:
+    """A worktree has none of the files that git ignores, so it uses the main checkout's store."""
+    below_top = project.root.removeprefix(project.top)
+    for checkout in project.checkouts:
+        candidate = f"{checkout}{below_top}/{LESSONS}"
+        if os.path.isdir(candidate):
+            return candidate
+    return f"{project.root}/{LESSONS}"
 
 
 def is_used(project: Project) -> bool:
-    """Whether there is any reason to load the rest of this part."""
-    return os.path.isdir(project.remember(folder, project)) or os.path.isdir(f"{project.root}/{APPROVED}")
+    """Whether the project has a private store or approved lessons. If not, a hook need load nothing more."""
+    return os.path.isdir(folder(project)) or os.path.isdir(f"{project.root}/{APPROVED}")
 
 
 def is_on(project: Project) -> bool:
-    """The switch names its own folder, so that one which came with a clone is off."""
-    place = project.remember(folder, project)
-    return files.head(f"{place}/on", 4096).strip() == place
+    """The switch holds the path of its own folder, so a switch that came with a clone is off."""
+    store = folder(project)
+    return files.head(f"{store}/{_SWITCH}", _LONGEST_PATH).strip() == store
 
 
 def require_on(project: Project) -> None:
@@ -38,17 +47,18 @@ def require_on(project: Project) -> None:
 
 def switch(project: Project, *, on: bool) -> None:
     if on:
-        files.write(path(project, "on"), os.fsencode(folder(project)) + b"\n")
+        files.write(path(project, _SWITCH), os.fsencode(folder(project)) + b"\n")
         os.makedirs(path(project, "drafts"), exist_ok=True)
     elif is_on(project):
-        files.remove(f"{folder(project)}/on")
+        files.remove(f"{folder(project)}/{_SWITCH}")
 
 
 def path(project: Project, name: str) -> str:
-    """Where to write one of the store's files. git is told to ignore the folder before anything else is in it."""
+    """Where to write one of the store's files. It first makes git ignore the folder, so nothing private is seen."""
     root = folder(project).removesuffix(f"/{LESSONS}")
-    if not os.path.exists(ignore := files.own_path(root, f"{LESSONS}/.gitignore")):
-        files.write(ignore, b"*\n")
+    gitignore = files.own_path(root, f"{LESSONS}/.gitignore")
+    if not os.path.exists(gitignore):
+        files.write(gitignore, b"*\n")
     return files.own_path(root, f"{LESSONS}/{name}")
 
 

@@ -2,7 +2,9 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from apiproof.cli.lessons import shared
+from apiproof.cli.lessons.confirmation import confirm
+from apiproof.cli.lessons.display import print_lesson
+from apiproof.cli.lessons.loading import load_log, load_revisions
 from apiproof.cli.output import note
 from apiproof.lessons import approval, assessment, revisions, skills
 from apiproof.lessons.revisions import Revisions
@@ -21,37 +23,44 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     project = Project.checked()
-    if text := skills.held(project).get(options.name):
-        return _skill(options.name, text, options.digest, project)
-    found, log = shared.open_shelf(project), shared.open_log(project)
-    lesson = found.get(options.name)
-    shared.print_lesson(lesson, log, assessment.assess(lesson, log, found.latest().values()))
-    if not _may_ask(approval.obstacle(lesson, project), lesson.digest, options.digest):
-        return 1
-    if not shared.confirm("Approve this revision, for everyone who has this repository?", f"approve {lesson.digest}"):
+    if skill_text := skills.held(project).get(options.name):
+        return _approve_skill(options.name, skill_text, options.digest, project)
+    return _approve_lesson(options.name, options.digest, project)
+
+
+def _approve_lesson(name: str, expected_digest: str, project: Project) -> int:
+    stored = load_revisions(project)
+    log = load_log(project)
+    lesson = stored.get_latest(name)
+    print_lesson(lesson, log, assessment.assess(lesson, log, stored.latest().values()))
+    obstacle = approval.obstacle(lesson, project)
+    question = "Approve this revision, for everyone who has this repository?"
+    if not _get_approval(question, lesson.digest, expected_digest, obstacle):
         return 1
     with revisions.lock(project):
-        now = Revisions(project).get(lesson.id)
-        if now.digest != lesson.digest:
+        reread = Revisions(project).get_latest(lesson.id)
+        if reread.digest != lesson.digest:
             raise Undecided("it changed while you were being asked, so nothing was approved")
-        print(f"Approved. Commit {approval.approve(now, project)}")
+        path = approval.approve(reread, project)
+    print(f"Approved. Commit {path}")
     return 0
 
 
-def _skill(name: str, text: str, wanted: str, project: Project) -> int:
+def _approve_skill(name: str, text: str, expected_digest: str, project: Project) -> int:
     print(printable(text))
-    obstacle = "it has a secret in it" if assessment.SECRET in assessment.sensitive(text) else None
-    if not _may_ask(obstacle, digest(text), wanted) or not shared.confirm(
-        "Install this skill?", f"approve {digest(text)}"
-    ):
+    obstacle = approval.HAS_A_SECRET if assessment.has_secret(text) else None
+    if not _get_approval("Install this skill?", digest(text), expected_digest, obstacle):
         return 1
-    print(f"Approved. Commit {skills.install(name, text, project)}")
+    path = skills.install(name, text, project)
+    print(f"Approved. Commit {path}")
     return 0
 
 
-def _may_ask(obstacle: str | None, revision: str, wanted: str) -> bool:
-    if not revision.startswith(wanted.lower()):
-        obstacle = f"its revision is now {revision[:12]}, not {wanted}"
+def _get_approval(question: str, actual_digest: str, expected_digest: str, obstacle: str | None) -> bool:
+    """Ask the person, unless the revision is not the expected one or something else stands in the way."""
+    if not actual_digest.startswith(expected_digest.lower()):
+        obstacle = f"its revision is now {actual_digest[:12]}, not {expected_digest}"
     if obstacle:
         note(f"It cannot be approved: {obstacle}")
-    return not obstacle
+        return False
+    return confirm(question, f"approve {actual_digest}")

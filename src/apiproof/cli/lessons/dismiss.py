@@ -2,9 +2,9 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from apiproof.cli.lessons import shared
-from apiproof.lessons import approval, skills
-from apiproof.lessons import revisions as shelf
+from apiproof.cli.lessons.display import print_withdrawal
+from apiproof.cli.lessons.loading import load_revisions
+from apiproof.lessons import approval, revisions, skills
 from apiproof.lessons.lesson import DISMISSED
 from apiproof.project.project import Project
 
@@ -19,8 +19,8 @@ def run(options: Namespace) -> int:
         skills.discard(options.name, project)
         print(f"The skill {options.name} is dismissed.")
         return 0
-    with shelf.lock(project):
-        lesson = shared.open_shelf(project).get(options.name)
-        was_committed = approval.withdraw(lesson, project, DISMISSED)
-    print(f"{lesson.id} is dismissed." + " Commit the removal of its file." * was_committed)
+    with revisions.lock(project):
+        lesson = load_revisions(project).get_latest(options.name)
+        removed_file = approval.dismiss(lesson, project)
+    print_withdrawal(lesson, DISMISSED, removed_file=removed_file)
     return 0

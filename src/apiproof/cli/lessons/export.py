@@ -4,11 +4,11 @@ import json
 import os
 from argparse import ArgumentParser, Namespace
 
-from apiproof.cli.lessons import shared
+from apiproof.cli.lessons.confirmation import confirm
+from apiproof.cli.lessons.loading import load_revisions
 from apiproof.cli.output import note
-from apiproof.lessons import (
-    exchange,
-)
+from apiproof.lessons import exchange
+from apiproof.lessons.lesson import Lesson
 from apiproof.project.project import Project
 from apiproof.support import files
 from apiproof.support.text import one_line
@@ -28,24 +28,32 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     project = Project.checked()
-    found = shared.open_shelf(project)
-    approved = [lesson for lesson in found.ruling().values() if lesson.approved_by]
-    leaving = []
-    for lesson in [found.get(name, ruling=True) for name in options.lessons] or approved:
-        if reason := exchange.why_it_stays(lesson):
-            note(f"{lesson.id} stays: {reason}.")
-        else:
-            leaving.append(lesson)
-    if not leaving:
+    lessons = _select_exportable(options.lessons, project)
+    if not lessons:
         note("There is nothing to export.")
         return 1
-    text = json.dumps(
-        exchange.bundle(leaving, one_line(options.source or os.path.basename(project.root), 100)), indent=2
-    )
+    source = one_line(options.source or os.path.basename(project.root), limit=100)
+    text = json.dumps(exchange.bundle(lessons, source), indent=2)
     print(text)
     if options.dry_run:
         return 0
-    if not shared.confirm(one_line(f"Write exactly this to {options.file}?"), "export"):
+    if not confirm(one_line(f"Write exactly this to {options.file}?"), "export"):
         return 1
     files.write(os.path.realpath(options.file), text.encode() + b"\n")
     return 0
+
+
+def _select_exportable(names: list[str], project: Project) -> list[Lesson]:
+    """The named lessons, or else all approved ones. The user is told of each one that must stay."""
+    stored = load_revisions(project)
+    if names:
+        wanted = [stored.get_current(name) for name in names]
+    else:
+        wanted = [lesson for lesson in stored.current().values() if lesson.approved_by]
+    exportable = []
+    for lesson in wanted:
+        if obstacle := exchange.export_obstacle(lesson):
+            note(f"{lesson.id} stays: {obstacle}.")
+        else:
+            exportable.append(lesson)
+    return exportable

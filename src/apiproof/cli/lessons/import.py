@@ -2,11 +2,10 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from apiproof.cli.lessons import shared
+from apiproof.cli.lessons.loading import load_revisions
 from apiproof.cli.options import json_option
 from apiproof.cli.output import print_json, print_table
-from apiproof.lessons import exchange
-from apiproof.lessons import revisions as shelf
+from apiproof.lessons import exchange, revisions
 from apiproof.project.project import Project
 from apiproof.support import files
 from apiproof.support.errors import Undecided
@@ -19,18 +18,26 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    project = Project.checked()
-    text = files.read_named(options.file, shelf.SIZE_LIMIT)
-    with shelf.lock(project):
-        known = shared.open_shelf(project).known()
-        try:
-            found = exchange.arrivals(text, dict(project.config.lesson_trust), known)
-        except Undecided as cause:
-            raise Undecided(f"{options.file} {cause}") from None
-        for lesson in filter(None, (arrival.lesson for arrival in found)):
-            shelf.save(project, lesson)
+    arrivals = _import_file(options.file, Project.checked())
+    rows = [{"id": arrival.id, "result": arrival.result.value, "detail": arrival.detail} for arrival in arrivals]
     if options.json:
-        print_json([{"id": it.id, "result": it.result, "detail": it.detail} for it in found])
+        print_json(rows)
     else:
-        print_table(("Lesson", "Result", "Detail"), [(it.id, it.result, it.detail) for it in found])
-    return int(any(arrival.result == exchange.REJECTED for arrival in found))
+        print_table(("Lesson", "Result", "Detail"), [tuple(row.values()) for row in rows])
+    if any(arrival.result is exchange.Result.REJECTED for arrival in arrivals):
+        return 1
+    return 0
+
+
+def _import_file(path: str, project: Project) -> list[exchange.Arrival]:
+    text = files.read_named(path, revisions.SIZE_LIMIT)
+    with revisions.lock(project):
+        known = load_revisions(project).known()
+        try:
+            arrivals = exchange.arrivals(text, dict(project.config.lesson_trust), known)
+        except Undecided as cause:
+            raise Undecided(f"{path} {cause}") from None
+        for arrival in arrivals:
+            if arrival.lesson:
+                revisions.save(project, arrival.lesson)
+    return arrivals

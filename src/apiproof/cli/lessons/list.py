@@ -2,10 +2,12 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from apiproof.cli.lessons import shared
+from apiproof.cli.lessons.display import as_json
+from apiproof.cli.lessons.loading import load_revisions
 from apiproof.cli.options import json_option
 from apiproof.cli.output import print_json, print_table
-from apiproof.lessons.lesson import DISMISSED, RETIRED, Lesson
+from apiproof.lessons.lesson import Lesson
+from apiproof.lessons.revisions import Revisions
 from apiproof.project.project import Project
 
 
@@ -15,19 +17,31 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    found = shared.open_shelf(Project.checked())
-    every = {(it.id, it.digest): it for it in [*found.ruling().values(), *found.latest().values()]}
-    lessons = [it for _, it in sorted(every.items()) if options.all or it.state not in (DISMISSED, RETIRED)]
+    lessons = _current_and_latest(load_revisions(Project.checked()))
+    if not options.all:
+        lessons = [lesson for lesson in lessons if not lesson.is_turned_down]
     if options.json:
-        print_json(list(map(shared.as_json, lessons)))
+        print_json([as_json(lesson) for lesson in lessons])
     elif lessons:
-        print_table(("Lesson", "Stage", "Confidence", "Scope", "Advice"), list(map(_row, lessons)))
+        print_table(("Lesson", "Stage", "Confidence", "Scope", "Advice"), [_row(lesson) for lesson in lessons])
     else:
         print("There are no lessons.")
     return 0
 
 
+def _current_and_latest(stored: Revisions) -> list[Lesson]:
+    """An approved lesson is listed twice if a refinement of it awaits approval."""
+    by_revision = {}
+    for lesson in [*stored.current().values(), *stored.latest().values()]:
+        by_revision[lesson.id, lesson.digest] = lesson
+    return [by_revision[key] for key in sorted(by_revision)]
+
+
 def _row(lesson: Lesson) -> tuple[str, ...]:
-    stage = [lesson.stage, *["approved"] * bool(lesson.approved_by), *["up for review"] * lesson.needs_review]
+    stage = lesson.stage
+    if lesson.approved_by:
+        stage += ", approved"
+    if lesson.needs_review:
+        stage += ", up for review"
     confidence = "-" if lesson.confidence is None else f"{lesson.confidence:.2f}"
-    return lesson.id, ", ".join(stage), confidence, lesson.scope, lesson.advice
+    return lesson.id, stage, confidence, lesson.scope, lesson.advice

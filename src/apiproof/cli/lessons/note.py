@@ -4,11 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from apiproof.cli.options import json_option
 from apiproof.cli.output import print_json
-from apiproof.lessons import (
-    events,
-    store,
-)
-from apiproof.lessons.remarks import kind_of
+from apiproof.lessons import events, remarks, store
 from apiproof.project.project import Project
 from apiproof.support.errors import Undecided
 from apiproof.support.text import one_line
@@ -27,8 +23,16 @@ def run(options: Namespace) -> int:
     if not 0 < len(options.text.strip()) <= events.TEXT_LIMIT:
         raise Undecided(f"a note must have between 1 and {events.TEXT_LIMIT} characters")
     conversation = events.conversation()
-    kind, source = (events.NOTE, events.TOOL) if conversation else (kind_of(options.text) or events.NOTE, events.USER)
-    package = one_line(options.package or "", 100)
+    if conversation:  # the agent is speaking, and must not pass its words off as the user's
+        source = events.TOOL
+        kind = events.NOTE
+    else:
+        source = events.USER
+        kind = remarks.kind_of(options.text) or events.NOTE
+    package = one_line(options.package or "", limit=100)
     event = events.append(project, kind, source, text=options.text, package=package, conversation=conversation)
-    print_json(event) if options.json else print(event["id"])
+    if options.json:
+        print_json(event)
+    else:
+        print(event["id"])
     return 0

@@ -1,16 +1,18 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
 
-from apiproof.cli.lessons import shared
+from apiproof.cli.lessons.display import as_json
+from apiproof.cli.lessons.loading import load_revisions, require_in_force
 from apiproof.cli.options import json_option
 from apiproof.cli.output import note, print_json
-from apiproof.lessons import events, outcomes, store
-from apiproof.lessons import revisions as shelf
-from apiproof.lessons.lesson import RULE
+from apiproof.lessons import event_log, events, outcomes, revisions, store
+from apiproof.lessons.lesson import RULE, Lesson
 from apiproof.project.project import Project
-from apiproof.support.errors import Undecided
 from apiproof.support.text import count
+
+_IN_WORDS = {True: "yes", False: "no", None: "not measured"}
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -23,26 +25,31 @@ def arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     project = Project.checked()
     store.require_on(project)
-    log = events.read(project, note)
-    with shelf.lock(project):
-        old = shared.open_shelf(project).get(options.lesson, ruling=True)
-        if not old.is_in_force:
-            raise Undecided(f"{old.id} is not in use: its stage is {old.stage}")
-        conversation = events.conversation() or outcomes.latest_conversation(old, log)
-        found = outcomes.outcome(old, conversation, options.reason, log)
-        if (new := outcomes.after(old, found.result, conversation)) != old:
-            shelf.save(project, new)
-    about = {"lesson": old.id, "conversation": conversation}
-    events.append(
-        project, events.OUTCOME, events.TOOL, text=options.reason, result=found.result, **found.fields(), **about
-    )
-    if new.stage == RULE != old.stage:
-        events.append(project, events.PROMOTION, events.TOOL, **about)
+    log = event_log.read(project, note)
+    with revisions.lock(project):
+        before = load_revisions(project).get_current(options.lesson)
+        require_in_force(before)
+        conversation = events.conversation() or outcomes.latest_conversation(before, log)
+        outcome = outcomes.measure(before, conversation, options.reason, log)
+        after = outcomes.with_result(before, outcome.result, conversation)
+        if after != before:
+            revisions.save(project, after)
+
+    summary = {"result": outcome.result.value, **asdict(outcome)}
+    subject = {"lesson": before.id, "conversation": conversation}
+    events.append(project, events.OUTCOME, events.TOOL, text=options.reason, **summary, **subject)
+    if after.stage == RULE and before.stage != RULE:
+        events.append(project, events.PROMOTION, events.TOOL, **subject)
+
     if options.json:
-        print_json({"result": found.result, **found.fields(), "lesson": shared.as_json(new)})
+        print_json({**summary, "lesson": as_json(after)})
     else:
-        words = {True: "yes", False: "no", None: "not measured"}
-        helped = count(len(new.successes or ()), "conversation")
-        parts = ", ".join(f"{part}: {words.get(value, value)}" for part, value in found.fields().items())
-        print(f"{found.result.capitalize()} ({parts}). {new.id} is a {new.stage}, and has helped in {helped}.")
+        _print_outcome(outcome, after)
     return 0
+
+
+def _print_outcome(outcome: outcomes.Outcome, lesson: Lesson) -> None:
+    result = outcome.result.value.capitalize()
+    parts = ", ".join(f"{part}: {_IN_WORDS.get(value, value)}" for part, value in asdict(outcome).items())
+    conversations = count(lesson.success_count, "conversation")
+    print(f"{result} ({parts}). {lesson.id} is a {lesson.stage}, and has helped in {conversations}.")

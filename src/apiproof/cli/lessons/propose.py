@@ -3,11 +3,12 @@ from __future__ import annotations
 import time
 from argparse import ArgumentParser, Namespace
 
-from apiproof.cli.lessons import shared
+from apiproof.cli.lessons.display import as_json
+from apiproof.cli.lessons.loading import load_log, load_revisions
 from apiproof.cli.options import json_option
 from apiproof.cli.output import print_json
-from apiproof.lessons import approval, formats, judge, store
-from apiproof.lessons import revisions as shelf
+from apiproof.lessons import approval, formats, revisions, store
+from apiproof.lessons.judge import Result, Verdict, judge
 from apiproof.lessons.lesson import CANDIDATE
 from apiproof.lessons.proposal import Proposal
 from apiproof.project.project import Project
@@ -28,23 +29,35 @@ def arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     project = Project.checked()
     store.require_on(project)
-    text = files.read_named(options.file, shelf.SIZE_LIMIT)
+    verdict = _judge_and_save(files.read_named(options.file, revisions.SIZE_LIMIT), project)
+    if options.json:
+        lesson = as_json(verdict.lesson) if verdict.lesson else None
+        print_json({"result": verdict.result.value, "reason": verdict.reason, "lesson": lesson})
+    else:
+        _print_verdict(verdict)
+    return 0 if verdict.result is Result.ACCEPTED else 1
+
+
+def _judge_and_save(text: str, project: Project) -> Verdict:
     try:
         proposal = validated(Proposal, formats.parse_json(text))
-        new = proposal.as_lesson(project.root).replace(author=approval.person(project), made=time.time())
+        new = proposal.as_lesson(project.root).replace(author=approval.current_user(project), made=time.time())
     except Undecided as cause:
         raise Undecided(f"the proposal {cause}") from None
-    log = shared.open_log(project)
-    with shelf.lock(project):
-        ruling = judge.judge(proposal.decision, new, proposal.lesson, log, shared.open_shelf(project).known())
-        if kept := ruling.lesson:
-            shelf.save(project, kept)
-    if options.json:
-        print_json({"result": ruling.result, "reason": ruling.reason, "lesson": kept and shared.as_json(kept)})
+    log = load_log(project)
+    with revisions.lock(project):
+        verdict = judge(proposal.decision, new, proposal.lesson, log, load_revisions(project).known())
+        if verdict.lesson:
+            revisions.save(project, verdict.lesson)
+    return verdict
+
+
+def _print_verdict(verdict: Verdict) -> None:
+    print(one_line(f"{verdict.result.value.capitalize()}: {verdict.reason}.", limit=600))
+    lesson = verdict.lesson
+    if lesson is None:
+        return
+    if lesson.stage == CANDIDATE:
+        print(f"{lesson.id} is a {lesson.stage}. Run: apiproof lessons verify {lesson.id}")
     else:
-        print(one_line(f"{ruling.result.capitalize()}: {ruling.reason}.", 600))
-        if kept:
-            print(
-                f"{kept.id} is a {kept.stage}." + f" Run: apiproof lessons verify {kept.id}" * (kept.stage == CANDIDATE)
-            )
-    return int(ruling.result != judge.ACCEPTED)
+        print(f"{lesson.id} is a {lesson.stage}.")

@@ -2,9 +2,9 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from apiproof.cli.lessons import shared
-from apiproof.lessons import approval, skills
-from apiproof.lessons import revisions as shelf
+from apiproof.cli.lessons.display import print_withdrawal
+from apiproof.cli.lessons.loading import load_revisions
+from apiproof.lessons import approval, revisions, skills
 from apiproof.lessons.lesson import RETIRED
 from apiproof.project.project import Project
 
@@ -19,9 +19,11 @@ def run(options: Namespace) -> int:
         skills.uninstall(options.name, project)
         print(f"The skill {options.name} is back in the holding folder. Commit its removal.")
         return 0
-    with shelf.lock(project):
-        found = shared.open_shelf(project)
-        revisions = [found.get(options.name, ruling=True), found.get(options.name)]
-        removed = [approval.withdraw(lesson, project, RETIRED) for lesson in revisions]
-    print(f"{revisions[0].id} is retired." + " Commit the removal of its file." * any(removed))
+    with revisions.lock(project):
+        stored = load_revisions(project)
+        lesson = stored.get_current(options.name)
+        removed_file = approval.retire(lesson, project)
+        # A refinement that awaits approval would otherwise take its place.
+        approval.retire(stored.get_latest(options.name), project)
+    print_withdrawal(lesson, RETIRED, removed_file=removed_file)
     return 0
