@@ -172,7 +172,7 @@ def test_a_sprint(box):
         }
     )
     results = box.json("issue", "check", "--sprint", "one", "--json", code=1)
-    assert [(it["issue"], it["verdict"]) for it in results] == [("BUG-2", "BLOCKED"), ("BUG-1", "READY")]
+    assert [(row["issue"], row["verdict"]) for row in results] == [("BUG-2", "BLOCKED"), ("BUG-1", "READY")]
     assert "two.yaml lists what is not in .issues/: X-1" in box.run("issue", "check", "--sprint", "two").stderr
     assert "only one, two" in box.run("issue", "check", "--sprint", "three").stderr
 
@@ -210,8 +210,8 @@ def test_the_most_urgent_open_issue_is_listed_first(box):
     issue(box, "P0-BUG-3", status="deferred")
     issue(box, "P0-BUG-4", status="done")
     issue(box, "P0-BUG-5", folder="completed")
-    assert [it["issue"] for it in box.json("issue", "list", "--json")] == ["BUG-2", "BUG-1", "BUG-3"]
-    assert [it["title"] for it in box.json("issue", "list", "--finished", "--json")] == [
+    assert [row["issue"] for row in box.json("issue", "list", "--json")] == ["BUG-2", "BUG-1", "BUG-3"]
+    assert [row["title"] for row in box.json("issue", "list", "--finished", "--json")] == [
         "Title of P0-BUG-4",
         "Title of P0-BUG-5",
     ]
@@ -224,8 +224,8 @@ def test_history(box):
         box.git("commit", "-qm", message)
 
     def outcome():
-        found = box.json("issue", "history", "BUG-1", "--json")
-        return found["outcome"], found["changed"]
+        history = box.json("issue", "history", "BUG-1", "--json")
+        return history["outcome"], history["changed"]
 
     issue(box, "BUG-1", status="done")
     commit("File BUG-1", {})

@@ -6,7 +6,7 @@ def targets(box, text):
 
 
 @pytest.mark.parametrize(
-    ("text", "found"),
+    ("text", "expected"),
     [
         ("```python\nimport os, yaml\nfrom shop import x\n```", ["yaml"]),
         ("- Like so:\n  ~~~pycon\n  >>> import stripe\n  ~~~", ["stripe"]),
@@ -23,11 +23,11 @@ def targets(box, text):
         ("It uses `requests`, `import httpx` and httpx, but not celery.", ["httpx", "requests"]),
     ],
 )
-def test_targets_found_just_in_time(box, text, found):
+def test_targets_found_just_in_time(box, text, expected):
     box.configure(skip=["celery"])
     box.add({"requirements.txt": "httpx\nrequests\npytest\ncelery", "shop/__init__.py": ""})
     box.add({"web/package.json": {"dependencies": {"dayjs": "1"}}})
-    assert targets(box, text) == found
+    assert targets(box, text) == expected
 
 
 def test_without_a_model_it_says_what_was_looked_for(box):

@@ -1,4 +1,4 @@
-"""Has a model with no tools name the third-party behaviour that an issue relies on."""
+"""Asks a model with no tools which third-party behaviour an issue relies on."""
 
 from __future__ import annotations
 
@@ -19,6 +19,8 @@ from apiproof.support.text import one_line
 
 MOST_TARGETS = 7
 _READ_UP_TO = 20_000  # characters
+_TURNS = 4
+_TIMEOUT = 180  # seconds
 _PROMPT = f"""\
 List what the software issue below assumes about third-party packages, command-line tools or HTTP APIs that a small test
 could confirm or refute. Give at most {MOST_TARGETS} targets, the riskiest first; none if there are none.
@@ -35,20 +37,35 @@ class _Answer(BaseModel):
     targets: list[str]
 
 
-def extract(issue: Issue, project: Project) -> list[str]:
+def extract_targets(issue: Issue, project: Project) -> list[str]:
+    """Raises Undecided if the model cannot be asked, or gives no list."""
+    name_by_lower_case = {}
+    for answer in _ask_model(issue, project):
+        name = one_line(answer, TARGET_LIMIT)
+        if _needs_proof(first_word(name).name, project):
+            name_by_lower_case[name.casefold()] = name
+    return list(name_by_lower_case.values())[:MOST_TARGETS]
+
+
+def _ask_model(issue: Issue, project: Project) -> list[str]:
     prompt = _PROMPT + headless.quoted(issue.body[:_READ_UP_TO].replace("`", "'"))
-    ending = headless.run(prompt, cwd=project.root, turns=4, timeout=180, schema=_Answer.model_json_schema())
+    ending = headless.run(prompt, cwd=project.root, turns=_TURNS, timeout=_TIMEOUT, schema=_Answer.model_json_schema())
     if ending.failure:
         raise Undecided(ending.failure)
     try:
-        names = [one_line(name, TARGET_LIMIT) for name in _Answer.model_validate(ending.answer).targets]
+        return _Answer.model_validate(ending.answer).targets
     except ValidationError:
         raise Undecided("the model gave no list") from None
-    wanted = {name.casefold(): name for name in names if _is_third_party(first_word(name).name, project)}
-    return list(wanted.values())[:MOST_TARGETS]
 
 
-def _is_third_party(word: str, project: Project) -> bool:
-    if not word or word.partition(".")[0] in stdlib.ALWAYS | stdlib.SOMETIMES or is_built_in(word) or word == "node":
+def _needs_proof(package_name: str, project: Project) -> bool:
+    if not package_name or package_name.startswith("-"):  # a command would take that target for an option
         return False
-    return word[0] != "-" and not is_skipped(Package(PYPI, word, word), project.config)
+    if _is_part_of_a_runtime(package_name):
+        return False
+    return not is_skipped(Package(PYPI, package_name, package_name), project.config)
+
+
+def _is_part_of_a_runtime(name: str) -> bool:
+    """A target names no language or version, so any release of Python or Node counts."""
+    return name.partition(".")[0] in stdlib.ALWAYS | stdlib.SOMETIMES or is_built_in(name) or name == "node"

@@ -3,42 +3,61 @@
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
+from enum import Enum
 
 from apiproof.git.command import git
 from apiproof.issues.issue import Issue
 from apiproof.issues.tracker import ISSUES
-from apiproof.support.struct import Struct
 
-CHANGED, UNCHANGED, UNKNOWN = "changed", "unchanged", "unknown"
+_COMMIT_HASH = r"[0-9a-fA-F]{7,64}"
+_MOST_COMMITS = 20
+_NAMES_ONLY = ("--name-only", "--no-renames", "--relative", "-z")
 
 
-class History(Struct):
-    outcome: str
+class Outcome(Enum):
+    CHANGED = "changed"
+    UNCHANGED = "unchanged"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True)
+class History:
+    outcome: Outcome
     commits: list[str]  # of the fix, the newest first
-    files: list[str]
-    changed: list[str]
+    files: list[str]  # that the fix touched
+    changed: list[str]  # those of them that have changed since
 
 
-def history(issue: Issue, root: str) -> History:
-    """The fix is its `fix_commit`, else the commits whose subject names its id and that touch more than issues."""
-    fixes = {commit: touched for commit in _commits(issue, root) if (touched := _touched(commit, root))}
-    if not fixes:
-        return History(UNKNOWN, [], [], [])
-    fixed = sorted({file for touched in fixes.values() for file in touched})
-    since = git(root, "diff", "--name-only", "--no-renames", "--relative", "-z", next(iter(fixes)), "--")
-    changed = sorted(set(fixed).intersection((since or "").split("\0")))
-    return History(UNKNOWN if since is None else CHANGED if changed else UNCHANGED, list(fixes), fixed, changed)
+def history_of(issue: Issue, root: str) -> History:
+    """The fix is its `fix_commit`, or else the commits whose subject names it and that touch more than issues."""
+    files_by_commit = {}
+    for commit in _candidate_commits(issue, root):
+        if files := _files_touched(commit, root):
+            files_by_commit[commit] = files
+    if not files_by_commit:
+        return History(Outcome.UNKNOWN, commits=[], files=[], changed=[])
+    commits = list(files_by_commit)
+    fixed_files = set[str]().union(*files_by_commit.values())
+    diff = git(root, "diff", *_NAMES_ONLY, commits[0], "--")
+    if diff is None:
+        return History(Outcome.UNKNOWN, commits, sorted(fixed_files), changed=[])
+    changed = sorted(fixed_files.intersection(diff.split("\0")))
+    outcome = Outcome.CHANGED if changed else Outcome.UNCHANGED
+    return History(outcome, commits, sorted(fixed_files), changed)
 
 
-def _commits(issue: Issue, root: str) -> list[str]:
-    if re.fullmatch(r"[0-9a-fA-F]{7,64}", issue.fix_commit):
+def _candidate_commits(issue: Issue, root: str) -> list[str]:
+    if re.fullmatch(_COMMIT_HASH, issue.fix_commit):
         return [issue.fix_commit]
     log = git(root, "log", "--format=%h %s", "--fixed-strings", "--regexp-ignore-case", f"--grep={issue.name}") or ""
-    named = re.compile(rf"(?<![\w-]){re.escape(issue.name)}(?!\d)", re.IGNORECASE)
-    return [line.partition(" ")[0] for line in log.splitlines() if named.search(line)][:20]
+    # git also finds the id in a commit's body, and finds BUG-1 in BUG-12.
+    whole_id = re.compile(rf"(?<![\w-]){re.escape(issue.name)}(?!\d)", re.IGNORECASE)
+    commits = [line.partition(" ")[0] for line in log.splitlines() if whole_id.search(line)]
+    return commits[:_MOST_COMMITS]
 
 
-def _touched(commit: str, root: str) -> list[str]:
-    options = ("--format=", "--name-only", "--no-renames", "--relative", "--first-parent", "-m", "-z")
-    names = (git(root, "show", *options, commit, "--") or "").split("\0")
-    return [name for name in names if name.strip() and not name.startswith(f"{ISSUES}/")]
+def _files_touched(commit: str, root: str) -> list[str]:
+    """For a merge, all that it brought in. Issues' own files are left out."""
+    output = git(root, "show", "--format=", *_NAMES_ONLY, "--first-parent", "-m", commit, "--") or ""
+    return [name for name in output.split("\0") if name.strip() and not name.startswith(f"{ISSUES}/")]

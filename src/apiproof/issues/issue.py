@@ -2,17 +2,25 @@
 
 from __future__ import annotations
 
+import os
 import re
+from dataclasses import dataclass
 from typing import Any
 
 from apiproof.support import files, markdown
 from apiproof.support.errors import Undecided
-from apiproof.support.struct import Struct
 
 SIZE_LIMIT = files.MB
 TARGETS_KEY = "learning_tests_required"
-OPEN, BLOCKED, DEFERRED, DONE, CANCELLED = STATUSES = ("open", "blocked", "deferred", "done", "cancelled")
-_SAME_STATUS = {
+
+OPEN = "open"
+BLOCKED = "blocked"
+DEFERRED = "deferred"
+DONE = "done"
+CANCELLED = "cancelled"
+STATUSES = (OPEN, BLOCKED, DEFERRED, DONE, CANCELLED)
+_STATUS_FOLDERS = (*STATUSES, "completed")
+_STATUS_SYNONYMS = {
     **dict.fromkeys(("todo", "in_progress", "wip", "new"), OPEN),
     **dict.fromkeys(("complete", "completed", "closed", "fixed", "resolved"), DONE),
     "canceled": CANCELLED,
@@ -21,15 +29,16 @@ _PRIORITY_WORDS = {"critical": 0, "urgent": 0, "high": 1, "medium": 2, "low": 3}
 _NO_PRIORITY = 9
 
 
-class Issue(Struct):
+@dataclass(frozen=True)
+class Issue:
     name: str  # its id, else its path from the root, else "-"
-    path: str | None
+    path: str | None  # None if it came on stdin
     text: str
-    body: str
-    status: str = OPEN  # as typed, if it is none that we know
+    body: str  # the text without its frontmatter
+    status: str = OPEN  # one of STATUSES, or whatever else was typed
     priority: int = _NO_PRIORITY  # 0 is the most urgent
     blockers: tuple[str, ...] = ()
-    targets: tuple[str, ...] | None = None  # None if it declares none, not even an empty list
+    targets: tuple[str, ...] | None = None  # None if the key is absent; empty if it declares that there are none
     fix_commit: str = ""
 
     @property
@@ -38,83 +47,129 @@ class Issue(Struct):
 
     @property
     def title(self) -> str:
-        match = re.search(r"^(?:#+|title:)[ \t]+(.+)", self.text, re.MULTILINE)
-        return match[1].strip() if match else self.body.strip().partition("\n")[0]
+        if match := re.search(r"^(?:#+|title:)[ \t]+(.+)", self.text, re.MULTILINE):
+            return match[1].strip()
+        return self.body.strip().partition("\n")[0]
 
 
-def parse(text: str, name: str, path: str | None, shown: str) -> Issue:
-    """Errors name the issue as `shown`, with the line."""
-    fields: dict[str, Any] = {}
-    body = text
+def parse(text: str, name: str, path: str | None, label: str) -> Issue:
+    """`label` is what an error calls the issue's file."""
+    if not text.strip():
+        raise Undecided(f"{label} is empty")
     try:
-        if markdown.has_frontmatter(text):
-            fields = {_key(key): value for key, value in markdown.read(text).items()}
-            body = markdown.split(text)[2].lstrip("-")
-        typed = _Typed(fields, text)
-        *_, folder, file = f"/{path or ''}".split("/")
-        status = _key(typed.word("status") or (folder if folder in (*STATUSES, "completed") else OPEN))
+        frontmatter = _Frontmatter(text)
         return Issue(
-            name,
-            path,
-            text,
-            body,
-            _SAME_STATUS.get(status, status),
-            _priority(typed.word("priority"), file),
-            tuple(dict.fromkeys([*typed.ids("blocked_by"), *typed.ids("depends_on")])),
-            tuple(dict.fromkeys(typed.words(TARGETS_KEY))) if TARGETS_KEY in fields else None,
-            typed.word("fix_commit"),
+            name=name,
+            path=path,
+            text=text,
+            body=_body(text),
+            status=_status(frontmatter.single("status"), path or ""),
+            priority=_priority(frontmatter.single("priority"), path or ""),
+            blockers=tuple(dict.fromkeys([*frontmatter.ids("blocked_by"), *frontmatter.ids("depends_on")])),
+            targets=frontmatter.targets(),
+            fix_commit=frontmatter.single("fix_commit"),
         )
     except Undecided as error:
-        raise Undecided(f"{shown}:{getattr(error, 'line', 1)}: it {error}") from None
+        raise error_in_file(label, error) from None
 
 
-def listed(value: object) -> list[str] | None:
-    """A list of texts, also typed as one text with commas. None if it is something else."""
-    items = value.split(",") if isinstance(value, str) else [] if value is None else value
+def error_in_file(label: str, error: Undecided) -> Undecided:
+    """The error with its file and line in front. Only errors in YAML know their line."""
+    return Undecided(f"{label}:{getattr(error, 'line', 1)}: it {error}")
+
+
+def as_texts(value: object) -> list[str] | None:
+    """A list of texts, which may be typed as one text with commas. None if the value is something else."""
+    if value is None:
+        return []
+    items = value.split(",") if isinstance(value, str) else value
     if not isinstance(items, list) or not all(isinstance(item, str | None) for item in items):
         return None
     return [item.strip() for item in items if item and item.strip()]
 
 
-class _Typed:
-    def __init__(self, fields: dict[str, Any], text: str) -> None:
-        self._fields, self._text = fields, text
+class _Frontmatter:
+    """Reads values as people type them. It is empty if the text has no frontmatter."""
 
-    def word(self, key: str) -> str:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._fields: dict[str, Any] = {}
+        if markdown.has_frontmatter(text):
+            self._fields = {_snake_case(key): value for key, value in markdown.read(text).items()}
+
+    def single(self, key: str) -> str:
         value = self._fields.get(key) or ""
         if not isinstance(value, str):
-            raise self._bad(key, "one value")
+            raise self._bad_value(key, "one value")
         return value.strip()
 
-    def words(self, key: str) -> list[str]:
-        found = listed(self._fields.get(key))
-        if found is None:
-            raise self._bad(key, "a list of texts (put quotes round one that holds a colon)")
-        return found
+    def targets(self) -> tuple[str, ...] | None:
+        if TARGETS_KEY not in self._fields:
+            return None
+        return tuple(dict.fromkeys(self._texts(TARGETS_KEY)))
 
     def ids(self, key: str) -> list[str]:
-        """People also part ids with spaces, and type `#12`, which to YAML is a comment."""
-        found = self.words(key)
-        if not found and key in self._fields:
-            lines = (line.partition(":") for line in markdown.split(self._text)[1].split("\n"))
-            rest = next((rest for name, _, rest in lines if _key(name) == key and re.match(r" *#\d", rest)), "")
-            found = re.findall(r"#\d+", rest)
-        return [it for text in found for it in (text.split() if all(_ends_in_a_digit(text)) else [text])]
+        """Ids or paths. Ids may have only spaces between them, but a path may have a space in it."""
+        if key not in self._fields:
+            return []
+        ids = []
+        for text in self._texts(key) or self._ids_read_as_comment(key):
+            words = text.split()
+            if all(word[-1].isdigit() for word in words):
+                ids += words
+            else:
+                ids.append(text)
+        return ids
 
-    def _bad(self, key: str, wanted: str) -> markdown.BadYaml:
-        lines = enumerate(self._text.split("\n"), 1)
-        line = next((number for number, text in lines if _key(text.partition(":")[0]) == key), 1)
-        return markdown.BadYaml(f"has a bad {key}, which must be {wanted}", line)
+    def _texts(self, key: str) -> list[str]:
+        texts = as_texts(self._fields[key])
+        if texts is None:
+            raise self._bad_value(key, "a list of texts (put quotes round one that holds a colon)")
+        return texts
+
+    def _ids_read_as_comment(self, key: str) -> list[str]:
+        """People type `blocked_by: #12`, which to YAML is an empty value and a comment."""
+        for line in markdown.split(self._text)[1].split("\n"):
+            name, _, value = line.partition(":")
+            if _snake_case(name) == key and re.match(r" *#\d", value):
+                return re.findall(r"#\d+", value)
+        return []
+
+    def _bad_value(self, key: str, expected: str) -> markdown.BadYaml:
+        return markdown.BadYaml(f"has a bad {key}, which must be {expected}", self._line_of(key))
+
+    def _line_of(self, key: str) -> int:
+        for number, line in enumerate(self._text.split("\n"), 1):
+            if _snake_case(line.partition(":")[0]) == key:
+                return number
+        return 1
 
 
-def _key(text: object) -> str:
+def _body(text: str) -> str:
+    if not markdown.has_frontmatter(text):
+        return text
+    return markdown.split(text)[2].lstrip("-")  # that part starts with the frontmatter's closing line
+
+
+def _status(typed: str, path: str) -> str:
+    """If none is typed, a folder such as `completed/` gives it."""
+    if typed:
+        status = _snake_case(typed)
+    else:
+        folder = os.path.basename(os.path.dirname(path))
+        status = folder if folder in _STATUS_FOLDERS else OPEN
+    return _STATUS_SYNONYMS.get(status, status)
+
+
+def _priority(typed: str, path: str) -> int:
+    """If none is typed, a file name such as `P2-FEAT-1.md` gives it."""
+    if not typed:
+        prefix = re.match(r"p(\d)-", os.path.basename(path).lower())
+        return int(prefix[1]) if prefix else _NO_PRIORITY
+    if number := re.fullmatch(r"p?(\d)", typed.lower()):
+        return int(number[1])
+    return _PRIORITY_WORDS.get(typed.lower(), _NO_PRIORITY)
+
+
+def _snake_case(text: object) -> str:
     return "_".join(str(text).lower().replace("-", " ").split())
-
-
-def _priority(typed: str, file: str) -> int:
-    match = re.fullmatch(r"p?(\d)", typed.lower()) if typed else re.match(r"p(\d)-", file.lower())
-    return int(match[1]) if match else _PRIORITY_WORDS.get(typed.lower(), _NO_PRIORITY)
-
-
-def _ends_in_a_digit(text: str) -> list[bool]:
-    return [word[-1].isdigit() for word in text.split()]

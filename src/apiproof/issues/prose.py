@@ -1,32 +1,63 @@
-"""The parts of Markdown text: fenced blocks, inline code, and what is left."""
+"""Separates the code in Markdown text from the prose around it."""
 
 from __future__ import annotations
 
 import re
 import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-_FENCE = re.compile(r"[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}|~{3,})[ \t]*([\w+-]*)[^`]*")
+# It may be inside a quotation or start a list item.
+_OPENING_FENCE = re.compile(r"[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(?P<fence>`{3,}|~{3,})[ \t]*(?P<label>[\w+-]*)[^`]*")
+_LONGEST_OPENING = 200
+_MARGIN = " \t>"
+_INLINE_CODE = r"`([^`\n]{1,500})`"
+_INDENTED_CODE = r"(?<=\n\n)(?:(?: {4}|\t).*(?:\n|\Z))+"
 
 
-def split(text: str) -> tuple[str, list[tuple[str, str]]]:
-    """The text outside fenced blocks, and each block's label and code."""
-    prose: list[str] = []
-    blocks: list[tuple[str, list[str]]] = []
-    fence = ""
-    for line in text.split("\n"):
-        if not fence and (match := _FENCE.fullmatch(line[:200])):
-            fence = match[1]
-            blocks.append((match[2].lower(), []))
-        elif fence and line.strip(" \t>").startswith(fence) and not line.strip(" \t>" + fence[0]):
-            fence = ""
+@dataclass(frozen=True)
+class Snippet:
+    label: str  # the word after the opening fence, in lower case; usually a language
+    code: str
+
+
+@dataclass(frozen=True)
+class Parts:
+    prose: str  # all that is outside fenced blocks
+    fenced: list[Snippet]
+
+    def snippets(self) -> list[Snippet]:
+        """Fenced blocks, then inline code, then indented blocks."""
+        snippets = list(self.fenced)
+        for code in re.findall(_INLINE_CODE, self.prose):
+            snippets.append(Snippet("", code))
+        for code in re.findall(_INDENTED_CODE, self.prose):
+            snippets.append(Snippet("", textwrap.dedent(code)))
+        return snippets
+
+
+def split(text: str) -> Parts:
+    prose = []
+    fenced = []
+    lines = iter(text.split("\n"))
+    for line in lines:
+        if opening := _OPENING_FENCE.fullmatch(line[:_LONGEST_OPENING]):
+            fenced.append(Snippet(opening["label"].lower(), _take_block(lines, opening["fence"])))
         else:
-            (blocks[-1][1] if fence else prose).append(line)
-    return "\n".join(prose), [(label, textwrap.dedent("\n".join(lines))) for label, lines in blocks]
+            prose.append(line)
+    return Parts("\n".join(prose), fenced)
 
 
-def indented_code(prose: str) -> list[str]:
-    return list(map(textwrap.dedent, re.findall(r"(?<=\n\n)(?:(?: {4}|\t).*(?:\n|\Z))+", prose)))
+def _take_block(lines: Iterator[str], fence: str) -> str:
+    """Consume lines up to the closing fence, or to the end if there is none."""
+    block = []
+    for line in lines:
+        if _closes(line, fence):
+            break
+        block.append(line)
+    return textwrap.dedent("\n".join(block))
 
 
-def inline_code(prose: str) -> list[str]:
-    return re.findall(r"`([^`\n]{1,500})`", prose)
+def _closes(line: str, fence: str) -> bool:
+    """A closing fence is at least as long as the opening one, and has no label."""
+    return line.strip(_MARGIN).startswith(fence) and not line.strip(_MARGIN + fence[0])

@@ -1,118 +1,81 @@
-"""What an issue needs proven: what it declares, or else what its text shows."""
+"""What an issue needs proven: the targets that it declares, or else those that its text shows."""
 
 from __future__ import annotations
 
 import os
-import re
-from collections.abc import Iterator
-from itertools import takewhile
+from dataclasses import dataclass
 
-from apiproof.briefing.mentions import names_in
 from apiproof.gate.waivers import is_skipped
-from apiproof.issues import prose
+from apiproof.issues.discovery import packages_in
 from apiproof.issues.issue import SIZE_LIMIT, TARGETS_KEY, Issue
-from apiproof.packages.environments import environments_of
-from apiproof.packages.package import Package, canonical
-from apiproof.packages.python import well_known
+from apiproof.packages.package import Package
 from apiproof.project.project import Project
-from apiproof.source.code import Code, language_by_name
-from apiproof.source.shell.installs import has_no_api, installs_in
 from apiproof.support import files, markdown
 from apiproof.support.errors import Undecided
 from apiproof.support.markdown_edit import with_keys
-from apiproof.support.struct import Struct
 
-NO_MODEL = "only imports, installs and the project's dependencies were looked for"
-_LABELS = {"python": "py", "python3": "py", "pycon": "py", "javascript": "js", "typescript": "ts", "node": "js"}
-_UNLABELLED = ("", "diff", "patch", "text", "code")
-_LOOKS_LIKE_JAVASCRIPT = r"""\b(?:from|import)\s*['"]|\brequire\("""
-_PROMPT = r"(?m)^(?:>>> |\.\.\. |\$ |> )"
-_INSTALL_IN_PROSE = r"\b(pip3? install|(?:uv|poetry|pnpm|yarn) add|npm install)((?: [\w@][\w@/.=-]*\w){1,8})"
-_PLAIN_WORDS = """
-after again all also an and are as at be before but by can did do does everything fails failed first for from has have
-if in inside instead into is it its locally not now of on once or runs should so step still takes that the then there
-this to under using was when which will with without works would
-"""
-_TEST_RUNNERS = ("pytest", "jest", "vitest", "mocha")
+_WITHOUT_A_MODEL = "only imports, installs and the project's dependencies were looked for"
 
 
-class Target(Struct):
+@dataclass(frozen=True)
+class Target:
     name: str
-    package: Package | None = None  # if it was found as one
+    package: Package | None = None  # if it was discovered as a package in the issue's text
 
 
-class Targets(Struct):
-    found: list[Target]
+@dataclass(frozen=True)
+class Targets:
+    items: list[Target]
     declared: bool = False
-    caveat: str | None = None  # why a model was not asked, if none was
+    extracted: bool = False  # a model has read the issue
+    extraction_error: str | None = None  # why none has, if one was wanted
 
     @property
     def names(self) -> list[str]:
-        return [target.name for target in self.found]
+        return [target.name for target in self.items]
+
+    @property
+    def caveat(self) -> str | None:
+        """Why the list may be incomplete."""
+        if self.declared or self.extracted:
+            return None
+        if self.extraction_error is None:
+            return _WITHOUT_A_MODEL
+        return f"{_WITHOUT_A_MODEL}: {self.extraction_error}"
 
 
 def targets_of(issue: Issue, project: Project, *, extract: bool = False) -> Targets:
+    """With `extract`, a model is asked too, unless the issue declares its targets."""
     if issue.targets is not None:
         return Targets([Target(name) for name in issue.targets], declared=True)
-    packages: dict[str, Package] = {}
-    for package in _packages(issue, project):
-        packages.setdefault(package.key, package)
-    found = [Target(it.name, it) for it in packages.values() if not is_skipped(it, project.config)]
+    packages = packages_in(issue, project)
+    discovered = [Target(package.name, package) for package in packages if not is_skipped(package, project.config)]
     if not extract:
-        return Targets(found, caveat=NO_MODEL)
-    from apiproof.issues import extraction
+        return Targets(discovered)
+    from apiproof.issues.extraction import extract_targets  # slow to import
 
     try:
-        extracted = extraction.extract(issue, project)
+        names = extract_targets(issue, project)
     except Undecided as error:
-        return Targets(found, caveat=f"{NO_MODEL}: {error}")
-    is_new = [not any(package.is_called(name) for package in packages.values()) for name in extracted]
+        return Targets(discovered, extraction_error=str(error))
+    specific = []
+    for name in names:
+        if not any(package.is_called(name) for package in packages):
+            specific.append(Target(name))
     # The specific ones go first, since proving one of them also proves its package.
-    return Targets([Target(name) for name, new in zip(extracted, is_new, strict=True) if new] + found)
+    return Targets(specific + discovered, extracted=True)
 
 
 def declare(issue: Issue, names: list[str]) -> None:
-    """Add the key to the issue's file, and change nothing else."""
+    """Add the targets to the frontmatter of the issue's file, and change nothing else."""
     if issue.path is None:
         raise Undecided("an issue on stdin has no file to write to")
     path = os.path.realpath(issue.path)
     with files.Lock(os.path.dirname(path)):
         saved = files.Saved(files.read_bytes(path, SIZE_LIMIT) or b"")
-        if saved.text != issue.text:
+        text = saved.text
+        if text != issue.text:
             raise Undecided(f"{issue.name} changed while its targets were being found")
-        text = saved.text if markdown.has_frontmatter(saved.text) else f"---\n---\n{saved.text}"
+        if not markdown.has_frontmatter(text):
+            text = f"---\n---\n{text}"
         files.write(path, saved.encode(with_keys(text, {TARGETS_KEY: names})))
-
-
-def _packages(issue: Issue, project: Project) -> Iterator[Package]:
-    text, blocks = prose.split(issue.body)
-    snippets = [*blocks, *(("", code) for code in prose.inline_code(text) + prose.indented_code(text))]
-    for installer, words in re.findall(_INSTALL_IN_PROSE, text):
-        names = takewhile(lambda word: word.lower() not in _PLAIN_WORDS.split(), words.split())
-        likely = (
-            name for place, name in enumerate(names) if not place or well_known.look_up(name) or not name.isalpha()
-        )
-        snippets.append(("sh", " ".join([installer, *likely])))
-    for label, typed in snippets:
-        code = re.sub(_PROMPT, "", typed)
-        yield from _imported(label, code, project)
-        for install in installs_in(code):
-            if not has_no_api(install.name):
-                yield environments_of(project).at(install.ecosystem, project.root).package(install.name)
-    if known := environments_of(project).dependencies:
-        for name in names_in(f"{issue.title}\n{text}", lambda name: canonical(name) in known):
-            if not has_no_api(name) and name not in _TEST_RUNNERS:
-                yield known[canonical(name)]
-
-
-def _imported(label: str, code: str, project: Project) -> Iterator[Package]:
-    if "import" not in code and "require" not in code and "export" not in code:
-        return
-    if label in ("diff", "patch"):
-        code = "\n".join(line[1:] for line in code.split("\n") if line.startswith("+"))
-    if label in _UNLABELLED:
-        label = "tsx" if re.search(_LOOKS_LIKE_JAVASCRIPT, code) else "py"
-    language = language_by_name(f"x.{_LABELS.get(label, label)}")
-    if language and label != "ipynb":
-        origins = environments_of(project).origins(f"{project.root}/<issue>", Code(language, (code,)))
-        yield from (origin.package for origin in origins if origin.package and origin.is_a_use)

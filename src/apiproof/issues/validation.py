@@ -1,117 +1,162 @@
-"""An issue's rows and verdict."""
+"""Checks an issue, giving one row for each thing checked and a verdict on the whole."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
 
 from apiproof.gate.waivers import BASELINE, waiver
 from apiproof.gate.wording import remedy
-from apiproof.issues import citations, prose
-from apiproof.issues import issue as statuses
-from apiproof.issues.issue import TARGETS_KEY, Issue
-from apiproof.issues.target_evidence import Attempts, standing
-from apiproof.issues.targets import NO_MODEL, Target, Targets
+from apiproof.issues.citations import CitationChecker, citations_in
+from apiproof.issues.cycles import CycleFinder
+from apiproof.issues.issue import BLOCKED, OPEN, STATUSES, TARGETS_KEY, Issue
+from apiproof.issues.target_evidence import Attempts, evidence_of
+from apiproof.issues.targets import Target, Targets
 from apiproof.issues.tracker import Tracker
 from apiproof.project.project import Project
-from apiproof.registry import record
-from apiproof.support.struct import Struct
+from apiproof.registry.evidence import Evidence
+from apiproof.registry.record import FAIL, PROVEN, STALE
 from apiproof.support.text import count, one_line
 
-PASS, WARN, FAIL = "PASS", "WARN", "FAIL"
-READY, NOT_READY, BLOCKED = "READY", "NOT_READY", "BLOCKED"
 _CRITERIA = re.compile(
+    # A heading or a label,
     r"^[#*_ \t]{0,12}(?:acceptance(?: criteria| tests?)?|success criteria|definition of done|done when)"
     r"[*_ \t]*(?::[*_]*|$)"
-    r"\s*(?:#{3,} .*\s*)?[^#\s]|^[ \t]{0,12}[-*+] \[[ x]\] +\S",
+    # with some text under it, perhaps after a subheading;
+    r"\s*(?:#{3,} .*\s*)?[^#\s]"
+    # or else an item of a checklist.
+    r"|^[ \t]{0,12}[-*+] \[[ x]\] +\S",
     re.IGNORECASE | re.MULTILINE,
 )
 
 
-class Row(Struct):
-    check: str
+class Check(Enum):
+    TARGET = "target"
+    DISCOVERY = "discovery"
+    STATUS = "status"
+    BLOCKER = "blocker"
+    CYCLE = "cycle"
+    CITATION = "citation"
+    CRITERIA = "criteria"
+
+
+class Result(Enum):
+    PASS = "PASS"
+    WARN = "WARN"
+    FAIL = "FAIL"
+
+
+class Verdict(Enum):
+    READY = "READY"
+    NOT_READY = "NOT_READY"  # only proofs are lacking
+    BLOCKED = "BLOCKED"
+
+
+@dataclass(frozen=True)
+class Row:
+    check: Check
     subject: str
-    result: str
+    result: Result
     detail: str
 
 
-class Validation(Struct):
+@dataclass(frozen=True)
+class Validation:
     issue: Issue
     rows: list[Row]
 
     @property
-    def verdict(self) -> str:
-        failed = {row.check for row in self.rows if row.result == FAIL}
-        return BLOCKED if failed - {"target"} else NOT_READY if failed else READY
+    def failing_rows(self) -> list[Row]:
+        return [row for row in self.rows if row.result is Result.FAIL]
+
+    @property
+    def is_ready(self) -> bool:
+        return not self.failing_rows
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.is_ready:
+            return Verdict.READY
+        if all(row.check is Check.TARGET for row in self.failing_rows):
+            return Verdict.NOT_READY
+        return Verdict.BLOCKED
 
 
-def validate(issue: Issue, targets: Targets, project: Project, tracker: Tracker, attempts: Attempts) -> Validation:
-    text = prose.split(issue.body)[0]
-    rows = [_target(target, project, attempts) for target in targets.found]
-    if targets.caveat:
-        result = PASS if targets.caveat == NO_MODEL else WARN
-        rows.append(Row("discovery", TARGETS_KEY, result, f"not declared, so {targets.caveat}"))
-    elif not rows:
-        rows.append(Row("discovery", TARGETS_KEY, PASS, "declared empty" if targets.declared else "none were found"))
-    rows += [*_status(issue, tracker), *_blockers(issue, tracker, project)]
-    rows += [Row("citation", cited, WARN, wrong) for cited, wrong in citations.missing(issue, text, project)]
-    has_criteria = bool(_CRITERIA.search(issue.body))
-    rows.append(
-        Row("criteria", "acceptance criteria", *((PASS, "present") if has_criteria else (WARN, "there are none")))
-    )
-    return Validation(issue, rows)
+class Validator:
+    """Use one for all the issues of a command, so that what they have in common is looked up once."""
 
+    def __init__(self, project: Project, tracker: Tracker, attempts: Attempts) -> None:
+        self._project = project
+        self._tracker = tracker
+        self._attempts = attempts
+        self._cycles = CycleFinder(tracker)
+        self._citations = CitationChecker(project.root)
 
-def _target(target: Target, project: Project, attempts: Attempts) -> Row:
-    evidence = standing(target, project)
-    state = evidence.state
-    if state.name == record.PROVEN:
-        failed = [claim.claim for each, _ in evidence.records for claim in each.claims(record.FAIL)]
-        named = f"; {count(len(failed), 'failed claim')}: {one_line('; '.join(failed), 2000)}" if failed else ""
-        return Row("target", target.name, PASS, f"proven{named}")
-    if target.package and waiver(evidence, project.config) == BASELINE:
-        return Row("target", target.name, PASS, "no record, and in the baseline")
-    detail = f"{state.name} ({state.reason}); {attempts.outcome(target)}. {remedy(evidence)}"
-    return Row("target", target.name, WARN if state.name == record.STALE else FAIL, detail)
+    def validate(self, issue: Issue, targets: Targets) -> Validation:
+        rows = [self._target_row(target) for target in targets.items]
+        rows += _discovery_rows(targets)
+        rows += self._status_rows(issue)
+        rows += [self._blocker_row(name) for name in issue.blockers]
+        if cycle := self._cycles.first_cycle(issue):
+            rows.append(Row(Check.CYCLE, " -> ".join(cycle), Result.FAIL, "a cycle: these wait for each other"))
+        for citation in citations_in(issue):
+            if fault := self._citations.fault(citation, issue):
+                rows.append(Row(Check.CITATION, citation.text, Result.WARN, fault))
+        rows.append(_criteria_row(issue))
+        return Validation(issue, rows)
 
+    def _target_row(self, target: Target) -> Row:
+        evidence = evidence_of(target, self._project)
+        state = evidence.state
+        if state.name == PROVEN:
+            return Row(Check.TARGET, target.name, Result.PASS, _describe_proven(evidence))
+        if target.package and waiver(evidence, self._project.config) == BASELINE:
+            return Row(Check.TARGET, target.name, Result.PASS, "no record, and in the baseline")
+        result = Result.WARN if state.name == STALE else Result.FAIL
+        detail = f"{state.name} ({state.reason}); {self._attempts.get(target).description}. {remedy(evidence)}"
+        return Row(Check.TARGET, target.name, result, detail)
 
-def _status(issue: Issue, tracker: Tracker) -> Iterator[Row]:
-    if issue.status == statuses.BLOCKED and not any(map(tracker.find, issue.blockers)):
-        yield Row("status", issue.status, FAIL, "it is marked blocked, and names no known blocker")
-    elif issue.status not in statuses.STATUSES:
-        yield Row("status", issue.status, WARN, f"not one of {', '.join(statuses.STATUSES)}; taken as open")
-    elif issue.status != statuses.OPEN:
-        yield Row("status", issue.status, WARN, f"it is marked {issue.status}")
+    def _status_rows(self, issue: Issue) -> list[Row]:
+        status = issue.status
+        if status == OPEN:
+            return []
+        if status == BLOCKED and not any(self._tracker.find(name) for name in issue.blockers):
+            return [Row(Check.STATUS, status, Result.FAIL, "it is marked blocked, and names no known blocker")]
+        if status not in STATUSES:
+            return [Row(Check.STATUS, status, Result.WARN, f"not one of {', '.join(STATUSES)}; taken as open")]
+        return [Row(Check.STATUS, status, Result.WARN, f"it is marked {status}")]
 
-
-def _blockers(issue: Issue, tracker: Tracker, project: Project) -> Iterator[Row]:
-    for name in issue.blockers:
-        blocker = tracker.find(name)
+    def _blocker_row(self, name: str) -> Row:
+        blocker = self._tracker.find(name)
         if blocker is None:
-            yield Row("blocker", name, WARN, "unknown id: no such issue")
-        else:
-            yield Row("blocker", blocker.name, PASS if blocker.is_finished else FAIL, blocker.status)
-    if cycle := _cycle(issue, tracker, project.remember(_cleared, tracker)):
-        yield Row("cycle", " -> ".join(cycle), FAIL, "a cycle: these wait for each other")
+            return Row(Check.BLOCKER, name, Result.WARN, "unknown id: no such issue")
+        result = Result.PASS if blocker.is_finished else Result.FAIL
+        return Row(Check.BLOCKER, blocker.name, result, blocker.status)
 
 
-def _cleared(_: Tracker) -> set[str]:
-    """Issues from which no cycle can be reached, so that a long chain is walked once for a whole sprint."""
-    return set()
+def _describe_proven(evidence: Evidence) -> str:
+    """A proven target may still have failed claims, and the issue may rest on one of them."""
+    failed_claims = []
+    for record, _ in evidence.records:
+        failed_claims += [claim.claim for claim in record.claims(FAIL)]
+    if not failed_claims:
+        return "proven"
+    return f"proven; {count(len(failed_claims), 'failed claim')}: {one_line('; '.join(failed_claims), limit=2000)}"
 
 
-def _cycle(issue: Issue, tracker: Tracker, cleared: set[str]) -> list[str]:
-    """The first cycle among unfinished issues that this one waits for."""
-    trail = {issue.name: iter(issue.blockers)}
-    while trail:
-        current = next(reversed(trail))
-        name = next(trail[current], None)
-        if name is None:
-            del trail[current]
-            cleared.add(current)
-        elif (blocker := tracker.find(name)) and not blocker.is_finished and blocker.name not in cleared:
-            if blocker.name in trail:
-                names = list(trail)
-                return [*names[names.index(blocker.name) :], blocker.name]
-            trail[blocker.name] = iter(blocker.blockers)
-    return []
+def _discovery_rows(targets: Targets) -> list[Row]:
+    """Says how targets were looked for, where their own rows would leave that unclear."""
+    if targets.caveat:
+        result = Result.PASS if targets.extraction_error is None else Result.WARN
+        return [Row(Check.DISCOVERY, TARGETS_KEY, result, f"not declared, so {targets.caveat}")]
+    if targets.items:
+        return []
+    detail = "declared empty" if targets.declared else "none were found"
+    return [Row(Check.DISCOVERY, TARGETS_KEY, Result.PASS, detail)]
+
+
+def _criteria_row(issue: Issue) -> Row:
+    if _CRITERIA.search(issue.body):
+        return Row(Check.CRITERIA, "acceptance criteria", Result.PASS, "present")
+    return Row(Check.CRITERIA, "acceptance criteria", Result.WARN, "there are none")

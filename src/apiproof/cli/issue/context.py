@@ -2,8 +2,8 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from apiproof.cli.issue.choice import chosen, issue_argument, open_project
-from apiproof.issues.context import context
+from apiproof.cli.issue.choice import issue_argument, open_project, read_issue
+from apiproof.issues.context import context_block
 from apiproof.issues.targets import targets_of
 
 
@@ -13,6 +13,6 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     project, tracker = open_project()
-    issue = chosen(options.issue, tracker)
-    print(context(issue, targets_of(issue, project), project))
+    issue = read_issue(options.issue, tracker)
+    print(context_block(issue, targets_of(issue, project), project))
     return 0

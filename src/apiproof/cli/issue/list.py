@@ -5,7 +5,9 @@ from argparse import ArgumentParser, Namespace
 from apiproof.cli.issue.choice import open_project
 from apiproof.cli.options import json_option
 from apiproof.cli.output import note, print_json, print_table
-from apiproof.issues.tracker import ISSUES
+from apiproof.issues.issue import Issue
+from apiproof.issues.tracker import ISSUES, Tracker
+from apiproof.project.project import Project
 from apiproof.support.text import one_line
 
 
@@ -20,13 +22,34 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     project, tracker = open_project()
-    issues = [*(tracker.sprint(options.sprint) if options.sprint else ()), *map(tracker.get, options.issues)]
-    issues = issues or [issue for issue in tracker.all() if issue.is_finished == options.finished]
-    rows = [(it.name, it.status, project.relative(it.path or ""), one_line(it.title, 120)) for it in issues]
+    rows = [_row(issue, project) for issue in _select(options, tracker)]
     if options.json:
-        print_json([dict(zip(("issue", "status", "path", "title"), row, strict=True)) for row in rows])
+        print_json(rows)
     elif rows:
-        print_table(("Issue", "Status", "Path", "Title"), rows)
+        print_table(("Issue", "Status", "Path", "Title"), [tuple(row.values()) for row in rows])
+    elif options.finished:
+        note(f"There are no finished issues in {ISSUES}/.")
     else:
-        note(f"There are no {'finished' if options.finished else 'unfinished'} issues in {ISSUES}/.")
+        note(f"There are no unfinished issues in {ISSUES}/.")
     return 0
+
+
+def _select(options: Namespace, tracker: Tracker) -> list[Issue]:
+    """Issues that are asked for, by name or by sprint, are listed whether or not they are finished."""
+    asked_for = []
+    if options.sprint:
+        asked_for += tracker.sprint(options.sprint)
+    for name in options.issues:
+        asked_for.append(tracker.get(name))
+    if asked_for:
+        return asked_for
+    return [issue for issue in tracker.all() if issue.is_finished == options.finished]
+
+
+def _row(issue: Issue, project: Project) -> dict[str, str]:
+    return {
+        "issue": issue.name,
+        "status": issue.status,
+        "path": project.relative(issue.path or ""),
+        "title": one_line(issue.title, limit=120),
+    }

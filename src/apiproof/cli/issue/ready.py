@@ -3,18 +3,20 @@ from __future__ import annotations
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 
 from apiproof.claude.headless import find_client
-from apiproof.cli.issue import check
-from apiproof.cli.issue import review as shared
-from apiproof.cli.issue.choice import chosen, open_project
+from apiproof.cli.issue.choice import open_project, read_issue
+from apiproof.cli.issue.display import as_json, print_report, print_validation
+from apiproof.cli.issue.review_options import review_options
 from apiproof.cli.output import note, print_json
-from apiproof.issues.review import READY_ISSUE, review
+from apiproof.issues.issue import Issue
+from apiproof.issues.review import READY_ISSUE, Review, run_review
 from apiproof.issues.target_evidence import Attempts
-from apiproof.issues.targets import targets_of
-from apiproof.issues.validation import READY, validate
+from apiproof.issues.targets import Targets, targets_of
+from apiproof.issues.validation import Validation, Validator
+from apiproof.project.project import Project
 
 
 def arguments(parser: ArgumentParser) -> None:
-    shared.arguments(parser)
+    review_options(parser)
     parser.add_argument("--deep", action="store_true", help="verify the issue's statements with sub-agents")
     parser.add_argument(
         "--prove",
@@ -25,31 +27,57 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     project, tracker = open_project()
-    issue = chosen(options.issue, tracker)
-    find_client()
-    proves = not options.check and (project.config.auto_prove if options.prove is None else options.prove)
-    targets, attempts = targets_of(issue, project, extract=proves), Attempts()
-    if proves:
-        attempts.prove(targets.found, project.root, note)
-    may_edit = bool(issue.path) and not options.check
-    flags = ["--no-explore", *["--check"] * (not may_edit), *["--deep"] * options.deep]
-    answer = review(READY_ISSUE, issue, project.root, flags, may_edit=may_edit, timeout=options.timeout)
+    issue = read_issue(options.issue, tracker)
+    find_client()  # fail now if there is none, before any slow work
+    should_prove = _should_prove(options, project)
+    targets = targets_of(issue, project, extract=should_prove)
+    attempts = Attempts()
+    if should_prove:
+        attempts.prove(targets.items, project.root, note)
 
-    # The issue is judged as it was and as it now is, so that editing a target or a blocker away gains nothing.
-    project, tracker = open_project()
-    now = tracker.get(issue.path) if issue.path else issue
-    results = [validate(issue, targets, project, tracker, attempts)]
-    if now.text != issue.text:
-        results.insert(0, validate(now, targets_of(now, project), project, tracker, attempts))
-    result = next((each for each in results if each.verdict != READY), results[0])
-    is_overruled = answer.verdict in READY_ISSUE.good and result.verdict != READY
-    verdict = result.verdict if is_overruled else answer.verdict
-    if is_overruled:
-        note(f"The model said {answer.verdict}, and a FAIL row overrules that.")
+    review = _run_skill(issue, options, project)
+    validation = _validate_after_review(issue, targets, attempts)
+    verdict = review.verdict
+    if verdict in READY_ISSUE.passing_verdicts and not validation.is_ready:
+        note(f"The model said {review.verdict}, and a FAIL row overrules that.")
+        verdict = validation.verdict.value
+
     if options.json:
-        print_json({**check.as_json(result), "verdict": verdict, "report": answer.report})
+        print_json({**as_json(validation), "verdict": verdict, "report": review.report})
     else:
-        shared.print_report(answer.report)
-        check.print_validation(result)
+        print_report(review.report)
+        print_validation(validation)
         print(f"VERDICT: {verdict}")
-    return int(verdict not in READY_ISSUE.good)
+    return 0 if verdict in READY_ISSUE.passing_verdicts else 1
+
+
+def _should_prove(options: Namespace, project: Project) -> bool:
+    if options.check:
+        return False
+    if options.prove is None:
+        return project.config.auto_prove
+    return bool(options.prove)
+
+
+def _run_skill(issue: Issue, options: Namespace, project: Project) -> Review:
+    may_edit = bool(issue.path) and not options.check
+    flags = ["--no-explore"]
+    if not may_edit:
+        flags.append("--check")
+    if options.deep:
+        flags.append("--deep")
+    return run_review(READY_ISSUE, issue, project.root, flags, may_edit=may_edit, timeout=options.timeout)
+
+
+def _validate_after_review(original: Issue, targets: Targets, attempts: Attempts) -> Validation:
+    """An edited issue must pass as it is and as it was, so that editing a target or a blocker away gains nothing."""
+    project, tracker = open_project()  # afresh, since proving and the model may have changed files
+    edited = tracker.get(original.path) if original.path else original
+    validator = Validator(project, tracker, attempts)
+    before = validator.validate(original, targets)
+    if edited.text == original.text:
+        return before
+    after = validator.validate(edited, targets_of(edited, project))
+    if after.is_ready and not before.is_ready:
+        return before
+    return after

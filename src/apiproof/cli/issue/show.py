@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from apiproof.cli.issue.choice import chosen, issue_argument, open_project
+from apiproof.cli.issue.choice import issue_argument, open_project, read_issue
 from apiproof.cli.options import json_option
 from apiproof.cli.output import print_json
 from apiproof.support.text import printable
@@ -14,9 +14,11 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    issue = chosen(options.issue, open_project()[1])
+    _, tracker = open_project()
+    issue = read_issue(options.issue, tracker)
+    text = issue.body.strip()
     if options.json:
-        print_json({"issue": issue.name, "declared": list(issue.targets or ()), "text": issue.body.strip()})
+        print_json({"issue": issue.name, "declared": list(issue.targets or ()), "text": text})
     else:
-        print(printable(issue.body.strip()))
+        print(printable(text))
     return 0

@@ -2,11 +2,11 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from apiproof.cli.issue.choice import chosen, issue_argument, open_project
+from apiproof.cli.issue.choice import issue_argument, open_project, read_issue
 from apiproof.cli.options import json_option
 from apiproof.cli.output import note, print_json
-from apiproof.issues.issue import TARGETS_KEY
-from apiproof.issues.targets import declare, targets_of
+from apiproof.issues.issue import TARGETS_KEY, Issue
+from apiproof.issues.targets import Targets, declare, targets_of
 from apiproof.support.text import one_line
 
 
@@ -19,14 +19,15 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     project, tracker = open_project()
-    issue = chosen(options.issue, tracker)
+    issue = read_issue(options.issue, tracker)
     targets = targets_of(issue, project, extract=options.extract)
     if targets.caveat:
-        note(f"Note: without a model, {targets.caveat}." + ("" if options.extract else " --extract asks one."))
-    if options.write and targets.caveat and not targets.found:
-        note("Nothing was written: an empty list would declare that the issue needs no proof.")
-    elif options.write and not targets.declared:
-        declare(issue, targets.names)
+        message = f"Note: without a model, {targets.caveat}."
+        if not options.extract:
+            message += " --extract asks one."
+        note(message)
+    if options.write and not targets.declared:
+        _write(issue, targets)
     if options.json:
         print_json(
             {"issue": issue.name, "targets": targets.names, "declared": targets.declared, "caveat": targets.caveat}
@@ -35,3 +36,10 @@ def run(options: Namespace) -> int:
         for name in targets.names:
             print(one_line(name))
     return 0
+
+
+def _write(issue: Issue, targets: Targets) -> None:
+    if targets.items or targets.extracted:
+        declare(issue, targets.names)
+    else:
+        note("Nothing was written: an empty list would declare that the issue needs no proof.")
