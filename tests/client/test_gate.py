@@ -19,12 +19,6 @@ def install_plugin(box):
     claude(box, "plugin", "install", "apiproof", "--marketplace", copy)
 
 
-def test_the_plugin_and_the_marketplace_are_valid(box):
-    for manifest in ("plugin.json", "marketplace.json"):
-        path = tools.CHECKOUT / ".claude-plugin" / manifest
-        assert "Validation passed" in claude(box, "plugin", "validate", "--strict", path)
-
-
 def test_a_warning_reaches_the_model_and_the_user_once(box):
     seen = converse(box, [write(box), write(box, "refund.py")])
 

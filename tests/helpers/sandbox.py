@@ -34,15 +34,14 @@ class Reply:
 
 
 class Sandbox:
-    launcher = LAUNCHER
-
     def __init__(self, folder):
         self.folder = folder.resolve()
         self.root = self.folder / "my project"
         self.home = self.folder / "apiproof home"
         for each in (self.root, self.home, self.folder / "user", self.folder / "tmp"):
             each.mkdir()
-        (self.home / "env").symlink_to(tools.built_environment())
+        if not tools.IS_QUICK:
+            (self.home / "env").symlink_to(tools.built_environment())
         (self.home / "python").write_text(f"{tools.PYTHON}\n")
         self.env = {
             "PATH": f"{os.path.dirname(shutil.which('node'))}:/usr/bin:/bin",
@@ -54,6 +53,12 @@ class Sandbox:
             **({"TZ": os.environ["TZ"]} if "TZ" in os.environ else {}),
         }
         self.git("init", "-q")
+
+    @property
+    def launcher(self):
+        """It runs on apiproof's own libraries, which are a download."""
+        tools.needs_download()
+        return LAUNCHER
 
     def git(self, *arguments):
         identity = ("-c", "user.name=test", "-c", "user.email=test@example.invalid")
@@ -112,6 +117,7 @@ class Sandbox:
         link.symlink_to(target)
 
     def without_libraries(self):
+        tools.needs_download()
         (self.home / "env").unlink()
 
     def origins(self, path, text):
@@ -124,8 +130,9 @@ class Sandbox:
         found = (origin.package for origin in self.origins(path, text) if origin.package)
         return {package.name: (package.distribution, package.version) for package in found}
 
-    def run(self, *arguments, cwd=".", stdin="", launcher=LAUNCHER, **env):
-        command = [str(launcher), *map(str, arguments)]
+    def run(self, *arguments, cwd=".", stdin="", launcher=None, **env):
+        tools.needs_download()
+        command = [str(launcher or LAUNCHER), *map(str, arguments)]
         options = {"capture_output": True, "text": True, "errors": "surrogateescape", "timeout": 300}
         return subprocess.run(command, cwd=self.root / cwd, env={**self.env, **env}, input=stdin, **options)
 

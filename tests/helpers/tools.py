@@ -8,13 +8,22 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 CHECKOUT = Path(__file__).resolve().parents[2]
 CLIENT_VERSION = "2.1.358"
 CACHE = Path(os.environ.get("APIPROOF_CHECKS_CACHE") or Path.home() / ".cache/apiproof-checks")
 # Taken before any test changes it: installers need the user's proxies, certificates and mirrors.
 OUTSIDE = {name: value for name, value in os.environ.items() if not name.startswith(("CLAUDE", "ANTHROPIC"))}
+IS_QUICK = bool(OUTSIDE.get("APIPROOF_CHECKS_QUICK"))
 PYTHON = os.path.realpath(sys.executable)
 UV = str(Path(sys.executable).with_name("uv"))
+
+
+def needs_download():
+    """Whatever downloads calls this first, so that `scripts/test --quick` leaves the test out."""
+    if IS_QUICK:
+        pytest.skip("needs a download")
 
 
 def sh(*command, cwd=None, env=None):
@@ -33,6 +42,7 @@ def copy_of_release(folder):
 
 def once(name, make, *inputs):
     """A folder that `make` has filled, shared by all workers and later runs."""
+    needs_download()
     folder = CACHE / f"{name}-{hashlib.sha256(repr((PYTHON, inputs)).encode()).hexdigest()[:10]}"
     CACHE.mkdir(parents=True, exist_ok=True)
     with open(f"{folder}.lock", "w") as lock:
@@ -70,6 +80,7 @@ def virtualenv(*specs):
 
 
 def pip_install(venv, *specs):
+    needs_download()
     sh(sys.executable, "-m", "pip", "--python", f"{venv}/bin/python", "install", "--quiet", *specs)
 
 

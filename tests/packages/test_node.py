@@ -169,6 +169,7 @@ def test_real_lock_files(box, tool, command):
         }
     )
     program, *arguments = command.split()
+    tools.needs_download()
     registry = ["--registry", tools.sh("npm", "config", "get", "registry").strip()]
     tools.sh(tools.node_modules(tool) / ".bin" / program if tool else program, *arguments, *registry, cwd=box.root)
     tools.sh("rm", "-rf", box.root / "node_modules", box.root / "web/node_modules")

@@ -23,7 +23,6 @@ from apiproof.registry.record import Claim
 from apiproof.support import files
 from tests.helpers import tools
 from tests.helpers.proofs import PACKAGES, claims, is_running, python_proof, snapshot
-from tests.helpers.sandbox import LAUNCHER
 
 RECORD = ".ll/learning-tests/yaml.md"
 KEPT = ".ll/learning-tests/proofs/test_yaml.py"
@@ -350,7 +349,7 @@ def test_output_is_capped(box):
 def test_killing_apiproof_ends_the_proofs_processes(box):
     test = "open('pid', 'w').write(str(subprocess.Popen(['sleep', '60']).pid)); time.sleep(60)"
     box.add({"p.py": python_proof("subprocess, time", {"a": test}), "pid": ""})
-    running = subprocess.Popen([LAUNCHER, "record", "x", "--proof", "p.py"], cwd=box.root, env=box.env)
+    running = subprocess.Popen([box.launcher, "record", "x", "--proof", "p.py"], cwd=box.root, env=box.env)
     while not box.read("pid") and running.poll() is None:
         time.sleep(0.02)
     running.send_signal(signal.SIGKILL)
@@ -405,3 +404,10 @@ def test_a_package_that_only_one_workspace_member_has(box):
 
     box.use_npm("js-yaml@4.1.0", at="packages/api/node_modules")
     assert "proven on 3.14.1" in box.after_shell("pnpm --filter api up js-yaml@4").context
+
+
+def test_a_proof_that_is_not_utf8_is_refused(box):
+    box.add({"p.py": "def test_a():\n    assert 'é'.upper() == 'É'\n".encode("cp1252")})
+    done = box.run("record", "upper", "--proof", "p.py")
+    assert done.returncode == 2
+    assert "p.py is not UTF-8, from line 2" in done.stderr

@@ -25,7 +25,7 @@ def change(tmp_path):
         ("a\r\nb\r\n", "a\nb", "c\r\nd", "c\nd\n"),
         ("\ufeffa", "a", "b", "b"),
         ("é".encode("utf-16"), "é", "b", "b"),
-        ("# é\na".encode("latin-1"), "é\na", "b", "# b"),
+        ("# é\na".encode("latin-1"), "a", "b", "# \uf7e9\nb"),  # the stand-in for a byte that is not UTF-8
         ("x = \u201chi\u201d", '"hi"', "1", "x = 1"),
         (None, "", "new", "new"),
     ],

@@ -61,6 +61,9 @@ def read_proof(path: str, folder: str, env: Sequence[str]) -> Proof:
     if suffix not in SUFFIXES:
         raise Undecided(f"{path} is not a proof: its name must end in one of {', '.join(SUFFIXES)}")
     text = files.read_named(path, PROOF_LIMIT)
+    if line := files.Saved(files.read_bytes(path, PROOF_LIMIT) or b"").first_stray_line():
+        # Its strings would not be the ones that were meant, so a true claim could be recorded as false.
+        raise Undecided(f"{path} is not UTF-8, from line {line}. Save it as UTF-8")
     return Proof(text, suffix, folder, tuple(dict.fromkeys(env)), source=os.path.abspath(path))
 
 
