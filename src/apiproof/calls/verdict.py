@@ -1,6 +1,8 @@
-"""An answer about a name."""
+"""The answer to "does the installed version have this?", and suggestions for when it does not."""
 
 from __future__ import annotations
+
+from enum import Enum
 
 from apiproof.support.struct import Struct
 
@@ -8,25 +10,73 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-PRESENT, MISSING, UNKNOWN = "present", "missing", "unknown"
+    from apiproof.source.reference import Reference
+
+_LONGEST_COMPARED = 100  # characters; difflib is quadratic
+_SUGGESTION_CUTOFF = 0.65
+
+
+class Answer(Enum):
+    PRESENT = "present"
+    MISSING = "missing"
+    UNKNOWN = "unknown"
+
+
+class FaultKind(Enum):
+    NO_MODULE = "no-module"
+    NO_ATTRIBUTE = "no-attribute"
+    NO_KEYWORD = "no-keyword"
+    NO_SUBPATH = "no-subpath"
+
+
+class Fault(Struct):
+    kind: FaultKind
+    name: str  # what is missing: a dotted name up to its first missing word, a keyword or a subpath
+    description: str
+    advice: str
+
+    def is_caused_by(self, reference: Reference) -> bool:
+        """False if an earlier line is to blame: after `from a import gone`, `gone.b` is not a second mistake."""
+        if self.kind in (FaultKind.NO_KEYWORD, FaultKind.NO_SUBPATH):
+            return True
+        return len(self.name.split(".")) > reference.settled
 
 
 class Verdict(Struct):
-    answer: str
-    fault: str = ""
-    advice: str = ""
-    depth: int = 0  # how many words of the dotted name it took to find it missing
+    answer: Answer
+    fault: Fault | None = None  # given exactly when the answer is MISSING
+
+    @classmethod
+    def missing(cls, kind: FaultKind, name: str, description: str, advice: str) -> Verdict:
+        return cls(Answer.MISSING, Fault(kind, name, description, advice))
+
+    @classmethod
+    def missing_attribute(cls, dotted: str, advice: str) -> Verdict:
+        owner, _, attribute = dotted.rpartition(".")
+        return cls.missing(FaultKind.NO_ATTRIBUTE, dotted, f"{owner} has no {attribute}", advice)
+
+
+PRESENT = Verdict(Answer.PRESENT)
+UNKNOWN = Verdict(Answer.UNKNOWN)
 
 
 def nearest(name: str, names: Iterable[str], most: int = 3, cutoff: float = 0.7) -> list[str]:
-    by_letters = {each.lower(): each for each in sorted(names) if each != name and (each[:1] != "_" or name[:1] == "_")}
-    if not by_letters:
+    """The names that are spelt most like this one, ignoring case. Private ones are offered only for a private one."""
+    by_lower_case = {}
+    for other in sorted(names):
+        if other != name and (name.startswith("_") or not other.startswith("_")):
+            by_lower_case[other.lower()] = other
+    if not by_lower_case:
         return []
     from difflib import get_close_matches
 
-    return [by_letters[each] for each in get_close_matches(name.lower()[:100], by_letters, most, cutoff)]
+    matches = get_close_matches(name.lower()[:_LONGEST_COMPARED], by_lower_case, most, cutoff)
+    return [by_lower_case[match] for match in matches]
 
 
-def near(name: str, names: Iterable[str]) -> str:
-    found = nearest(name, names, cutoff=0.65)
-    return f"Near: {', '.join(found)}." if found else ""
+def spelling_advice(name: str, names: Iterable[str]) -> str:
+    """A sentence that offers the nearest names. It is empty if none is near."""
+    matches = nearest(name, names, cutoff=_SUGGESTION_CUTOFF)
+    if not matches:
+        return ""
+    return f"Near: {', '.join(matches)}."

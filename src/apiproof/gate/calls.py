@@ -1,12 +1,12 @@
-"""Names that a change uses and the installed version does not have."""
+"""Findings for the names that a change uses and the installed version does not have."""
 
 from __future__ import annotations
 
 import os
 from collections import Counter
-from functools import cache
 
-from apiproof.calls.verdict import MISSING, UNKNOWN, Verdict
+from apiproof.calls.check import CallChecker, CheckedUse
+from apiproof.calls.verdict import UNKNOWN, Answer, FaultKind, Verdict
 from apiproof.gate.finding import NO_SUCH_NAME, Finding
 from apiproof.gate.wording import label
 from apiproof.packages.environments import environments_of
@@ -15,7 +15,6 @@ from apiproof.project.project import Project
 from apiproof.registry.evidence import registry_of
 from apiproof.source.change import Change
 from apiproof.source.code import PYPI
-from apiproof.source.imports import Import
 from apiproof.source.reference import Reference
 from apiproof.support.budget import Budget
 from apiproof.support.text import one_line
@@ -24,98 +23,74 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from apiproof.calls.python.reader import Names
-
-SECONDS = 0.4  # that a hook spends on reading packages, of the half second that a cold call may take
+_LONGEST_MESSAGE = 600
 
 
 def findings(change: Change, packages: dict[Package, list[Origin]], project: Project, budget: Budget) -> list[Finding]:
-    found: dict[tuple[int, str], Finding] = {}
-    confirmed = cache(lambda: _new_uses(change))
-    for reference, package, verdict in verdicts(change, packages, project, budget):
-        if verdict.answer == MISSING and verdict.depth > reference.settled and reference in confirmed():
-            message = one_line(f"{label(package)}: {verdict.fault}. {verdict.advice}", 600)
-            line = 0 if verdict.fault.startswith("there is no module") else reference.line  # once, not for each name
-            finding = Finding(change.path, reference.line, NO_SUCH_NAME, package, message)
-            found.setdefault((line, verdict.fault), finding)
-    return list(found.values())
+    """One for each fault on each line. A missing module is reported once, however many of its names are used."""
+    reported: dict[tuple[int | None, str], Finding] = {}
+    new_uses = None  # worked out on first need, since it takes a parse of the whole file
+    for checked in project.part(ProjectCalls).check(change, packages, budget):
+        use, fault = checked.use, checked.verdict.fault
+        if fault is None or not fault.is_caused_by(use):
+            continue
+        if new_uses is None:
+            new_uses = _new_uses(change)
+        if use not in new_uses:
+            continue
+        message = one_line(f"{label(checked.package)}: {fault.description}. {fault.advice}", _LONGEST_MESSAGE)
+        finding = Finding(change.path, use.line, NO_SUCH_NAME, checked.package, message)
+        line = None if fault.kind is FaultKind.NO_MODULE else use.line
+        reported.setdefault((line, fault.description), finding)
+    return list(reported.values())
 
 
 def _new_uses(change: Change) -> set[Reference]:
-    """Less those that the file already had as often, on a line that the change only touches."""
-    before = Counter((it.dotted, it.keyword) for it in change.before.references()) if change.added_lines else Counter()
-    after = Counter((it.dotted, it.keyword) for it in change.after.references())
-    return {it for it in change.after.references() if after[it.dotted, it.keyword] > before[it.dotted, it.keyword]}
+    """The uses that the file now has more of. Editing the line around an old mistake does not make it a new one."""
+    uses = change.after.references()
+    old_uses = change.before.references() if change.added_lines else []
+    added = Counter(map(_what_is_used, uses)) - Counter(map(_what_is_used, old_uses))
+    return {use for use in uses if _what_is_used(use) in added}
 
 
-def verdicts(
-    change: Change, packages: dict[Package, list[Origin]], project: Project, budget: Budget
-) -> Iterator[tuple[Reference, Package, Verdict]]:
-    """For each use of one of the packages that is on an added line and is not guarded."""
-    imports = [origin.statement for package, origins in packages.items() if package.installed for origin in origins]
-    imported = {item.module.partition(".")[0] for item in imports}
-    if not imported or change.path.endswith(".pyi"):
-        return
-    is_python = change.after.ecosystem == PYPI
-    folder = os.path.dirname(change.path)
-    keys = {package.key for package in packages}
-    reading = budget.share_for("reading packages", SECONDS)
-    for reference in change.likely_references(imports):
-        if not reference.is_checkable or reference.module.partition(".")[0] not in imported:
+def _what_is_used(use: Reference) -> tuple[str, str]:
+    return use.dotted, use.keyword
+
+
+class ProjectCalls:
+    """Verdicts from reading a project's packages. Where reading cannot tell, the project's proofs may."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._checker = CallChecker()
+        self._proven_missing: dict[Package, dict[str, str]] = {}
+
+    def check(self, change: Change, packages: dict[Package, list[Origin]], budget: Budget) -> Iterator[CheckedUse]:
+        environment = environments_of(self._project).at(change.after.ecosystem, os.path.dirname(change.path))
+        for checked in self._checker.check(change, environment, budget, packages):
+            # Only Python proofs record the names that they found missing.
+            if checked.verdict.answer is Answer.UNKNOWN and environment.ecosystem == PYPI:
+                yield checked.replace(verdict=self._verdict_from_proofs(checked.use, checked.package))
+            else:
+                yield checked
+
+    def _verdict_from_proofs(self, use: Reference, package: Package) -> Verdict:
+        if package not in self._proven_missing:
+            self._proven_missing[package] = _missing_in_proofs(package, self._project)
+        for name, error in self._proven_missing[package].items():
+            if f"{use.dotted}.".startswith(f"{name}."):
+                return Verdict.missing_attribute(name, f"A proof saw: {error}")
+        return UNKNOWN
+
+
+def _missing_in_proofs(package: Package, project: Project) -> dict[str, str]:
+    """The names that a run found absent from this very version, each with its error. A record's age does not matter."""
+    errors: dict[str, str] = {}
+    for record in registry_of(project).covering(package):
+        if not record.has_valid_receipt:
             continue
-        start = ".".join([reference.module, *reference.names[:2]])
-        origin = project.remember(_origin, project, change.after.ecosystem, change.path, start)
-        if (package := origin.package) and package.installed and package.key in keys:
-            verdict = (
-                _in_python(reference, package, project, folder, reading)
-                if is_python
-                else _in_npm(reference, package, project, folder)
-            )
-            yield reference, package, verdict
-
-
-def _origin(project: Project, ecosystem: str, path: str, module: str) -> Origin:
-    return environments_of(project).at(ecosystem, os.path.dirname(path)).origins(Import(module, 1), path)[0]
-
-
-def _in_python(reference: Reference, package: Package, project: Project, folder: str, budget: Budget) -> Verdict:
-    from apiproof.packages.python.environment import PythonEcosystem
-
-    prefix = project.part(PythonEcosystem).environment(folder).prefix
-    verdict = project.remember(_names, project, prefix, budget).verdict(reference) if prefix else Verdict(UNKNOWN)
-    if verdict.answer == UNKNOWN:
-        for name, said in project.remember(_seen_missing, package, project).items():
-            if f"{reference.dotted}.".startswith(f"{name}."):
-                owner, _, word = name.rpartition(".")
-                return Verdict(MISSING, f"{owner} has no {word}", f"A proof saw: {said}", name.count(".") + 1)
-    return verdict
-
-
-def _names(project: Project, prefix: str, budget: Budget) -> Names:
-    from apiproof.calls.python.modules import Modules
-    from apiproof.calls.python.reader import Names
-    from apiproof.packages.python.installed import Installed
-
-    return Names(Modules(prefix, project.remember(Installed, prefix).sources(), budget))
-
-
-def _seen_missing(package: Package, project: Project) -> dict[str, str]:
-    """What a run found absent from this very version. The record's age does not matter."""
-    records = (record for record in registry_of(project).covering(package) if record.has_valid_receipt)
-    covered = (each for record in records for each in record.packages if each.is_about(package))
-    same = (
-        each for each in covered if each.version and package.version and same_version(each.version, package.version)
-    )
-    return {name: said for each in same for name, said in each.missing}
-
-
-def _in_npm(reference: Reference, package: Package, project: Project, folder: str) -> Verdict:
-    from apiproof.calls.node import subpaths as npm
-    from apiproof.packages.node.environment import NodeEcosystem
-    from apiproof.packages.node.specifiers import bare
-
-    resolver, specifier = project.part(NodeEcosystem).environment(folder), bare(reference.module)
-    home = project.remember(resolver.installed_at, package.name)
-    if not home or not specifier.startswith(f"{package.name}/") or resolver.has_alias_for(specifier):
-        return Verdict(UNKNOWN)
-    return project.remember(npm.verdict, home, package.name, specifier[len(package.name) + 1 :].rstrip("/"))
+        for proven in record.packages:
+            is_same_version = proven.version and package.version and same_version(proven.version, package.version)
+            if proven.is_about(package) and is_same_version:
+                errors.update(proven.missing)
+    return errors

@@ -1,250 +1,257 @@
-"""What a dotted name may stand for. A step gives every candidate; none means that the name is missing."""
+"""Follows a dotted name through imports, aliases and star imports to what it may stand for.
+
+A name can be bound several times, in the branches of an `if` or a `try`, so every answer is a list of targets.
+An empty list means that the name is surely missing. Whenever that is not sure, the list holds `UNKNOWN`.
+"""
 
 from __future__ import annotations
 
 import builtins
 
-from apiproof.calls.python.model import ALIAS, CHANGED, CLASS, FUNCTION, IMPORTED, SAME, Class, Function, Outline
-from apiproof.calls.python.modules import Module, Modules
+from apiproof.calls.python.model import (
+    Alias,
+    Class,
+    DefinedClass,
+    DefinedFunction,
+    Function,
+    Imported,
+    Module,
+    ModuleFile,
+    StandardName,
+    Unresolved,
+)
+from apiproof.calls.python.modules import Modules, binary_may_spell
 from apiproof.packages.python import stdlib
-from apiproof.support import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Hashable
-    from typing import Any
 
-    from apiproof.calls.python.model import Dotted
+    from apiproof.calls.python.model import Binding, Dotted, Outline, Target
 
-OPAQUE = "<there, and nothing more is known>"
-UNKNOWN = "<perhaps there>"
-_NOT_IN_BINARY = "<perhaps there, though the binary that would give it never spells it>"
-_DEEPEST = 60
-_ENUMS = ("enum.Enum", "enum.IntEnum", "enum.StrEnum", "enum.Flag", "enum.IntFlag")
-PLAIN_BASES = ("builtins.object", "typing.Generic", "typing.Protocol", "abc.ABC")
-_PLAIN_METACLASSES = ("builtins.type", "abc.ABCMeta")
-DATACLASS = "dataclasses.dataclass"
-_PLAIN_DECORATORS = """
-abc.abstractmethod builtins.classmethod builtins.staticmethod contextlib.asynccontextmanager contextlib.contextmanager
-dataclasses.dataclass enum.unique functools.cache functools.lru_cache functools.total_ordering typing.deprecated
-typing.final typing.no_type_check typing.overload typing.override typing.runtime_checkable warnings.deprecated
-"""
+OPAQUE = Unresolved.OPAQUE
+UNKNOWN = Unresolved.UNKNOWN
+NOT_IN_BINARY = Unresolved.NOT_IN_BINARY
 
-
-class Defined:
-    """A function or class, and the file that it is written in."""
-
-    def __init__(self, module: Module, path: str, form: Function | Class) -> None:
-        self.module, self.path, self.form = module, path, form
-
-
-if TYPE_CHECKING:
-    Thing = Module | Defined | str  # a string is one of the marks above, or a name in the standard library
+_MOST_NESTED_QUESTIONS = 60
+_TYPING_BACKPORT = "typing_extensions"
 
 
 class Lookup:
     def __init__(self, modules: Modules) -> None:
         self.modules = modules
-        self._active: list[Hashable] = []
-        self._known: dict[Hashable, list[Thing]] = {}
-        self._circles = 0
+        self._memo = _Memo()
 
-    def module(self, name: str) -> list[Thing]:
+    # The questions that it answers.
+
+    def import_module(self, name: str) -> list[Target]:
         """What `import name` gets."""
-        top = name.partition(".")[0]
-        if top in stdlib.ALWAYS or top == "typing_extensions":
-            return [name.replace("typing_extensions", "typing")]
-        if found := self.modules.find(name):
-            return [found]
-        above, _, word = name.rpartition(".")
-        parent = self.modules.find(above) if above else None
-        if not parent:
-            return [UNKNOWN] if not above or self.module(above) else []
-        if not parent.source or self._makes_modules(parent):
+        if _is_standard(name) or name.partition(".")[0] == _TYPING_BACKPORT:
+            return [StandardName(name.replace(_TYPING_BACKPORT, "typing"))]
+        if module := self.modules.find(name):
+            return [module]
+        if self._may_exist_without_a_file(name):
             return [UNKNOWN]
-        return [UNKNOWN] if any(isinstance(it, Module) for it in self.step(parent, word)) else []
+        return []
 
-    def follow(self, things: list[Thing], names: tuple[str, ...]) -> list[Thing]:
-        for name in names:
-            things = [found for thing in things for found in self.step(thing, name)]
-        return things
+    def attribute(self, owner: Target, name: str) -> list[Target]:
+        """What `owner.name` gets."""
+        if isinstance(owner, Module):
+            return self._module_attribute(owner, name)
+        if isinstance(owner, DefinedClass):
+            from apiproof.calls.python.definitions import class_member
 
-    def step(self, thing: Thing, name: str) -> list[Thing]:
-        if isinstance(thing, str):
-            return [UNKNOWN if thing.startswith("<") else f"{thing}.{name}"]
-        if isinstance(thing, Module):
-            submodule = self.modules.find(f"{thing.name}.{name}") if thing.folder else None
-            found = self._once((thing.name, name), lambda: self._in_module(thing, name))
-            if submodule:
-                return [*(it for it in found if it not in (UNKNOWN, _NOT_IN_BINARY)), submodule]
-            return found or [UNKNOWN] * _may_be_set_from_c(name)
-        if isinstance(thing.form, Class):
-            return self._once((thing.path, id(thing.form.names), name), lambda: self._in_class(thing, name), [UNKNOWN])
+            question = (owner.definition.names, name)
+            return self._memo.answer(question, lambda: class_member(self, owner, name), if_circular=[UNKNOWN])
+        if isinstance(owner, StandardName):
+            return [StandardName(f"{owner.dotted}.{name}")]
         return [UNKNOWN]
 
-    def named(self, owner: Defined, dotted: Dotted) -> list[Thing]:
-        """What a name that is written in the owner's file stands for."""
-        return self._named(owner.module, owner.path, dotted)
+    def follow(self, targets: list[Target], names: tuple[str, ...]) -> list[Target]:
+        """What a chain of attributes gets, starting from any of the targets."""
+        for name in names:
+            owners, targets = targets, []
+            for owner in owners:
+                targets += self.attribute(owner, name)
+        return targets
 
-    def is_plain(self, thing: Defined) -> bool:
-        """Whether its decorators and metaclass leave it as it is written."""
-        form = thing.form
-        if isinstance(form, Class):
-            metaclasses = [found for name in form.metaclass for found in self.named(thing, name)]
-            if not all(found in _PLAIN_METACLASSES for found in metaclasses):
-                return False
-        kept = (SAME,) if isinstance(form, Class) else (SAME, CHANGED)
-        decorators = (found for name in form.decorators for found in self.named(thing, name))
-        return all(found in _PLAIN_DECORATORS.split() or _returns(found) in kept for found in decorators)
-
-    def is_filled_by_a_helper(self, module: Module) -> bool:
-        """Whether it calls or decorates with something from a file that writes into its callers' modules."""
-        words = self.modules.outline(module, module.source).helpers if module.source else ()
-        helpers = (it for word in words for it in self._named(module, module.source, (word,)))
-        sources = {(it.module, it.path) for it in helpers if isinstance(it, Defined) and it.path != module.source}
-        return any(self.modules.outline(*source).fills_others for source in sources)
-
-    def bases(self, thing: Defined) -> list[Thing]:
-        names = thing.form.bases if isinstance(thing.form, Class) else ()
-        return [base for name in names for base in self.named(thing, name) if base not in PLAIN_BASES]
-
-    def _once(self, key: Hashable, find: Callable[[], list[Thing]], circular: list[Thing] | None = None) -> list[Thing]:
-        if key in self._known:
-            return self._known[key]
-        if key in self._active or len(self._active) > _DEEPEST:
-            self._circles += 1
-            return (circular or []) if key in self._active else [UNKNOWN]
-        circles = self._circles
-        self._active.append(key)
-        try:
-            found = find()
-        finally:
-            self._active.pop()
-        if circles == self._circles or not self._active:  # part of a circle is no whole answer
-            self._known[key] = found
-        return found
-
-    def _makes_modules(self, module: Module) -> bool:
-        above = self.modules.find(module.name.rpartition(".")[0]) if "." in module.name else None
-        outline = module.source and self.modules.outline(module, module.source)
-        return bool(outline and outline.makes_modules) or bool(above and self._makes_modules(above))
-
-    def _in_module(self, module: Module, name: str) -> list[Thing]:
-        """The source decides. Stubs can only vouch for a name, unless there is no source to read."""
-
-        def in_stub() -> list[Thing]:
-            return self._in_file(module, module.stub, name) if module.stub else [UNKNOWN]
-
-        if module.source:
-            found = self._in_file(module, module.source, name)
-            if not found and module.stub:
-                return [UNKNOWN] * bool(in_stub())
-            return [] if found and all(it == _NOT_IN_BINARY for it in found) and not in_stub() else found
-        if not module.binary:
-            return [UNKNOWN]
-        if module.stub and (found := in_stub()):
-            return found
-        return [UNKNOWN] if is_spelt_in(module.binary, name) else [] if module.stub else [_NOT_IN_BINARY]
-
-    def _in_file(self, module: Module, path: str, name: str) -> list[Thing]:
-        outline = self.modules.outline(module, path)
-        found = [it for binding in outline.names.get(name, ()) for it in self._bound(module, path, binding)]
-        starred = [it for star in outline.stars for it in self._starred(star, name)]
-        if sure := found + [it for it in starred if it not in (UNKNOWN, _NOT_IN_BINARY)]:
-            return sure
-        if name in outline.names:
-            return [OPAQUE]
-        asked = [it for binding in outline.forwards for it in self._bound(module, path, binding)]
-        if any(self.step(it, name) for it in asked):
-            return [UNKNOWN]
-        is_doubted = outline.is_open or name in outline.perhaps or (outline.makes_modules and bool(module.folder))
-        return [UNKNOWN] if is_doubted and (outline.is_open or not starred) else starred
-
-    def _starred(self, star: str, name: str) -> list[Thing]:
-        module = None if star.partition(".")[0] in stdlib.ALWAYS else self.modules.find(star)
-        if module is None:
-            return [UNKNOWN]
-        outline: Outline | None = self.modules.outline(module, module.source) if module.source else None
-        if outline and not outline.is_open:
-            if outline.exported is not None and name not in outline.exported + list(outline.perhaps):
-                return []
-            if name.startswith("_") and not outline.has_all:
-                return []
-        return self.step(module, name)
-
-    def _bound(self, module: Module, path: str, binding: tuple[Any, ...]) -> list[Thing]:
-        kind, *fields = binding
-        if kind in (FUNCTION, CLASS):
-            return [Defined(module, path, Function(*fields) if kind == FUNCTION else Class(*fields))]
-        if kind == IMPORTED:
-            found = self.follow(self.module(fields[0]), fields[1])
-        else:
-            found = self._named(module, path, fields[0]) if kind == ALIAS else []
-        return [OPAQUE if it in (UNKNOWN, _NOT_IN_BINARY) else it for it in found] or [OPAQUE]
-
-    def _named(self, module: Module, path: str, dotted: Dotted) -> list[Thing]:
+    def resolve_name(self, file: ModuleFile, dotted: Dotted) -> list[Target]:
+        """What a name that is written in the file stands for. Never empty, since the file is taken to work."""
         if not dotted:
             return [UNKNOWN]
-        first, *rest = dotted
-        if first not in self.modules.outline(module, path).names and hasattr(builtins, first):
-            return self.follow([f"builtins.{first}"], tuple(rest))
-        found = self._once((path, first), lambda: self._in_file(module, path, first), [UNKNOWN])
-        return self.follow(found, tuple(rest)) or [UNKNOWN]
+        first, rest = dotted[0], dotted[1:]
+        if first not in self.modules.outline(file).names and hasattr(builtins, first):
+            return self.follow([StandardName(f"builtins.{first}")], rest)
+        targets = self._memo.answer((file.path, first), lambda: self._in_file(file, first), if_circular=[UNKNOWN])
+        return self.follow(targets, rest) or [UNKNOWN]
 
-    def _in_class(self, thing: Defined, name: str) -> list[Thing]:
-        form = thing.form
-        assert isinstance(form, Class)
-        own = [it for binding in form.names.get(name, ()) for it in self._bound(thing.module, thing.path, binding)]
-        if not self.is_plain(thing) or form.is_open or name.startswith("_"):
-            return [OPAQUE if own else UNKNOWN]
-        found: list[Thing] = []
-        for base in self.bases(thing):
-            found += self._inherited(base, name)
-        if own:
-            return [OPAQUE] if is_rewritten(self, thing) else own
-        is_in_binary = thing.path.endswith(".pyi")  # whose stubs may also leave out a base class
-        return found or [UNKNOWN] * (name in dir(type) or name == "register" or is_in_binary)
+    def resolve_bindings(self, file: ModuleFile, bindings: list[Binding]) -> list[Target]:
+        """What these bindings in the file lead to. A name that is bound exists, even if its value cannot be traced."""
+        targets: list[Target] = []
+        for binding in bindings:
+            for target in self._trace(file, binding) or [UNKNOWN]:
+                targets.append(OPAQUE if _is_doubtful(target) else target)
+        return targets
 
-    def _inherited(self, base: Thing, name: str) -> list[Thing]:
-        if isinstance(base, Defined) and isinstance(base.form, Class):
-            return [UNKNOWN] if "__init_subclass__" in base.form.names else self.step(base, name)
-        if base in _ENUMS:
-            return [UNKNOWN] * (name in ("name", "value", *dir(int), *dir(str)))
-        if isinstance(base, str) and base.startswith("builtins."):
-            return [UNKNOWN] * (name in dir(getattr(builtins, base[9:], None)) or name == "add_note")
+    def _trace(self, file: ModuleFile, binding: Binding) -> list[Target]:
+        if isinstance(binding, Function):
+            return [DefinedFunction(file, binding)]
+        if isinstance(binding, Class):
+            return [DefinedClass(file, binding)]
+        if isinstance(binding, Imported):
+            return self.follow(self.import_module(binding.module), binding.names)
+        if isinstance(binding, Alias):
+            return self.resolve_name(file, binding.dotted)
+        return [OPAQUE]
+
+    # Modules that are not on disk.
+
+    def _may_exist_without_a_file(self, name: str) -> bool:
+        parent_name, _, last_word = name.rpartition(".")
+        if not parent_name:
+            return True  # it may be found through a path or an import hook that we do not know
+        parent = self.modules.find(parent_name)
+        if parent is None:
+            return bool(self.import_module(parent_name))
+        if not parent.source or self._may_make_modules(parent):
+            return True
+        # The parent may give another module under this name, as `os` does with `os.path`.
+        return any(isinstance(target, Module) for target in self.attribute(parent, last_word))
+
+    def _may_make_modules(self, module: Module) -> bool:
+        """Whether it, or a package above it, adds to `sys.modules` or to the import system."""
+        outline = self.modules.source_outline(module)
+        if outline and outline.makes_modules:
+            return True
+        parent = self.modules.parent_of(module.name)
+        return parent is not None and self._may_make_modules(parent)
+
+    # A name in a module.
+
+    def _module_attribute(self, module: Module, name: str) -> list[Target]:
+        # When modules import each other with `*`, coming back to the first one adds nothing.
+        targets = self._memo.answer((module.name, name), lambda: self._in_module(module, name), if_circular=[])
+        submodule = self.modules.find(f"{module.name}.{name}")
+        if submodule:
+            return [*_without_doubtful(targets), submodule]
+        if not targets and _may_be_set_from_c(name):
+            return [UNKNOWN]
+        return targets
+
+    def _in_module(self, module: Module, name: str) -> list[Target]:
+        if module.source:
+            return self._in_source(ModuleFile(module, module.source), name)
+        if module.binary:
+            return self._in_extension(module, module.binary, name)
         return [UNKNOWN]
 
+    def _in_source(self, source: ModuleFile, name: str) -> list[Target]:
+        """The source decides. Its stub is only asked about a name that the source seems to lack."""
+        targets = self._in_file(source, name)
+        seems_missing = all(target is NOT_IN_BINARY for target in targets)
+        if not seems_missing or not source.module.stub:
+            return targets
+        if self._in_file(ModuleFile(source.module, source.module.stub), name):
+            return targets or [UNKNOWN]
+        return []
 
-def is_rewritten(lookup: Lookup, thing: Defined, depth: int = 0) -> bool:
-    """Whether something that a class inherits may replace the methods in its body."""
-    for base in lookup.bases(thing):
-        if isinstance(base, str) and not base.startswith("<"):
-            continue
-        if not isinstance(base, Defined) or not isinstance(base.form, Class) or depth > _DEEPEST // 4:
-            return True
-        if "__init_subclass__" in base.form.names or not lookup.is_plain(base) or is_rewritten(lookup, base, depth + 1):
-            return True
-    return False
+    def _in_extension(self, module: Module, binary: str, name: str) -> list[Target]:
+        """A name is missing from compiled code only if a stub and the binary both lack it. One alone may be wrong."""
+        if module.stub and (targets := self._in_file(ModuleFile(module, module.stub), name)):
+            return targets
+        if binary_may_spell(binary, name):
+            return [UNKNOWN]
+        if module.stub:
+            return []
+        return [NOT_IN_BINARY]  # the stub of a module that imports `*` from this one may still settle it
+
+    def _in_file(self, file: ModuleFile, name: str) -> list[Target]:
+        outline = self.modules.outline(file)
+        bound = self.resolve_bindings(file, outline.names[name])
+        starred: list[Target] = []
+        for module_name in outline.star_imports:
+            starred += self._through_star_import(module_name, name)
+        if targets := bound + _without_doubtful(starred):
+            return targets
+        if outline.is_open or self._is_forwarded(file, name):
+            return [UNKNOWN]
+        if starred:
+            return starred
+        may_be_a_made_module = outline.makes_modules and file.module.folder
+        if name in outline.possible_names or may_be_a_made_module:
+            return [UNKNOWN]
+        return []
+
+    def _is_forwarded(self, file: ModuleFile, name: str) -> bool:
+        """Whether the file's `__getattr__` asks another module, which may have the name."""
+        others = self.resolve_bindings(file, self.modules.outline(file).forwards_to)
+        return any(self.attribute(other, name) for other in others)
+
+    def _through_star_import(self, module_name: str, name: str) -> list[Target]:
+        """What `from module_name import *` gives under the name."""
+        if _is_standard(module_name):
+            return [UNKNOWN]
+        module = self.modules.find(module_name)
+        if module is None:
+            return [UNKNOWN]
+        outline = self.modules.source_outline(module)
+        if outline and _is_hidden_from_star_import(outline, name):
+            return []
+        return self.attribute(module, name)
+
+
+class _Memo:
+    """Remembers answers, and stops a question that leads back to itself or nests too deeply."""
+
+    def __init__(self) -> None:
+        self._answers: dict[Hashable, list[Target]] = {}
+        self._open_questions: list[Hashable] = []
+        self._times_cut_short = 0
+
+    def answer(
+        self, question: Hashable, work_out: Callable[[], list[Target]], if_circular: list[Target]
+    ) -> list[Target]:
+        if question in self._answers:
+            return self._answers[question]
+        if question in self._open_questions:
+            self._times_cut_short += 1
+            return if_circular
+        if len(self._open_questions) > _MOST_NESTED_QUESTIONS:
+            self._times_cut_short += 1
+            return [UNKNOWN]
+        cut_short_before = self._times_cut_short
+        self._open_questions.append(question)
+        try:
+            targets = work_out()
+        finally:
+            self._open_questions.pop()
+        # An answer from inside a circle lacks what the outer question has yet to find, so it must not be kept.
+        if self._times_cut_short == cut_short_before or not self._open_questions:
+            self._answers[question] = targets
+        return targets
+
+
+def _is_standard(module_name: str) -> bool:
+    return module_name.partition(".")[0] in stdlib.ALWAYS
+
+
+def _is_doubtful(target: Target) -> bool:
+    return target is UNKNOWN or target is NOT_IN_BINARY
+
+
+def _without_doubtful(targets: list[Target]) -> list[Target]:
+    return [target for target in targets if not _is_doubtful(target)]
+
+
+def _is_hidden_from_star_import(outline: Outline, name: str) -> bool:
+    if outline.is_open:
+        return False  # its code may add to `__all__` too
+    if outline.exported is not None and name not in outline.exported and name not in outline.possible_names:
+        return True
+    return name.startswith("_") and not outline.has_all
 
 
 def _may_be_set_from_c(name: str) -> bool:
     """By the interpreter, by Cython, or as an extension's capsule."""
-    return (name.startswith("__") and name != "__version__") or name.endswith(("CAPI", "C_API"))
-
-
-def _returns(decorator: Thing) -> str:
-    form = decorator.form if isinstance(decorator, Defined) else None
-    if isinstance(form, Class):
-        return next((Function(*it[1:]).returns for it in form.names.get("__call__", ()) if it[0] == FUNCTION), "")
-    return form.returns if form else ""
-
-
-def is_spelt_in(binary: str, name: str) -> bool:
-    """Stubs often leave names out. A binary that gives one nearly always holds its letters."""
-    import mmap
-
-    try:
-        with open(binary, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-            return len(content) > 200 * files.MB or content.find(name.encode()) >= 0
-    except (OSError, ValueError):
-        return True
+    is_special = name.startswith("__") and name != "__version__"
+    return is_special or name.endswith(("CAPI", "C_API"))

@@ -1,51 +1,221 @@
-"""What an outline of a module holds. It is plain data, so that it can be cached."""
+"""The typed model: what one file binds, how that is stored, and what a name may turn out to stand for."""
 
 from __future__ import annotations
+
+from enum import Enum
 
 from apiproof.support.struct import Struct
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Iterator
+    from typing import Any, Protocol
 
-    # A dotted name as the module itself would write it, or None for any other expression.
+    # A dotted name as the file itself writes it, in words. None stands for any other expression.
     Dotted = tuple[str, ...] | None
-    # A name's bindings. Each is one of the kinds below, followed by its fields.
-    Names = dict[str, list[tuple[Any, ...]]]
+    Encoded = tuple[Any, ...]
 
-VALUE = "value"
-IMPORTED = "imported"  # the module, and the names in it
-ALIAS = "alias"  # a Dotted
-FUNCTION = "function"  # a Function
-CLASS = "class"  # a Class
-SAME, CHANGED = "same", "changed"
+
+# What one file binds. A binding is one statement's way of giving a name its value.
+
+
+class Value:
+    """A binding to anything that is not followed further."""
+
+
+class Imported(Struct):
+    module: str
+    names: tuple[str, ...]  # none for `import module`, and one for `from module import name`
+
+
+class Alias(Struct):
+    """`name = other.name`"""
+
+    dotted: Dotted
+
+
+class DecoratorEffect(Enum):
+    """What a function gives back when it is used as a decorator, or called to make one."""
+
+    SAME_OBJECT = "same"  # at most with a new label, such as `__doc__`
+    CHANGED_OBJECT = "changed"  # the same object, which it may have changed
+    UNKNOWN = "unknown"
 
 
 class Function(Struct):
     keywords: tuple[str, ...]
-    takes_any: bool
-    shown: str  # its parameters, less annotations and defaults
+    takes_any_keyword: bool
+    parameters: str  # as shown in a message, without annotations and defaults
     decorators: tuple[Dotted, ...]
-    returns: str  # as a decorator, or a maker of one: the SAME object, the same one CHANGED, or neither
+    as_decorator: DecoratorEffect
 
 
 class Class(Struct):
-    names: Names
+    names: Namespace
     bases: tuple[Dotted, ...]
     decorators: tuple[Dotted, ...]
-    metaclass: tuple[Dotted, ...]  # one or none
-    annotated: tuple[str, ...]  # the fields, if it is a dataclass
+    metaclasses: tuple[Dotted, ...]  # none, or what `metaclass=` or `**options` names
+    annotated: tuple[str, ...]  # its fields, if it is a dataclass or a named tuple
     is_open: bool  # code may give it names that its body does not
 
 
 class Outline(Struct):
-    names: Names
-    stars: list[str]
+    """The names that one file binds, on any path through it."""
+
+    names: Namespace
+    star_imports: list[str]
     exported: list[str] | None  # `__all__`, if it is a literal
     has_all: bool
-    perhaps: set[str]  # named for type checkers, in `__all__` or by `__getattr__`
+    possible_names: set[str]  # only named for type checkers, in `__all__` or by `__getattr__`
     is_open: bool  # code may give it names that are not listed here
-    makes_modules: bool  # or submodules that are no files
-    helpers: tuple[str, ...] = ()  # the first words of what it calls, or decorates with, as it loads
-    fills_others: bool = False
-    forwards: tuple[tuple[Any, ...], ...] = ()  # the bindings of what its `__getattr__` asks
+    makes_modules: bool  # code may give it submodules that are not files
+    helpers: tuple[str, ...]  # the first words of what it calls, or decorates with, as it loads
+    fills_callers: bool  # its functions may write into the modules that call them
+    forwards_to: list[Binding]  # what its `__getattr__` passes every name on to
+
+
+# How that is stored. The cache takes plain data only.
+
+
+class Namespace:
+    """Each name's bindings. They are held encoded, since a hook asks for a few of a module's hundreds of names."""
+
+    def __init__(self, encoded: dict[str, list[Encoded]]) -> None:
+        self.encoded = encoded
+        self._decoded: dict[str, list[Binding]] = {}
+
+    @classmethod
+    def of(cls, bindings_by_name: dict[str, list[Binding]]) -> Namespace:
+        return cls({name: _encode_bindings(bindings) for name, bindings in bindings_by_name.items()})
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.encoded
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.encoded)
+
+    def __getitem__(self, name: str) -> list[Binding]:
+        """Empty for a name that is not bound."""
+        if name not in self._decoded:
+            self._decoded[name] = _decode_bindings(self.encoded.get(name, []))
+        return self._decoded[name]
+
+
+def encode_outline(outline: Outline) -> dict[str, Any]:
+    return {**outline.fields(), "names": outline.names.encoded, "forwards_to": _encode_bindings(outline.forwards_to)}
+
+
+def decode_outline(encoded: dict[str, Any]) -> Outline:
+    decoded = {"names": Namespace(encoded["names"]), "forwards_to": _decode_bindings(encoded["forwards_to"])}
+    return Outline(**{**encoded, **decoded})
+
+
+def _encode_bindings(bindings: list[Binding]) -> list[Encoded]:
+    return [_encode_binding(binding) for binding in bindings]
+
+
+def _decode_bindings(encoded: list[Encoded]) -> list[Binding]:
+    return [_decode_binding(*binding) for binding in encoded]
+
+
+def _encode_binding(binding: Binding) -> Encoded:
+    """Its kind, and then its fields in order."""
+    if isinstance(binding, Imported):
+        return ("imported", *binding.values())
+    if isinstance(binding, Alias):
+        return ("alias", *binding.values())
+    if isinstance(binding, Function):
+        *plain_fields, as_decorator = binding.values()
+        return ("function", *plain_fields, as_decorator.value)
+    if isinstance(binding, Class):
+        names, *plain_fields = binding.values()
+        return ("class", names.encoded, *plain_fields)
+    return ("value",)
+
+
+def _decode_binding(kind: str, *fields: Any) -> Binding:
+    if kind == "imported":
+        return Imported(*fields)
+    if kind == "alias":
+        return Alias(*fields)
+    if kind == "function":
+        keywords, takes_any_keyword, parameters, decorators, as_decorator = fields
+        return Function(keywords, takes_any_keyword, parameters, decorators, DecoratorEffect(as_decorator))
+    if kind == "class":
+        names, *plain_fields = fields
+        return Class(Namespace(names), *plain_fields)
+    return Value()
+
+
+# What a name may stand for once imports and aliases have been followed: a target.
+
+
+class Module(Struct):
+    """A module on disk. All but its name are paths."""
+
+    name: str
+    source: str | None = None
+    stub: str | None = None
+    binary: str | None = None
+    folder: str | None = None  # of its submodules
+
+    @property
+    def has_code(self) -> bool:
+        return bool(self.source or self.binary)
+
+    @property
+    def has_files(self) -> bool:
+        """False for a namespace package, to which any distribution may add."""
+        return bool(self.source or self.binary or self.stub)
+
+
+class ModuleFile(Struct):
+    """A module's source or its stub."""
+
+    module: Module
+    path: str
+
+    @property
+    def is_stub(self) -> bool:
+        return self.path.endswith(".pyi")
+
+
+class DefinedFunction(Struct):
+    file: ModuleFile
+    definition: Function
+
+
+class DefinedClass(Struct):
+    file: ModuleFile
+    definition: Class
+
+
+class StandardName(Struct):
+    """Something in the standard library, which is not read."""
+
+    dotted: str
+
+
+class Unresolved(Enum):
+    OPAQUE = "it is there, and nothing more is known"
+    UNKNOWN = "it may be there"
+    NOT_IN_BINARY = "it may be there, though the binary that would give it never spells it"
+
+
+if TYPE_CHECKING:
+    Binding = Value | Imported | Alias | Function | Class
+    Target = Module | DefinedFunction | DefinedClass | StandardName | Unresolved
+
+    class Resolver(Protocol):
+        """What the rules for classes need of `lookup.Lookup`, which in turn calls them."""
+
+        def attribute(self, owner: Target, name: str) -> list[Target]: ...
+
+        def resolve_name(self, file: ModuleFile, dotted: Dotted) -> list[Target]: ...
+
+        def resolve_bindings(self, file: ModuleFile, bindings: list[Binding]) -> list[Target]: ...
+
+
+def is_certain(target: Target) -> bool:
+    """Whether it was seen to exist."""
+    return target is Unresolved.OPAQUE or isinstance(target, Module | DefinedFunction | DefinedClass)

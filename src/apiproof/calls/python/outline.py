@@ -1,202 +1,281 @@
-"""The names that a module's source binds, on any path through it."""
+"""Outlines a module: the names that its source binds, on any path through it."""
 
 from __future__ import annotations
 
 import ast
 import warnings
+from collections import deque
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from apiproof.calls.python import dynamics
-from apiproof.calls.python.model import ALIAS, CHANGED, CLASS, FUNCTION, IMPORTED, SAME, VALUE, Class, Function, Outline
-from apiproof.calls.python.syntax import FUNCTIONS, dotted, in_scope, strings
+from apiproof.calls.python.dynamics import dynamics_of
+from apiproof.calls.python.functions import outline_function
+from apiproof.calls.python.model import Alias, Class, Function, Imported, Namespace, Outline, Value
+from apiproof.calls.python.module_getattr import Forwards, ServesNames, understand_getattr
+from apiproof.calls.python.syntax import (
+    AnyFunction,
+    ParsedModule,
+    callee,
+    dotted,
+    literal_strings,
+    nodes_in_scope,
+    variable_name,
+)
 from apiproof.source.python.imports import needs_type_checking
 
 if TYPE_CHECKING:
-    from apiproof.calls.python.model import Names
+    from apiproof.calls.python.model import Binding
 
-UNREADABLE = Outline({}, [], None, False, set(), True, True)
-_LABELS = ("__module__", "__name__", "__qualname__", "__doc__", "_module", "_doc")
-_LOOKS = (("isinstance",), ("hasattr",), ("getattr",), ("callable",))
+    Bindings = dict[str, list[Binding]]
+
+_UNREADABLE = Outline(
+    names=Namespace({}),
+    star_imports=[],
+    exported=None,
+    has_all=False,
+    possible_names=set(),
+    is_open=True,
+    makes_modules=True,
+    helpers=(),
+    fills_callers=False,
+    forwards_to=[],
+)
 
 
 def outline(source: bytes, module: str, is_package: bool) -> Outline:
     try:
         with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
+            warnings.simplefilter("ignore")  # such as for invalid escapes, which are the package's own business
             tree = ast.parse(source)
-        return _Module(tree, source, module, is_package).outline()
+        return _Outliner(ParsedModule(module, source, tree), is_package).outline()
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return UNREADABLE
+        return _UNREADABLE
 
 
-class _Module:
-    def __init__(self, tree: ast.Module, source: bytes, module: str, is_package: bool) -> None:
-        self._tree = tree
-        self._package = module if is_package else module.rpartition(".")[0]
-        self._stars: list[str] = []
-        self._tricks = dynamics.tricks(tree, source, module)
+class _Outliner:
+    def __init__(self, module: ParsedModule, is_package: bool) -> None:
+        self._module = module
+        self._package = module.name if is_package else module.name.rpartition(".")[0]
+        self._dynamics = dynamics_of(module)
+        self._star_imports: list[str] = []
 
     def outline(self) -> Outline:
-        names: Names = {}
-        typed: Names = {}
-        self._block(self._tree.body, names, typed, is_sure=True)
-        for name in self._tricks.names:
-            names.setdefault(name, []).append((VALUE,))
-        listed = self._tricks.literal("__all__")
-        classes = (it for it in self._tree.body if isinstance(it, ast.ClassDef) and self._tricks.exports_enums)
-        typed.update((name, []) for each in classes for statement in each.body for name in _stored(statement))
-        perhaps = {*typed, *self._tricks.served, *self._tricks.all_mentions}
-        is_open = self._tricks.is_open or ("__getattr__" in names and not self._tricks.has_closed_getattr)
-        found = Outline(names, self._stars, listed, "__all__" in names, perhaps, is_open, self._tricks.makes_modules)
-        called = [it.value for it in self._tree.body if isinstance(it, ast.Expr) and isinstance(it.value, ast.Call)]
-        called += [each for it in self._tree.body for each in getattr(it, "decorator_list", ())]
-        helpers = {words[0] for words in map(_decorator, called) if words}
-        found = found.replace(helpers=tuple(sorted(helpers)), fills_others=self._tricks.fills_others)
-        if self._tricks.forwarder:
-            function, other = self._tricks.forwarder
-            local: Names = {}
-            self._block(function.body, local, local, is_sure=False)
-            return found.replace(forwards=tuple(local.get(other) or names.get(other) or [(VALUE,)]))
-        return found
+        names: Bindings = {}
+        type_checking_names: Bindings = {}
+        self._bind_block(self._module.tree.body, names, type_checking_names, apply_deletes=True)
+        for name in self._dynamics.bound_names:
+            _bind(names, name, Value())
 
-    def _block(self, block: list[ast.stmt], names: Names, typed: Names, *, is_sure: bool) -> None:
+        possible_names = {*type_checking_names, *self._dynamics.names_for_all}
+        if self._dynamics.exports_enum_members:
+            possible_names.update(_class_variables(self._module.tree))
+
+        module_getattr = understand_getattr(self._module)
+        forwards_to = []
+        if isinstance(module_getattr, ServesNames):
+            possible_names.update(module_getattr.names)
+        elif isinstance(module_getattr, Forwards):
+            forwards_to = self._forwarding_targets(module_getattr, names)
+
+        return Outline(
+            names=Namespace.of(names),
+            star_imports=self._star_imports,
+            exported=self._module.constant_strings("__all__"),
+            has_all="__all__" in names,
+            possible_names=possible_names,
+            is_open=self._dynamics.is_open or ("__getattr__" in names and module_getattr is None),
+            makes_modules=self._dynamics.makes_modules,
+            helpers=_helpers(self._module.tree),
+            fills_callers=self._dynamics.fills_callers,
+            forwards_to=forwards_to,
+        )
+
+    def _forwarding_targets(self, forwards: Forwards, module_names: Bindings) -> list[Binding]:
+        local_names: Bindings = {}
+        self._bind_block(forwards.function.body, local_names, local_names)
+        return local_names.get(forwards.variable) or module_names.get(forwards.variable) or [Value()]
+
+    def _bind_block(
+        self, block: list[ast.stmt], names: Bindings, type_checking_names: Bindings, *, apply_deletes: bool = False
+    ) -> None:
+        """Adds the bindings of every branch. A `del` counts only in a block that is sure to run."""
         for statement in block:
             if isinstance(statement, ast.If) and needs_type_checking(statement.test):
-                self._block(statement.body, typed, typed, is_sure=False)
-                self._block(statement.orelse, names, typed, is_sure=False)
+                self._bind_block(statement.body, type_checking_names, type_checking_names)
+                self._bind_block(statement.orelse, names, type_checking_names)
             elif isinstance(statement, ast.Delete):
-                for target in statement.targets if is_sure else ():
-                    names.pop(getattr(target, "id", ""), None)
+                if apply_deletes:
+                    for target in statement.targets:
+                        names.pop(variable_name(target), None)
+            elif isinstance(statement, AnyFunction):
+                _bind(names, statement.name, outline_function(statement))
+            elif isinstance(statement, ast.ClassDef):
+                _bind(names, statement.name, self._outline_class(statement))
+            elif isinstance(statement, ast.Import):
+                _bind_import(statement, names)
+            elif isinstance(statement, ast.ImportFrom):
+                self._bind_from_import(statement, names)
             else:
-                for name, binding in self._bindings(statement):
-                    bound = names.setdefault(name, [])
-                    while bound and _is_overload(bound[-1]) and binding[0] == FUNCTION and not _is_overload(binding):
-                        bound.pop()  # this is the one that runs
-                    bound.append(binding)
-                if not isinstance(statement, (*FUNCTIONS, ast.ClassDef)):
-                    self._block(list(_inner(statement)), names, typed, is_sure=False)
+                _bind_variables(statement, names)
+                self._bind_block(list(_nested_statements(statement)), names, type_checking_names)
 
-    def _bindings(self, statement: ast.stmt) -> Iterator[tuple[str, tuple[Any, ...]]]:
-        if isinstance(statement, ast.Import):
-            for alias in statement.names:
-                top = alias.name.partition(".")[0]
-                yield alias.asname or top, (IMPORTED, alias.name if alias.asname else top, ())
-        elif isinstance(statement, ast.ImportFrom):
-            above = self._package.rsplit(".", statement.level - 1)[:1] if statement.level else []
-            module = ".".join([*above, *filter(None, [statement.module])])
-            self._stars += [module for alias in statement.names if alias.name == "*"]
-            yield from ((it.asname or it.name, (IMPORTED, module, (it.name,))) for it in statement.names)
-        elif isinstance(statement, FUNCTIONS):
-            yield statement.name, (FUNCTION, *_function(statement).values())
-        elif isinstance(statement, ast.ClassDef):
-            yield statement.name, (CLASS, *self._class(statement).values())
-        elif isinstance(statement, ast.Assign) and all(isinstance(it, ast.Name) for it in statement.targets):
-            other = dotted(statement.value)
-            yield from ((name, (ALIAS, other) if other else (VALUE,)) for name in _stored(statement))
-        else:
-            yield from ((name, (VALUE,)) for name in _stored(statement))
+    def _bind_from_import(self, statement: ast.ImportFrom, names: Bindings) -> None:
+        parts = []
+        if statement.level:  # one dot is this package, and each further dot goes up one
+            parts.append(self._package.rsplit(".", statement.level - 1)[0])
+        if statement.module:
+            parts.append(statement.module)
+        module = ".".join(parts)
+        for alias in statement.names:
+            if alias.name == "*":
+                self._star_imports.append(module)
+            _bind(names, alias.asname or alias.name, Imported(module, (alias.name,)))
 
-    def _class(self, node: ast.ClassDef) -> Class:
-        names: Names = {}
-        typed: Names = {}
-        self._block(node.body, names, typed, is_sure=False)
-        slots = [strings(it.value) for it in node.body if isinstance(it, ast.Assign) and "__slots__" in _stored(it)]
-        added = [
-            *typed,
-            *self._tricks.patched.get(node.name, ()),
-            *(name for it in slots for name in it or ()),
-        ]
-        # A method that is defined only under a condition may be the inherited one.
-        added += [
-            it.name
-            for each in node.body
-            if isinstance(each, ast.If | ast.Try)
-            for it in in_scope(each)
-            if isinstance(it, FUNCTIONS)
-        ]
-        # An alias in a class's body is resolved in that body, which is not followed.
-        names = {name: [(VALUE,) if it[0] == ALIAS else it for it in found] for name, found in names.items()}
-        for name in added:
-            names.setdefault(name, []).append((VALUE,))
-        annotated = (
-            (it.target for it in in_scope(node) if isinstance(it, ast.AnnAssign))
-            if node.decorator_list or node.bases
-            else ()
-        )
+    def _outline_class(self, cls: ast.ClassDef) -> Class:
+        slots = _slots(cls)
+        members = self._class_members(cls)
+        for slot_names in slots:
+            for name in slot_names or []:
+                _bind(members, name, Value())
+        has_unknown_slots = None in slots or len(slots) != len(members.get("__slots__", []))
+        metaclasses = [keyword.value for keyword in cls.keywords if keyword.arg in ("metaclass", None)]
         return Class(
-            names,
-            tuple(dotted(base.value if isinstance(base, ast.Subscript) else base) for base in node.bases),
-            tuple(map(_decorator, node.decorator_list)),
-            tuple(dotted(word.value) for word in node.keywords if word.arg in ("metaclass", None)),
-            tuple(target.id for target in annotated if isinstance(target, ast.Name)),
-            self._tricks.opens(node.name) or None in slots or len(slots) != len(names.get("__slots__", ())),
+            names=Namespace.of(members),
+            bases=tuple(dotted(_without_type_arguments(base)) for base in cls.bases),
+            decorators=tuple(callee(decorator) for decorator in cls.decorator_list),
+            metaclasses=tuple(dotted(metaclass) for metaclass in metaclasses),
+            annotated=_possible_fields(cls),
+            is_open=self._dynamics.is_class_open(cls.name) or has_unknown_slots,
         )
 
+    def _class_members(self, cls: ast.ClassDef) -> Bindings:
+        members: Bindings = {}
+        type_checking_names: Bindings = {}
+        self._bind_block(cls.body, members, type_checking_names)
+        # Lookup resolves an alias in the module, but here it may mean another member.
+        for name, bindings in members.items():
+            members[name] = [Value() if isinstance(binding, Alias) else binding for binding in bindings]
+        patched = self._dynamics.patched_members.get(cls.name, [])
+        for name in [*type_checking_names, *patched, *_conditional_methods(cls)]:
+            _bind(members, name, Value())
+        return members
 
-def _is_overload(binding: tuple[Any, ...]) -> bool:
-    return binding[0] == FUNCTION and any(it and it[-1] == "overload" for it in Function(*binding[1:]).decorators)
+
+def _bind(names: Bindings, name: str, binding: Binding) -> None:
+    bindings = names.setdefault(name, [])
+    if isinstance(binding, Function) and not _is_overload(binding):
+        while bindings and _is_overload(bindings[-1]):
+            bindings.pop()  # the implementation replaces its overloads
+    bindings.append(binding)
 
 
-def _inner(statement: ast.AST) -> Iterator[ast.stmt]:
+def _is_overload(binding: Binding) -> bool:
+    if not isinstance(binding, Function):
+        return False
+    return any(decorator and decorator[-1] == "overload" for decorator in binding.decorators)
+
+
+def _bind_import(statement: ast.Import, names: Bindings) -> None:
+    for alias in statement.names:
+        if alias.asname:
+            _bind(names, alias.asname, Imported(alias.name, ()))
+        else:
+            top_package = alias.name.partition(".")[0]
+            _bind(names, top_package, Imported(top_package, ()))
+
+
+def _bind_variables(statement: ast.stmt, names: Bindings) -> None:
+    binding = _alias_in(statement) or Value()
+    for name in _stored_variables(statement):
+        _bind(names, name, binding)
+
+
+def _alias_in(statement: ast.stmt) -> Alias | None:
+    if not isinstance(statement, ast.Assign):
+        return None
+    other_name = dotted(statement.value)
+    if other_name and all(isinstance(target, ast.Name) for target in statement.targets):
+        return Alias(other_name)
+    return None
+
+
+def _stored_variables(statement: ast.stmt) -> list[str]:
+    """The variables that the statement itself assigns, without those of the statements nested in it."""
+    names = []
+    nodes = deque(node for node in ast.iter_child_nodes(statement) if not isinstance(node, ast.excepthandler))
+    while nodes:
+        node = nodes.popleft()
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            names.append(node.id)
+        elif isinstance(node, ast.MatchAs | ast.MatchStar) and node.name:
+            names.append(node.name)
+        if _may_hold_a_target(node):
+            nodes.extend(ast.iter_child_nodes(node))
+    return names
+
+
+def _may_hold_a_target(node: ast.AST) -> bool:
+    """Literals are left out, since they can be very large. So is what has variables of its own."""
+    if isinstance(node, ast.Dict | ast.Set | ast.comprehension | ast.Lambda | ast.stmt):
+        return False
+    return not isinstance(getattr(node, "ctx", None), ast.Load)
+
+
+def _nested_statements(statement: ast.AST) -> Iterator[ast.stmt]:
     for child in ast.iter_child_nodes(statement):
         if isinstance(child, ast.stmt):
             yield child
         elif isinstance(child, ast.excepthandler | ast.match_case):
-            yield from _inner(child)
+            yield from _nested_statements(child)
 
 
-def _stored(statement: ast.stmt) -> list[str]:
-    """The names that the statement itself binds. A large literal on the right is not walked."""
-    nodes = [it for it in ast.iter_child_nodes(statement) if not isinstance(it, ast.stmt | ast.excepthandler)]
-    found = []
-    for node in nodes:
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            found.append(node.id)
-        elif isinstance(node, ast.MatchAs | ast.MatchStar) and node.name:
-            found.append(node.name)
-        if not isinstance(node, ast.Dict | ast.Set | ast.comprehension | ast.stmt | ast.Lambda):
-            nodes += ast.iter_child_nodes(node) if not isinstance(getattr(node, "ctx", None), ast.Load) else ()
-    return found
+def _helpers(tree: ast.Module) -> tuple[str, ...]:
+    """The first word of each function that the module calls for its effect, or decorates with."""
+    expressions: list[ast.expr] = []
+    for statement in tree.body:
+        if isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Call):
+            expressions.append(statement.value)
+        elif isinstance(statement, AnyFunction | ast.ClassDef):
+            expressions += statement.decorator_list
+    functions = [callee(expression) for expression in expressions]
+    return tuple(sorted({words[0] for words in functions if words}))
 
 
-def _decorator(node: ast.expr) -> tuple[str, ...] | None:
-    return dotted(node.func if isinstance(node, ast.Call) else node)
+def _class_variables(tree: ast.Module) -> list[str]:
+    """Those of all top-level classes, which include the members of the module's enums."""
+    names = []
+    for cls in tree.body:
+        if isinstance(cls, ast.ClassDef):
+            for statement in cls.body:
+                names += _stored_variables(statement)
+    return names
 
 
-def _function(node: ast.FunctionDef | ast.AsyncFunctionDef) -> Function:
-    arguments = node.args
-    first, named, last = (
-        [it.arg for it in each] for each in (arguments.posonlyargs, arguments.args, arguments.kwonlyargs)
-    )
-    star = [f"*{arguments.vararg.arg}"] if arguments.vararg else ["*"] * bool(last)
-    shown = [*first, *["/"] * bool(first), *named, *star, *last]
-    shown = shown[1:] if shown[:1] in (["self"], ["cls"]) else shown
-    decorators = tuple(map(_decorator, node.decorator_list))
-    shown_text = ", ".join(shown[1:] if shown[:1] == ["/"] else shown)
-    takes_any = bool(arguments.kwarg or (arguments.vararg and not (first or named or last)))  # or is a stand-in
-    return Function((*named, *last), takes_any, shown_text, decorators, _returns(node))
+def _slots(cls: ast.ClassDef) -> list[list[str] | None]:
+    """The names in each plain assignment to `__slots__`, or None where they are computed."""
+    slots = []
+    for statement in cls.body:
+        if isinstance(statement, ast.Assign) and "__slots__" in _stored_variables(statement):
+            slots.append(literal_strings(statement.value))
+    return slots
 
 
-def _returned(statement: ast.AST) -> ast.expr | None:
-    value = statement.value if isinstance(statement, ast.Return) else None
-    is_cast = isinstance(value, ast.Call) and (dotted(value.func) or ("",))[-1] == "cast" and len(value.args) == 2
-    return value.args[1] if is_cast and isinstance(value, ast.Call) else value
+def _conditional_methods(cls: ast.ClassDef) -> list[str]:
+    """Methods under an `if` or a `try`. At run time the class may have an inherited one in their place."""
+    names = []
+    for statement in cls.body:
+        if isinstance(statement, ast.If | ast.Try):
+            names += [node.name for node in nodes_in_scope(statement) if isinstance(node, AnyFunction)]
+    return names
 
 
-def _returns(node: ast.FunctionDef | ast.AsyncFunctionDef) -> str:
-    """Whether it returns its argument, or a function that does."""
-    name = getattr(_returned(node.body[-1]), "id", None)
-    inner = next((it for it in node.body if isinstance(it, FUNCTIONS) and it.name == name), None)
-    if not inner and name not in [it.arg for it in node.args.args if it.arg != "self"][:1]:
-        return ""
-    nodes = list(in_scope(node))
-    uses = [it for it in ast.walk(node) if isinstance(it, ast.Name) and it.id == name]
-    returned = [_returned(it) for it in nodes if isinstance(it, ast.Return)]
-    if any(it not in uses for it in returned) or any(isinstance(it.ctx, ast.Store) for it in uses):
-        return ""
-    if inner:
-        return "" if inner.decorator_list else _returns(inner)
-    labelled = [it.value for it in nodes if isinstance(it, ast.Attribute) and it.attr.startswith(_LABELS)]
-    looked_at = [it.args[0] for it in nodes if isinstance(it, ast.Call) and it.args and dotted(it.func) in _LOOKS]
-    return SAME if all(it in [*returned, *labelled, *looked_at] for it in uses) else CHANGED
+def _possible_fields(cls: ast.ClassDef) -> tuple[str, ...]:
+    """Its annotated names. Without a decorator or a base, it is neither a dataclass nor a named tuple."""
+    if not cls.decorator_list and not cls.bases:
+        return ()
+    targets = [node.target for node in nodes_in_scope(cls) if isinstance(node, ast.AnnAssign)]
+    return tuple(target.id for target in targets if isinstance(target, ast.Name))
+
+
+def _without_type_arguments(base: ast.expr) -> ast.expr:
+    return base.value if isinstance(base, ast.Subscript) else base

@@ -1,80 +1,125 @@
-"""Looks through a package for a name that seems to be missing: does other code supply it, or has it moved?"""
+"""Searches a whole package's text for a name that seems to be missing: does other code supply it, or has it moved?"""
 
 from __future__ import annotations
 
 import os
 import re
-import time
+from collections import deque
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import astuple, dataclass
 
-from apiproof.calls.python.lookup import is_spelt_in
-from apiproof.calls.python.modules import Module, Modules
+from apiproof.calls import quirks
+from apiproof.calls.python.model import Module
+from apiproof.calls.python.modules import Modules, binary_may_spell
+from apiproof.support.budget import UNLIMITED, Budget
 from apiproof.support.cache import Inputs, cached
-from apiproof.support.struct import Struct
 
 _MOST_FILES = 3000
 _MOST_HOMES = 20
-_SECONDS = 0.12  # in a hook; a package that is too large for that is judged on the part that was reached
+_SECONDS_IN_A_HOOK = 0.12  # a package that is too large for that is judged on the part that was reached
 _NOT_THE_LIBRARY = ("__pycache__", "tests", "test", "_vendor", "vendor")
 
 
-class Found(Struct):
-    is_patched: bool  # code sets it on some object
-    has_import_hook: bool
-    binaries: list[str]  # that spell it
-    homes: list[str]  # the modules that may have one so named
-    note: str  # what the package itself advises
+@dataclass(frozen=True)
+class Traces:
+    """What a package's files say about one name."""
+
+    is_patched: bool = False  # code sets it on some object, or may set anything on the package
+    has_import_hook: bool = False
+    binaries: tuple[str, ...] = ()  # those that spell it
+    homes: tuple[str, ...] = ()  # the modules that may have something of that name
+    replacement_note: str = ""  # what the package itself advises
+
+    def joined(self, other: Traces) -> Traces:
+        return Traces(
+            is_patched=self.is_patched or other.is_patched,
+            has_import_hook=self.has_import_hook or other.has_import_hook,
+            binaries=self.binaries + other.binaries,
+            homes=self.homes + other.homes,
+            replacement_note=self.replacement_note or other.replacement_note,
+        )
 
 
-def search(modules: Modules, top: Module, name: str) -> Found:
-    key = f"{top.folder or top.source}\0{name}\0{modules.budget.is_limited}"
-    return Found(*cached("name-search", key, lambda inputs: _search(inputs, modules, top, name)))
+def search(modules: Modules, package: Module, name: str) -> Traces:
+    # A hook may stop early, so its answer is kept apart from a command's.
+    key = f"{package.folder or package.source}\0{name}\0{modules.budget.is_limited}"
+    return Traces(*cached("name-search", key, lambda inputs: astuple(_Search(package, name).run(inputs, modules))))
 
 
-def _search(inputs: Inputs, modules: Modules, top: Module, name: str) -> tuple[Any, ...]:
-    word = re.escape(name).encode()
-    patch = re.compile(rb"""(?<!\bself)\.%s *(?::[^=\n]+)?=(?!=)|setattr\([^,()]+, *['"]%s['"]""" % (word, word))
-    definition = re.compile(rb"(?m)^(?:(?:async def|def|class) %s\b|%s *[:=])" % (word, word))
-    imported = re.compile(rb"(?m)^from (\w[\w.]*) import (?:\w+, )*%s\b" % word)
-    note = re.compile(rb"""['"]%s['"]:\s*"(Use [^"\n]{1,100} instead\.)\"""" % word)
-    handed_on = re.compile(rb"""[(,] *sys\.modules\[['"]%s['"]\]""" % re.escape(top.name).encode())
-    is_patched = has_hook = False
-    binaries, homes, notes = [], [], []
-    end = time.monotonic() + _SECONDS
-    for number, (module, path) in enumerate(_files(top, inputs)):
-        if number > _MOST_FILES or (modules.budget.is_limited and time.monotonic() > end):
-            break
-        inputs.watch(path)
-        if not path.endswith(".py"):
-            binaries += [path] * is_spelt_in(path, f"{name}\0")
-            continue
-        source = modules.text(path)
-        has_hook |= _is_near(module) and b"sys.meta_path." in source
-        is_patched |= _is_near(module) and bool(handed_on.search(source))
-        if name.encode() in source:
-            is_patched |= bool(patch.search(source))
-            homes += [module] * bool(definition.search(source)) + [it.decode() for it in imported.findall(source)]
-            notes += note.findall(source)
-        homes += [module.rpartition(".")[0]] * module.endswith(f".{name}")
-    advice = b"".join(notes[:1]).decode(errors="replace")
-    return Found(is_patched, has_hook, binaries, list(dict.fromkeys(homes))[:_MOST_HOMES], advice).values()
+class _Search:
+    def __init__(self, package: Module, name: str) -> None:
+        self._package = package
+        self._name = name
+        word = re.escape(name).encode()
+        # `x.name = …` on anything but `self`, or `setattr(x, "name", …)`
+        self._patch = re.compile(
+            rb"""(?<!\bself)\.%s *(?::[^=\n]+)?=(?!=)|setattr\([^,()]+, *['"]%s['"]""" % (word, word)
+        )
+        self._definition = re.compile(rb"(?m)^(?:(?:async def|def|class) %s\b|%s *[:=])" % (word, word))
+        self._import = re.compile(rb"(?m)^from (\w[\w.]*) import (?:\w+, )*%s\b" % word)
+        self._note = re.compile(quirks.REPLACEMENT_NOTE_PATTERN % word)
+        self._package_as_argument = re.compile(
+            rb"""[(,] *sys\.modules\[['"]%s['"]\]""" % re.escape(package.name).encode()
+        )
+        self._is_patched = False
+        self._has_import_hook = False
+        self._binaries: list[str] = []
+        self._homes: list[str] = []
+        self._notes: list[bytes] = []
+
+    def run(self, inputs: Inputs, modules: Modules) -> Traces:
+        # This time is not taken from the reader's, since a search that is cut short makes a denial more likely.
+        budget = Budget(_SECONDS_IN_A_HOOK) if modules.budget.is_limited else UNLIMITED
+        for files_read, (module_name, path) in enumerate(_files_in(self._package, inputs)):
+            if files_read > _MOST_FILES or not budget.remaining():
+                break
+            inputs.watch(path)
+            if path.endswith(".py"):
+                self._search_source(module_name, modules.read(path))
+            elif binary_may_spell(path, f"{self._name}\0"):
+                self._binaries.append(path)
+        homes = tuple(dict.fromkeys(self._homes))[:_MOST_HOMES]
+        note = self._notes[0].decode(errors="replace") if self._notes else ""
+        return Traces(self._is_patched, self._has_import_hook, tuple(self._binaries), homes, note)
+
+    def _search_source(self, module_name: str, source: bytes) -> None:
+        if _may_set_up_the_package(module_name):
+            if b"sys.meta_path." in source:
+                self._has_import_hook = True
+            if self._package_as_argument.search(source):
+                self._is_patched = True
+        if self._name.encode() in source:
+            if self._patch.search(source):
+                self._is_patched = True
+            if self._definition.search(source):
+                self._homes.append(module_name)
+            self._homes += [origin.decode() for origin in self._import.findall(source)]
+            self._notes += self._note.findall(source)
+        if module_name.endswith(f".{self._name}"):
+            self._homes.append(module_name.rpartition(".")[0])
 
 
-def _is_near(module: str) -> bool:
-    """A private helper of the top package. A vendored six has a hook too, for its own names."""
-    return module.count(".") == 1 and "._" in module and "six" not in module
+def _may_set_up_the_package(module_name: str) -> bool:
+    """Whether it is a private module right below the top package."""
+    if any(name in module_name for name in quirks.HARMLESS_IMPORT_HOOKS):
+        return False
+    return module_name.count(".") == 1 and "._" in module_name
 
 
-def _files(top: Module, inputs: Inputs) -> Iterator[tuple[str, str]]:
-    """The shallowest first."""
-    folders = [(top.name, top.folder)] if top.folder else []
-    if not folders and top.source:
-        yield top.name, top.source
-    for module, folder in folders:
-        for file in inputs.names(folder):
-            path = f"{folder}/{file}"
-            if file.endswith((".py", ".so")):
-                yield module if file == "__init__.py" else f"{module}.{file.partition('.')[0]}", path
-            elif file.isidentifier() and file not in _NOT_THE_LIBRARY and not os.path.islink(path):
-                folders.append((f"{module}.{file}", path))
+def _files_in(package: Module, inputs: Inputs) -> Iterator[tuple[str, str]]:
+    """The module name and path of each source file and binary, the shallowest first."""
+    if not package.folder:
+        if package.source:
+            yield package.name, package.source
+        return
+    folders = deque([(package.name, package.folder)])
+    while folders:
+        package_name, folder = folders.popleft()
+        for name in inputs.names(folder):
+            path = f"{folder}/{name}"
+            if name == "__init__.py":
+                yield package_name, path
+            elif name.endswith((".py", ".so")):
+                yield f"{package_name}.{name.partition('.')[0]}", path
+            elif name.isidentifier() and name not in _NOT_THE_LIBRARY and not os.path.islink(path):
+                folders.append((f"{package_name}.{name}", path))

@@ -1,67 +1,132 @@
-"""The keywords that a function or a class can be called with."""
+"""Whether a function or a class can be called with a keyword."""
 
 from __future__ import annotations
 
-from apiproof.calls.python.lookup import DATACLASS, Defined, Lookup, is_rewritten
-from apiproof.calls.python.model import FUNCTION, Class, Function
-from apiproof.calls.python.modules import Module
+from apiproof.calls.python import definitions
+from apiproof.calls.python.model import DecoratorEffect, DefinedClass, DefinedFunction, Function, Module, StandardName
+from apiproof.calls.python.modules import binary_may_spell
+from apiproof.calls.verdict import PRESENT, UNKNOWN, FaultKind, Verdict, spelling_advice
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from apiproof.calls.python.lookup import Thing
+    from apiproof.calls.python.model import Resolver, Target
+    from apiproof.source.reference import Reference
 
 
-class _Any(Exception):
-    """It may take any keyword."""
+class _UnknownSignature(Exception):
+    """The call may take any keyword."""
 
 
-def signatures(things: list[Thing], lookup: Lookup) -> list[Function] | None:
-    """Those that a call may meet, overloads and branches included. None if there is no telling."""
+def keyword_verdict(resolver: Resolver, use: Reference, callees: list[Target]) -> Verdict:
+    """The keyword is missing only if no overload and no branch of any callee takes it."""
+    signatures: list[Function] = []
     try:
-        return [found for thing in things if not isinstance(thing, Module) for found in _of(thing, lookup)] or None
-    except _Any:
-        return None
+        for callee in callees:
+            signatures += _signatures(resolver, callee)
+    except _UnknownSignature:
+        return UNKNOWN
+    if not signatures or "__" in use.keyword:  # a class mangles such names
+        return UNKNOWN
+    if any(use.keyword in signature.keywords for signature in signatures):
+        return PRESENT
+    if any(_stub_may_omit(callee, use.keyword) for callee in callees):
+        return UNKNOWN
+    description = f"{use.dotted}() takes no keyword {use.keyword}"
+    return Verdict.missing(FaultKind.NO_KEYWORD, use.keyword, description, _advice(use.keyword, signatures))
 
 
-def _of(thing: Thing, lookup: Lookup) -> list[Function]:
-    if not isinstance(thing, Defined) or not lookup.is_plain(thing):
-        raise _Any
-    if isinstance(thing.form, Function):
-        if thing.form.takes_any:
-            raise _Any
-        return [thing.form]
-    if is_rewritten(lookup, thing):
-        raise _Any
-    makers = _method(thing, "__new__", lookup)
-    return _method(thing, "__init__", lookup, strict=not makers) + makers
+def _stub_may_omit(callee: Target, keyword: str) -> bool:
+    if not isinstance(callee, DefinedFunction | DefinedClass) or not callee.file.is_stub:
+        return False
+    binary = callee.file.module.binary
+    return binary is None or binary_may_spell(binary, keyword)
 
 
-def _method(thing: Defined, name: str, lookup: Lookup, strict: bool = False) -> list[Function]:
-    """With several bases, those of all of them. `strict` is whether one in the standard library may have it."""
-    form = thing.form
-    assert isinstance(form, Class)
-    bases = lookup.bases(thing)
-    if name in form.names:
-        if any(binding[0] != FUNCTION for binding in form.names[name]):
-            raise _Any
-        own = (Defined(thing.module, thing.path, Function(*binding[1:])) for binding in form.names[name])
-        return [found for each in own for found in _of(each, lookup)]
-    if name == "__init__" and (_is_dataclass(thing, lookup) or bases == ["typing.NamedTuple"]):
-        fields = tuple(dict.fromkeys(_fields(thing, lookup)))
-        inherited = [it for base in bases if isinstance(base, Defined) for it in _method(base, name, lookup)]
-        return [Function(fields, False, ", ".join(fields), (), ""), *inherited]  # it may say init=False
-    if (form.is_open and name == "__init__") or any(
-        isinstance(base, str) and (strict or base.startswith("enum.")) for base in bases
-    ):
-        raise _Any
-    return [it for base in bases if isinstance(base, Defined) for it in _method(base, name, lookup, strict)]
+def _advice(keyword: str, signatures: list[Function]) -> str:
+    accepted: set[str] = set()
+    for signature in signatures:
+        accepted.update(signature.keywords)
+    spelling = spelling_advice(keyword, accepted - {"self", "cls"})
+    longest = max((signature.parameters for signature in signatures), key=len)
+    return f"{spelling} It takes ({longest})".strip()
 
 
-def _is_dataclass(thing: Defined, lookup: Lookup) -> bool:
-    return any(DATACLASS in lookup.named(thing, decorator) for decorator in thing.form.decorators)
+def _signatures(resolver: Resolver, callee: Target) -> list[Function]:
+    if isinstance(callee, Module):
+        return []  # a submodule that has the same name as the function in it
+    if isinstance(callee, DefinedClass):
+        return _constructors(resolver, callee)
+    if not isinstance(callee, DefinedFunction):
+        raise _UnknownSignature
+    if callee.definition.takes_any_keyword or not definitions.is_plain_function(resolver, callee):
+        raise _UnknownSignature
+    return [callee.definition]
 
 
-def _fields(thing: Thing, lookup: Lookup) -> list[str]:
-    if not isinstance(thing, Defined) or not isinstance(thing.form, Class):
-        return []
-    return [*(field for base in lookup.bases(thing) for field in _fields(base, lookup)), *thing.form.annotated]
+def _constructors(resolver: Resolver, cls: DefinedClass) -> list[Function]:
+    if not definitions.is_plain_class(resolver, cls) or definitions.may_be_changed_by_a_base(resolver, cls):
+        raise _UnknownSignature
+    # The standard library's constructors are not read. A `__new__` that we can read gets every keyword too, so it
+    # bounds them all. Without one, an `__init__` from the standard library may take anything.
+    new = _methods(resolver, cls, "__new__", ignore_standard_bases=True)
+    init = _methods(resolver, cls, "__init__", ignore_standard_bases=bool(new))
+    return init + new
+
+
+def _methods(resolver: Resolver, cls: DefinedClass, name: str, *, ignore_standard_bases: bool) -> list[Function]:
+    """The class's own method of that name, or else those of all its bases."""
+    if name in cls.definition.names:
+        return _own_methods(resolver, cls, name)
+    bases = definitions.bases_of(resolver, cls)
+    if name == "__init__":
+        if _is_dataclass(resolver, cls) or bases == [StandardName("typing.NamedTuple")]:
+            # A dataclass that says `init=False` keeps the inherited one.
+            return [_generated_init(resolver, cls), *_inherited(resolver, bases, name, ignore_standard_bases=True)]
+        if cls.definition.is_open:
+            raise _UnknownSignature
+    for base in bases:
+        is_enum = definitions.standard_name(base).startswith("enum.")  # its metaclass takes the call
+        if is_enum or not (isinstance(base, DefinedClass) or ignore_standard_bases):
+            raise _UnknownSignature
+    return _inherited(resolver, bases, name, ignore_standard_bases=ignore_standard_bases)
+
+
+def _own_methods(resolver: Resolver, cls: DefinedClass, name: str) -> list[Function]:
+    methods = []
+    for binding in cls.definition.names[name]:
+        if not isinstance(binding, Function):
+            raise _UnknownSignature
+        methods += _signatures(resolver, DefinedFunction(cls.file, binding))
+    return methods
+
+
+def _inherited(resolver: Resolver, bases: list[Target], name: str, *, ignore_standard_bases: bool) -> list[Function]:
+    methods = []
+    for base in bases:
+        if isinstance(base, DefinedClass):
+            methods += _methods(resolver, base, name, ignore_standard_bases=ignore_standard_bases)
+    return methods
+
+
+def _is_dataclass(resolver: Resolver, cls: DefinedClass) -> bool:
+    decorators = definitions.resolve_names(resolver, cls.file, cls.definition.decorators)
+    return StandardName(definitions.DATACLASS) in decorators
+
+
+def _generated_init(resolver: Resolver, cls: DefinedClass) -> Function:
+    fields = tuple(dict.fromkeys(_fields(resolver, cls)))
+    return Function(
+        keywords=fields,
+        takes_any_keyword=False,
+        parameters=", ".join(fields),
+        decorators=(),
+        as_decorator=DecoratorEffect.UNKNOWN,
+    )
+
+
+def _fields(resolver: Resolver, cls: DefinedClass) -> list[str]:
+    fields = []
+    for base in definitions.bases_of(resolver, cls):
+        if isinstance(base, DefinedClass):
+            fields += _fields(resolver, base)
+    return [*fields, *cls.definition.annotated]
