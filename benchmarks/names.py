@@ -13,14 +13,15 @@ import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 
 from measure import CHECKOUT, ENV, virtualenv
 
 sys.path.insert(0, str(CHECKOUT / "src"))
 os.environ["APIPROOF_HOME"] = ENV["APIPROOF_HOME"]
 
-from apiproof.calls.python.modules import Modules
-from apiproof.calls.python.reader import Names
+from apiproof.calls.python.reader import PythonReader
+from apiproof.calls.verdict import Answer
 from apiproof.source.reference import Reference
 from apiproof.support.budget import UNLIMITED
 
@@ -86,39 +87,81 @@ LEAST_CAUGHT = 0.9
 BEHIND_GETATTR = ["pydantic"]  # its modules answer through `__getattr__`, so only a proof can tell
 KINDS = ("names", "members", "keywords")
 ORACLE = str(Path(__file__).with_name("names_oracle.py"))
+MOST_FALSE_ALARMS_SHOWN = 20
 
 
-def ask(venv: Path, question: object) -> list:
-    done = subprocess.run(
-        [venv / "bin/python", "-I", ORACLE], input=json.dumps(question), text=True, capture_output=True
-    )
-    return json.loads(done.stdout or sys.exit(done.stderr))
+class Use(NamedTuple):
+    """A module, a name in it or a keyword of that name, as the oracle lists them."""
+
+    module: str
+    names: tuple[str, ...]
+    keyword: str
+    is_public: bool = True
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        return (self.module, *self.names)
+
+    @property
+    def kind(self) -> str:
+        if self.keyword:
+            return "keywords"
+        return "members" if len(self.names) > 1 else "names"
+
+    @property
+    def owner(self) -> tuple[str, ...]:
+        return self.path if self.keyword else self.path[:-1]
 
 
-def is_missing(names: Names, row: list) -> bool:
-    return names.verdict(Reference(1, row[0], tuple(row[1]), row[2])).answer == "missing"
+def ask_oracle(venv: Path, question: object) -> list:
+    command = [venv / "bin/python", "-I", ORACLE]
+    done = subprocess.run(command, input=json.dumps(question), text=True, capture_output=True)
+    if not done.stdout:
+        sys.exit(done.stderr)
+    return json.loads(done.stdout)
 
 
-def compare(top: str, *releases: str) -> Counter[str]:
-    old, new = (virtualenv(f"names-{release}", *release.split(",")) for release in releases)
+class Release:
+    """One release of a package, with both its interpreter's view and apiproof's."""
+
+    def __init__(self, package: str, specs: str) -> None:
+        self.venv = virtualenv(f"names-{specs}", *specs.split(","))
+        rows = ask_oracle(self.venv, package)
+        self.uses = [Use(module, tuple(names), keyword, is_public) for module, names, keyword, is_public in rows]
+        self._reader = PythonReader(str(self.venv), [], UNLIMITED)
+
+    def is_called_missing(self, use: Use) -> bool:
+        return self._reader.verdict(Reference(1, use.module, use.names, use.keyword)).answer is Answer.MISSING
+
+
+def compare(package: str, old_specs: str, new_specs: str) -> Counter[str]:
+    old, new = Release(package, old_specs), Release(package, new_specs)
+    kept, removed = [], []
+    for use, exists in zip(old.uses, ask_oracle(new.venv, old.uses), strict=True):
+        if exists:
+            kept.append(use)
+        elif exists is False and use.is_public:
+            removed.append(use)
+    kept_paths = {use.path for use in kept if not use.keyword}
+    to_catch = [use for use in removed if use.kind == "names" or use.owner in kept_paths]
+    return count_false_alarms(old, old.uses) + count_false_alarms(new, new.uses + kept) + count_caught(new, to_catch)
+
+
+def count_false_alarms(release: Release, existing: list[Use]) -> Counter[str]:
+    false_alarms = [use for use in existing if release.is_called_missing(use)]
+    for use in false_alarms[:MOST_FALSE_ALARMS_SHOWN]:
+        print("false:", release.venv.name, [use.module, list(use.names), use.keyword], file=sys.stderr)
+    return Counter(existing=len(existing), false=len(false_alarms))
+
+
+def count_caught(release: Release, removed: list[Use]) -> Counter[str]:
     counts: Counter[str] = Counter()
-    listed = {venv: ask(venv, top) for venv in (old, new)}
-    ours = {venv: Names(Modules(str(venv), [], UNLIMITED)) for venv in (old, new)}
-    there = ask(new, listed[old])
-    kept = [row for row, answer in zip(listed[old], there, strict=True) if answer]
-    for venv, rows in ((old, listed[old]), (new, listed[new] + kept)):
-        false = [row for row in rows if is_missing(ours[venv], row)]
-        counts.update(existing=len(rows), false=len(false))
-        for row in false[:20]:
-            print("false:", venv.name, row[:3], file=sys.stderr)
-    owners = {(row[0], *row[1]) for row in kept if not row[2]}
-    for row in (row for row, answer in zip(listed[old], there, strict=True) if answer is False and row[3]):
-        kind = "keywords" if row[2] else "members" if row[1][1:] else "names"
-        if kind == "names" or (row[0], *(row[1] if row[2] else row[1][:-1])) in owners:
-            caught = is_missing(ours[new], row)
-            counts.update({kind: 1, f"{kind} caught": caught})
-            if not caught and "--verbose" in sys.argv:
-                print(f"missed {kind}:", row[:3], file=sys.stderr)
+    for use in removed:
+        counts[use.kind] += 1
+        if release.is_called_missing(use):
+            counts[f"{use.kind} caught"] += 1
+        elif "--verbose" in sys.argv:
+            print(f"missed {use.kind}:", [use.module, list(use.names), use.keyword], file=sys.stderr)
     return counts
 
 
@@ -129,18 +172,24 @@ def show(name: str, counts: Counter[str]) -> None:
 
 def main() -> int:
     """Arguments other than --verbose and --held-out are pairs of your own: `top old==1 new==2`."""
-    given = [argument for argument in sys.argv[1:] if not argument.startswith("--")]
-    pairs = HELD_OUT if "--held-out" in sys.argv else PAIRS
+    given_pairs = [argument for argument in sys.argv[1:] if not argument.startswith("--")]
+    default_pairs = HELD_OUT if "--held-out" in sys.argv else PAIRS
     print(f"{'':16}" + "".join(f"{kind:^16}" for kind in KINDS) + "   false alarms")
     total: Counter[str] = Counter()
-    apart: Counter[str] = Counter()
-    for top, *releases in map(str.split, given or pairs.strip().splitlines()):
-        show(top, counts := compare(top, *releases))
-        (apart if top in BEHIND_GETATTR else total).update(counts)
-    show("total", total + apart)
-    show("less " + ", ".join(BEHIND_GETATTR), total)
-    print(", ".join(f"{kind} {total[f'{kind} caught'] / max(total[kind], 1):.1%}" for kind in KINDS))
-    return int((total + apart)["false"] > 0 or total["names caught"] < LEAST_CAUGHT * total["names"])
+    readable: Counter[str] = Counter()
+    for pair in given_pairs or default_pairs.strip().splitlines():
+        package, old_specs, new_specs = pair.split()
+        counts = compare(package, old_specs, new_specs)
+        show(package, counts)
+        total.update(counts)
+        if package not in BEHIND_GETATTR:
+            readable.update(counts)
+    show("total", total)
+    show("less " + ", ".join(BEHIND_GETATTR), readable)
+    print(", ".join(f"{kind} {readable[f'{kind} caught'] / max(readable[kind], 1):.1%}" for kind in KINDS))
+    if total["false"] or readable["names caught"] < LEAST_CAUGHT * readable["names"]:
+        return 1
+    return 0
 
 
 if __name__ == "__main__":

@@ -1,4 +1,8 @@
-"""Runs in an environment under test, and prints what its interpreter finds in a package. Python 3.8 and later."""
+"""Runs in an environment under test, and prints what its interpreter finds in a package. Python 3.8 and later.
+
+Given a package's name on standard input, it lists rows of [module, names, keyword, whether it is public]. Given such
+rows, it says of each whether it exists. Importing or touching anything may raise anything, even SystemExit.
+"""
 
 import importlib
 import inspect
@@ -7,24 +11,41 @@ import pkgutil
 import sys
 import types
 import warnings
+from collections import deque
 
-CALLED = (type, types.FunctionType, types.MethodType, types.BuiltinFunctionType)
+CALLABLE_TYPES = (type, types.FunctionType, types.MethodType, types.BuiltinFunctionType)
 NOT_THE_LIBRARY = {"tests", "test", "conftest", "setup", "distutils", "f2py", "examples", "testing"}
 
 
-def modules(top):
-    found = [importlib.import_module(top)]
-    for module in found:
-        for info in pkgutil.iter_modules(vars(module).get("__path__", [])):
-            if not info.name.startswith("_") and info.name not in NOT_THE_LIBRARY:
-                try:
-                    found.append(importlib.import_module(f"{module.__name__}.{info.name}"))
-                except BaseException:
-                    continue
-    return [module for module in dict.fromkeys(found) if module.__name__.partition(".")[0] == top]
+def is_really(value, kinds):
+    """Unlike isinstance, this does not ask a lazy proxy for its `__class__`, which would run its code."""
+    return issubclass(type(value), kinds)
 
 
-def get(owner, name):
+def public_modules(package):
+    modules = {}  # as an ordered set, since one module may be importable under several names
+    waiting = deque([importlib.import_module(package)])
+    while waiting:
+        module = waiting.popleft()
+        modules[module] = None
+        waiting.extend(public_submodules(module))
+    return [module for module in modules if module.__name__.partition(".")[0] == package]
+
+
+def public_submodules(module):
+    submodules = []
+    for info in pkgutil.iter_modules(vars(module).get("__path__", [])):
+        if info.name.startswith("_") or info.name in NOT_THE_LIBRARY:
+            continue
+        try:
+            submodules.append(importlib.import_module(f"{module.__name__}.{info.name}"))
+        except BaseException:
+            continue
+    return submodules
+
+
+def get_attribute(owner, name):
+    """Whether it exists, or None if the interpreter cannot tell; and its value."""
     try:
         return True, getattr(owner, name)
     except (AttributeError, ImportError):
@@ -33,66 +54,96 @@ def get(owner, name):
         return None, None
 
 
-def parameters(thing):
+def parameters_of(value):
     try:
-        return list(inspect.signature(thing, follow_wrapped=False).parameters.values())
+        return list(inspect.signature(value, follow_wrapped=False).parameters.values())
     except BaseException:
         return None
 
 
-def listing(top):
-    """[module, names, keyword, whether it is public]. Public: in `__all__`, or with none, not another package's."""
+def belongs_to(package, value):
+    if is_really(value, types.ModuleType):
+        home = value.__name__
+    else:
+        _, home = get_attribute(value, "__module__")
+    return str(home or package).partition(".")[0] == package
 
-    def is_own(value):
-        home = value.__name__ if issubclass(type(value), type(sys)) else get(value, "__module__")[1] or top
-        return str(home).partition(".")[0] == top
 
-    def below(module, names, value, is_public):
-        yield [module, names, "", is_public]
-        if issubclass(type(value), CALLED):
-            named = (it for it in parameters(value) or () if it.kind in (it.POSITIONAL_OR_KEYWORD, it.KEYWORD_ONLY))
-            yield from ([module, names, it.name, is_public and it.name != "self"] for it in named)
-
-    for module in modules(top):
+def rows_of_package(package):
+    for module in public_modules(package):
         yield [module.__name__, [], "", True]
-        exported = vars(module).get("__all__")
-        for name in sorted({*dir(module), *map(str, exported or ())}):
-            exists, value = get(module, name)
-            if exists and name.isidentifier():
-                is_public = name[0] != "_" and (name in exported if exported else is_own(value))
-                yield from below(module.__name__, [name], value, is_public)
-                if (
-                    issubclass(type(value), type)
-                    and is_own(value)
-                    and (is_public or value.__module__ == module.__name__)
-                ):
-                    for member in dir(value):
-                        has, inner = get(value, member)
-                        if has and not member.startswith("__"):
-                            yield from below(module.__name__, [name, member], inner, is_public and member[0] != "_")
+        yield from rows_of_module(package, module)
 
 
-def exists(module, names, keyword):
+def rows_of_module(package, module):
+    """A name is public if it is in `__all__`, or, with no `__all__`, if it is not another package's."""
+    exported = vars(module).get("__all__")
+    for name in sorted({*dir(module), *map(str, exported or ())}):
+        exists, value = get_attribute(module, name)
+        if not exists or not name.isidentifier():
+            continue
+        if name.startswith("_"):
+            is_public = False
+        elif exported:
+            is_public = name in exported
+        else:
+            is_public = belongs_to(package, value)
+        yield from rows_of_value(module.__name__, [name], value, is_public)
+        is_own_class = is_really(value, type) and belongs_to(package, value)
+        if is_own_class and (is_public or value.__module__ == module.__name__):
+            yield from rows_of_members(module.__name__, name, value, is_public)
+
+
+def rows_of_members(module_name, class_name, cls, is_public):
+    for name in dir(cls):
+        exists, value = get_attribute(cls, name)
+        if exists and not name.startswith("__"):
+            yield from rows_of_value(module_name, [class_name, name], value, is_public and not name.startswith("_"))
+
+
+def rows_of_value(module_name, names, value, is_public):
+    yield [module_name, names, "", is_public]
+    if not is_really(value, CALLABLE_TYPES):
+        return
+    for parameter in parameters_of(value) or ():
+        if parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY):
+            yield [module_name, names, parameter.name, is_public and parameter.name != "self"]
+
+
+def use_exists(module_name, names, keyword):
     """None if the interpreter cannot tell."""
     try:
-        value = importlib.import_module(module)
+        value = importlib.import_module(module_name)
     except ModuleNotFoundError as error:
-        return False if f"{module}.".startswith(f"{error.name}.") else None
+        is_itself_missing = f"{module_name}.".startswith(f"{error.name}.")
+        return False if is_itself_missing else None
     except BaseException:
         return None
-    for place, name in enumerate(names):
-        has, value = get(value, name)
-        if not has:
-            return has if place or has is None else exists(f"{module}.{name}", names[1:], keyword)
-    found = parameters(value) if keyword else []
-    if found is None or any(it.kind == it.VAR_KEYWORD for it in found):
+    for position, name in enumerate(names):
+        exists, value = get_attribute(value, name)
+        if exists is False and position == 0:  # it may be a submodule that is not imported yet
+            return use_exists(f"{module_name}.{name}", names[1:], keyword)
+        if not exists:
+            return exists
+    return takes_keyword(value, keyword) if keyword else True
+
+
+def takes_keyword(value, keyword):
+    parameters = parameters_of(value)
+    if parameters is None or any(parameter.kind == parameter.VAR_KEYWORD for parameter in parameters):
         return None
-    return not keyword or any(it.name == keyword and it.kind != it.POSITIONAL_ONLY for it in found)
+    return any(parameter.name == keyword and parameter.kind != parameter.POSITIONAL_ONLY for parameter in parameters)
+
+
+def main():
+    warnings.simplefilter("ignore")
+    question = json.load(sys.stdin)
+    output, sys.stdout = sys.stdout, sys.stderr  # a package may print as it is imported
+    if isinstance(question, str):
+        json.dump(list(rows_of_package(question)), output)
+    else:
+        json.dump([use_exists(module_name, names, keyword) for module_name, names, keyword, *_ in question], output)
 
 
 if __name__ == "__main__":
-    warnings.simplefilter("ignore")
-    question = json.load(sys.stdin)
-    result, sys.stdout = sys.stdout, sys.stderr
-    answer = list(listing(question)) if isinstance(question, str) else [exists(*each[:3]) for each in question]
-    json.dump(answer, result)
+    main()

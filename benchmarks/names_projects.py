@@ -8,16 +8,20 @@ from __future__ import annotations
 import os
 import sys
 from collections import Counter
+from typing import NamedTuple
 
 from measure import sdist, virtualenv
-from names import ask
+from names import ask_oracle
 
-from apiproof.gate import calls as names
-from apiproof.gate import judge
+from apiproof.calls.verdict import Fault
+from apiproof.gate.calls import ProjectCalls
+from apiproof.gate.judge import packages_in
 from apiproof.packages.scan import codes
 from apiproof.project.project import Project
 from apiproof.source.change import Change
 from apiproof.source.code import PYPI, Code
+from apiproof.source.reference import Reference
+from apiproof.support.budget import UNLIMITED
 
 PROJECTS = """
 fastapi[all]==0.115.12 pytest sqlmodel dirty-equals inline-snapshot flask pyjwt passlib
@@ -33,26 +37,42 @@ httpx[http2,cli,socks,brotli,zstd]==0.28.1 pytest trio trustme uvicorn chardet
 """
 
 
-def check(spec: str, *more: str) -> Counter[str]:
-    bare = spec.partition("[")[0].partition("=")[0] + "==" + spec.rpartition("=")[2]
-    venv = virtualenv(f"project-{bare}", spec, *more)
+class Alarm(NamedTuple):
+    file: str
+    use: Reference
+    fault: Fault
+
+
+def check(spec: str, *other_specs: str) -> Counter[str]:
+    name, _, version = spec.partition("==")
+    release = f"{name.partition('[')[0]}=={version}"  # without extras
+    venv = virtualenv(f"project-{release}", spec, *other_specs)
     os.environ["VIRTUAL_ENV"] = str(venv)
-    project = Project(str(sdist(bare)))
-    counts: Counter[str] = Counter()
-    found = []
-    for path, code in codes(project, [], lambda *_: None):
-        if code.ecosystem == PYPI:
-            packages = judge.packages_in(path, code, project, None)
-            for reference, _, verdict in names.verdicts(Change(path, Code("python"), code), packages, project, False):
-                counts[verdict.answer] += 1
-                if verdict.answer == "missing" and verdict.depth > reference.settled:
-                    found.append((project.relative(path), reference, verdict))
-    answers = ask(venv, [[it.module, it.names, it.keyword] for _, it, _ in found])
-    for (file, reference, verdict), exists in zip(found, answers, strict=True):
-        counts["true" if exists is False else "false"] += 1
-        print(f"  {'true' if exists is False else 'FALSE'}: {file}:{reference.line} {verdict.fault}", file=sys.stderr)
-    show(bare, counts)
+    counts, alarms = scan(Project(str(sdist(release))))
+    questions = [[alarm.use.module, alarm.use.names, alarm.use.keyword] for alarm in alarms]
+    for alarm, exists in zip(alarms, ask_oracle(venv, questions), strict=True):
+        outcome = "true" if exists is False else "FALSE"
+        counts[outcome.lower()] += 1
+        print(f"  {outcome}: {alarm.file}:{alarm.use.line} {alarm.fault.description}", file=sys.stderr)
+    show(release, counts)
     return counts
+
+
+def scan(project: Project) -> tuple[Counter[str], list[Alarm]]:
+    """How often each answer is given in the project's Python files, and the uses that are called missing."""
+    counts: Counter[str] = Counter()
+    alarms = []
+    calls = ProjectCalls(project)
+    for path, code in codes(project, [], lambda *_: None):
+        if code.ecosystem != PYPI:
+            continue
+        packages = packages_in(path, code, project, UNLIMITED)
+        for checked in calls.check(Change(path, Code("python"), code), packages, UNLIMITED):
+            counts[checked.verdict.answer.value] += 1
+            fault = checked.verdict.fault
+            if fault and fault.is_caused_by(checked.use):
+                alarms.append(Alarm(project.relative(path), checked.use, fault))
+    return counts, alarms
 
 
 def show(name: str, counts: Counter[str]) -> None:
@@ -62,9 +82,11 @@ def show(name: str, counts: Counter[str]) -> None:
 
 def main() -> int:
     print(f"{'':22}{'uses':>8}{'unknown':>9}{'true':>7}{'false':>7}")
-    total = sum((check(*line.split()) for line in sys.argv[1:] or PROJECTS.strip().splitlines()), Counter())
+    total: Counter[str] = Counter()
+    for line in sys.argv[1:] or PROJECTS.strip().splitlines():
+        total.update(check(*line.split()))
     show("total", total)
-    return int(total["false"] > 0)
+    return 1 if total["false"] else 0
 
 
 if __name__ == "__main__":
