@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from apiproof.gate import calls as names
+from apiproof.calls import check
 from apiproof.gate.judge import judge
 from apiproof.project.project import Project
 from apiproof.source.change import change_between
@@ -36,13 +36,13 @@ def test_real_removals_and_silence_before_them(box):
     box.use_python(*BEFORE)
     assert missing(box) == []
     box.use_python(*AFTER)
-    found = dict(missing(box))
-    assert found[1] == '"jinja2" 3.1.6: jinja2 has no Markup. Markup is in markupsafe.'
-    assert found[3] == '"packaging" 22.0: packaging.version has no LegacyVersion. Near: Version.'
-    assert found[5].startswith(
+    message_by_line = dict(missing(box))
+    assert message_by_line[1] == '"jinja2" 3.1.6: jinja2 has no Markup. Markup is in markupsafe.'
+    assert message_by_line[3] == '"packaging" 22.0: packaging.version has no LegacyVersion. Near: Version.'
+    assert message_by_line[5].startswith(
         '"httpx" 0.28.1: httpx.Client() takes no keyword proxies. Near: proxy. It takes (*, auth'
     )
-    assert found[7].endswith("numpy has no float_. Use `np.float64` instead.")
+    assert message_by_line[7].endswith("numpy has no float_. Use `np.float64` instead.")
 
 
 def test_it_warns_and_denies_also_for_a_proven_package(box):
@@ -51,11 +51,15 @@ def test_it_warns_and_denies_also_for_a_proven_package(box):
     box.add({"a.py": PROXIES})
     missing(box)  # so that the hook's half second is not what is tested
     first, again = box.write("b.py", PROXIES), box.write("b.py", PROXIES)
-    assert (first.decision, "takes no keyword proxies" in first.context, again.silent) == (None, True, True)
+    assert first.decision is None
+    assert "takes no keyword proxies" in first.context
+    assert again.silent
     assert first.notice.startswith("[apiproof] b.py uses what the installed version does not have")
     box.configure("block")
     reply = box.write("b.py", PROXIES)
-    assert (reply.decision, "(line 2)" in reply.reason, "apiproof: ignore" in reply.reason) == ("deny", True, True)
+    assert reply.decision == "deny"
+    assert "(line 2)" in reply.reason
+    assert "apiproof: ignore" in reply.reason
     assert box.edit("a.py", "import httpx\n", "import httpx\nhttpx.get\n").decision is None
     assert box.edit("a.py", "httpx.Client(", "client = httpx.Client(").decision is None
     assert box.edit("a.py", "import httpx\n", "import httpx\nhttpx.gett\n").decision == "deny"
@@ -67,9 +71,13 @@ def test_it_warns_and_denies_also_for_a_proven_package(box):
 def test_out_of_time_is_unknown(box, mocker):
     box.use_python(*PACKAGES)
     change = change_between(str(box.root / "a.py"), [], PROXIES, 1000)
-    mocker.patch.object(names, "SECONDS", -1)
-    assert [it.code for it in judge(change, Project(str(box.root)), Budget(10)).findings] == ["missing"]
-    assert [it.code for it in judge(change, Project(str(box.root)), UNLIMITED).findings] == ["missing", "no-such-name"]
+    mocker.patch.object(check, "READING_SECONDS", -1)
+
+    def codes(budget):
+        return [finding.code for finding in judge(change, Project(str(box.root)), budget).findings]
+
+    assert codes(Budget(10)) == ["missing"]
+    assert codes(UNLIMITED) == ["missing", "no-such-name"]
 
 
 def test_an_editable_installs_change_is_noticed_and_none_of_it_runs(box):
@@ -80,10 +88,10 @@ def test_an_editable_installs_change_is_noticed_and_none_of_it_runs(box):
         {f"{SITE}/kit.pth": f"{source}/src\n", f"{SITE}/kit-1.0.dist-info/direct_url.json": {"url": source.as_uri()}}
     )
     box.add({"a.py": "from kit import new\n"})
-    for text, found in (("open('ran', 'w')\n", 1), ("new = 1\n", 0)):
+    for text, expected_count in (("open('ran', 'w')\n", 1), ("new = 1\n", 0)):
         (source / "src/kit/__init__.py").write_text(text)
         time.sleep(0.05)
-        assert len(missing(box)) == found
+        assert len(missing(box)) == expected_count
     assert not (box.root / "ran").exists()
 
 
@@ -102,7 +110,9 @@ def test_what_a_proof_saw_missing_on_this_version(box, body):
 
     [(line, message)] = missing(box, "a.py")
 
-    assert (line, "pydantic has no BaseSettings" in message, "pydantic-settings" in message) == (2, True, True)
+    assert line == 2
+    assert "pydantic has no BaseSettings" in message
+    assert "pydantic-settings" in message
     box.use_python("pydantic==2.11.5")
     assert missing(box, "a.py") == []
     box.use_python(*PACKAGES)
@@ -165,4 +175,5 @@ def test_an_invented_name_gets_a_near_match_and_no_command(box):
     )
     assert "install " not in context
     context = box.write("a.ts", "import 'date-fn'\nimport 'date-fns'\n").context
-    assert ("depends on date-fns" in context, "run `pnpm install` first" in context) == (True, True)
+    assert "depends on date-fns" in context
+    assert "run `pnpm install` first" in context

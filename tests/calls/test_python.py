@@ -1,19 +1,9 @@
 """Each line is really run, so that what is flagged fails and what is not is known to work, or to be a known miss."""
 
-import shutil
-import subprocess
-import sys
-from pathlib import Path
-
 import pytest
 
-from apiproof.gate.judge import judge
-from apiproof.project.project import Project
-from apiproof.source.change import change_between
-from apiproof.support.budget import UNLIMITED
 from tests.helpers.sandbox import SITE
 
-SAMPLES = Path(__file__).with_name("samples")
 WORKS = """
 kit.plain(1, second=1, third=1); kit.anything(x=1); kit.wrapped(extra=1); kit.twice(text=""); kit.speed(level=1)
 kit.starred; kit.helper(size=1); kit.tools.Hint; kit.foundations.unlisted; kit.left; kit.nothing
@@ -83,55 +73,40 @@ FAILS = {
 }
 
 
-@pytest.fixture
-def said(box):
-    box.pretend_installed("kit", "2.0")
-    shutil.copytree(SAMPLES / "kit", box.root / SITE / "kit")
-
-    def said(text):
-        change = change_between(str(box.root / "a.py"), [], text, len(text))
-        findings = judge(change, Project(str(box.root)), UNLIMITED).findings
-        return [it.message.removeprefix('"kit" 2.0: ') for it in findings if it.code == "no-such-name"]
-
-    return said
-
-
-def runs(text):
-    return subprocess.run([sys.executable, "-B", "-c", text], cwd=SAMPLES, capture_output=True).returncode == 0
-
-
 @pytest.mark.parametrize("line", WORKS.strip().splitlines())
-def test_what_works_is_left_alone(said, line):
+def test_what_works_is_left_alone(kit, line):
     text = "import kit\n" + line.replace("\\n", "\n")
-    assert (runs(text), said(text)) == (True, [])
+    assert kit.runs(text)
+    assert kit.faults(text) == []
 
 
 @pytest.mark.parametrize("line", FAILS)
-def test_what_is_missing_is_named(said, line):
+def test_what_is_missing_is_named(kit, line):
     text = f"import kit\n{line}"
-    assert (runs(text), said(text)) == (False, [FAILS[line]])
+    assert not kit.runs(text)
+    assert kit.faults(text) == [FAILS[line]]
 
 
-def test_a_binary_is_known_only_by_its_stubs_and_its_own_letters(box, said):
-    ours = f"{SITE}/kit/native"
-    box.add({f"{ours}.abi3.so": b"\0run\0hidden\0"})
+def test_a_binary_is_known_only_by_its_stubs_and_its_own_letters(box, kit):
+    native = f"{SITE}/kit/native"
+    box.add({f"{native}.abi3.so": b"\0run\0hidden\0"})
     uses = "from kit.native import run, hidden, nope\nrun(gone=1)"
-    assert said(uses) == []
-    box.add({f"{ours}.pyi": "def run(fast: bool) -> None: ...\n"})
-    assert said(uses) == ["kit.native has no nope.", "kit.native.run() takes no keyword gone. It takes (fast)"]
+    assert kit.faults(uses) == []
+    box.add({f"{native}.pyi": "def run(fast: bool) -> None: ...\n"})
+    assert kit.faults(uses) == ["kit.native has no nope.", "kit.native.run() takes no keyword gone. It takes (fast)"]
 
 
-def test_a_package_that_its_own_helper_fills(box, said):
+def test_a_package_that_its_own_helper_fills(box, kit):
     box.add({f"{SITE}/kit/_build.py": "import sys\nloader.exec_module(sys.modules['kit'])\n"})
-    assert said("from kit import curry") == []
+    assert kit.faults("from kit import curry") == []
 
 
-def test_a_name_that_c_code_puts_into_a_python_module(box, said):
+def test_a_name_that_c_code_puts_into_a_python_module(box, kit):
     box.add({f"{SITE}/kit/_core.so": b"\0kit.base\0Injected\0"})
-    assert said("from kit.base import Injected, Other") == ["kit.base has no Other."]
+    assert kit.faults("from kit.base import Injected, Other") == ["kit.base has no Other."]
 
 
 @pytest.mark.parametrize("source", ["def broken(", "from elsewhere import *", "\0", "(" * 500])
-def test_a_module_that_cannot_be_read_to_the_end_is_unknown(box, said, source):
+def test_a_module_that_cannot_be_read_to_the_end_is_unknown(box, kit, source):
     box.add({f"{SITE}/kit/odd.py": source})
-    assert said("from kit.odd import anything") == []
+    assert kit.faults("from kit.odd import anything") == []

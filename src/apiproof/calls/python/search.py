@@ -68,7 +68,7 @@ class _Search:
         self._notes: list[bytes] = []
 
     def run(self, inputs: Inputs, modules: Modules) -> Traces:
-        # This time is not taken from the reader's, since a search that is cut short makes a denial more likely.
+        # It gets its full time however little the reader has left, since a short search makes a false denial likelier.
         budget = Budget(_SECONDS_IN_A_HOOK) if modules.budget.is_limited else UNLIMITED
         for files_read, (module_name, path) in enumerate(_files_in(self._package, inputs)):
             if files_read > _MOST_FILES or not budget.remaining():
