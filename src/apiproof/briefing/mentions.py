@@ -17,58 +17,88 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-_READ_UP_TO = 100_000
+_PROMPT_LIMIT = 100_000  # characters
 _MOST_PACKAGES = 20
-# Names of packages and tools that are also what people say all day. They count only where they are marked as names.
-_EVERYDAY = """
+_MOST_DOTTED_PARTS = 4
+# Names of packages and tools that are also everyday words. They count only where they are marked as names.
+_EVERYDAY_WORDS = """
 api arrow async attr attrs black build can cheerio claude click color colors commander community config cookie coverage
 dash datasets debug diff environ events express factory file fire future git github glob got history http invoke json
 lightning magic marked mock modal moment motor next node notebook open ora packaging path pip process query ray regex
 request requests resolve responses retry rich safety schedule schema send serial sharp should six solid storages test
 tests three transformers twisted typing url watchdog wheel when which whisper
 """
-# A target's first word is not always a name: "the GitHub API", "how retries work".
-_NEVER = "a all an any each for from how in is it my new no of on our that the this to use using what when why with"
-_START = r"(?<![\w./-])"
-_BEFORE = r"(?:`|\b(?:import|install|upgrade|use|using|via|with|package|library|module) |require\(.)$"
+# A record is found by its target's first word, which is not always a name: "the GitHub API", "how retries work".
+_STOP_WORDS = """
+a all an any each for from how in is it my new no of on our that the this to use using what when why with
+"""
+_WORD_START = r"(?<![\w./-])"  # so not in the middle of a path or of another name
+_WORD = rf"{_WORD_START}(?:@[\w.-]+/)?\w[\w.+#-]{{0,100}}"
+
+# What marks a word as a package's name: `rich`, use rich, rich.print, rich's, rich==13, rich 13.9, the rich library.
+_MARK_BEFORE = r"(?:`|\b(?:import|install|upgrade|use|using|via|with|package|library|module) |require\(.)$"
 _EXTENSION = r"(?:md|txt|json|ya?ml|toml|lock|py|[jt]sx?|sh|com|io)\b"
-_AFTER = rf"`|\.(?!{_EXTENSION})\w|'s\b|[=@]=?\d| v?\d+\.\d| (?:package|library|lib|module|sdk|api|cli)\b"
+_MARK_AFTER = rf"`|\.(?!{_EXTENSION})\w|'s\b|[=@]=?\d| v?\d+\.\d| (?:package|library|lib|module|sdk|api|cli)\b"
+_LONGEST_MARK = 12
 
 
 def mentioned(prompt: str, project: Project, folder: str) -> list[Evidence]:
+    """Two names that lead to the same records count once."""
     registry = registry_of(project)
-    found: dict[tuple[str, ...], Evidence] = {}
-    for name in names_in(prompt, lambda name: any(map(registry.knows, _spellings(name)))):
+
+    def has_records(name: str) -> bool:
+        return any(registry.knows(spelling) for spelling in _spellings(name))
+
+    by_record_files: dict[tuple[str, ...], Evidence] = {}
+    for name in names_in(prompt, has_records):
         records = registry.named(_spellings(name))
-        package = next(iter(environments_of(project).packages_anywhere(name, None, folder)), Package(PYPI, name, name))
+        package = _package_named(name, project, folder)
         if records and not is_skipped(package, project.config):
             states = [(record, state_of(record, project, folder)) for record in records]
-            found.setdefault(tuple(record.file for record in records), weigh(package, states))
-    return list(found.values())
+            by_record_files.setdefault(tuple(record.file for record in records), weigh(package, states))
+    return list(by_record_files.values())
 
 
 def _spellings(name: str) -> list[str]:
     return [name, *well_known.other_names(name)]
 
 
+def _package_named(name: str, project: Project, folder: str) -> Package:
+    """The project's package of that name, or else a stand-in with no version."""
+    packages = environments_of(project).packages_anywhere(name, None, folder)
+    return packages[0] if packages else Package(PYPI, name, name)
+
+
 def names_in(prompt: str, is_known: Callable[[str], bool]) -> list[str]:
     """The known names that the text uses as names, in lower case."""
-    prompt = prompt[:_READ_UP_TO].lower()
-    everyday, never = set(_EVERYDAY.split()), set(_NEVER.split())
-    chunks = " ".join(dict.fromkeys(prompt.split()))
-    known: dict[str, None] = {}
-    for word in re.findall(rf"{_START}(?:@[\w.-]+/)?\w[\w.+#-]{{0,100}}", chunks):
-        parts = word.rstrip(".-").split(".")[:4]
-        while parts and ((name := ".".join(parts)) in never or not is_known(name)):
-            parts.pop()
-        if parts:
-            known[name] = None
-    return [name for name in known if canonical(name) not in everyday or _is_marked(prompt, name)][:_MOST_PACKAGES]
+    prompt = prompt[:_PROMPT_LIMIT].lower()
+    stop_words = set(_STOP_WORDS.split())
+    everyday_words = set(_EVERYDAY_WORDS.split())
+    without_repeats = " ".join(dict.fromkeys(prompt.split()))
+    candidates = []
+    for word in re.findall(_WORD, without_repeats):
+        for name in _dotted_prefixes(word):
+            if name not in stop_words and is_known(name):
+                candidates.append(name)
+                break
+    names = []
+    for name in dict.fromkeys(candidates):
+        if canonical(name) not in everyday_words or _is_marked_as_name(name, prompt):
+            names.append(name)
+    return names[:_MOST_PACKAGES]
 
 
-def _is_marked(prompt: str, name: str) -> bool:
-    for match in re.finditer(rf"{_START}{re.escape(name)}(?![\w+#]|-\w)", prompt):
+def _dotted_prefixes(word: str) -> list[str]:
+    """The longest first: `httpx.client.get`, `httpx.client`, `httpx`."""
+    parts = word.rstrip(".-").split(".")[:_MOST_DOTTED_PARTS]
+    return [".".join(parts[:length]) for length in range(len(parts), 0, -1)]
+
+
+def _is_marked_as_name(name: str, prompt: str) -> bool:
+    for match in re.finditer(rf"{_WORD_START}{re.escape(name)}(?![\w+#]|-\w)", prompt):
         start, end = match.span()
-        if re.search(_BEFORE, prompt[max(start - 12, 0) : start]) or re.match(_AFTER, prompt[end : end + 12]):
+        before = prompt[max(start - _LONGEST_MARK, 0) : start]
+        after = prompt[end : end + _LONGEST_MARK]
+        if re.search(_MARK_BEFORE, before) or re.match(_MARK_AFTER, after):
             return True
     return False

@@ -1,10 +1,12 @@
+"""`apiproof gate`: the hook's judgement, for people, pre-commit and CI."""
+
 from __future__ import annotations
 
 import os
 from argparse import ArgumentParser, Namespace
 
 from apiproof.cli.output import Unread, note, print_json, print_marked_up
-from apiproof.gate import many_files as survey
+from apiproof.gate.batch import findings_in_diff, findings_in_files
 from apiproof.gate.finding import Finding
 from apiproof.project.project import Project
 from apiproof.support.text import count, one_line
@@ -23,21 +25,28 @@ def run(options: Namespace) -> int:
     project = Project.checked()
     unread = Unread()
     if options.staged or options.since is not None:
-        found = survey.in_diff(project, options.paths, options.since, options.staged, unread)
+        findings = findings_in_diff(project, options.paths, unread, since=options.since, staged=options.staged)
     else:
-        found = survey.in_files(project, options.paths, unread)
-    found.sort(key=lambda finding: (finding.path, finding.line))
-    if options.format == "json":
-        print_json([_as_json(finding, project) for finding in found])
-    else:
-        for finding in found:
-            if options.format == "github":
-                print_marked_up(_annotation(finding, project))
-            else:
-                print(_line(finding, project))
-        if found:
-            note(f"{count(len(found), 'finding')} in {count(len({finding.path for finding in found}), 'file')}.")
-    return 1 if found else 2 * bool(unread)
+        findings = findings_in_files(project, options.paths, unread)
+    findings.sort(key=lambda finding: (finding.path, finding.line))
+    _print_findings(findings, options.format, project)
+    if findings:
+        return 1
+    return 2 if unread else 0
+
+
+def _print_findings(findings: list[Finding], output_format: str, project: Project) -> None:
+    if output_format == "json":
+        print_json([_as_json(finding, project) for finding in findings])
+        return
+    for finding in findings:
+        if output_format == "github":
+            print_marked_up(_as_annotation(finding, project))
+        else:
+            print(_as_line(finding, project))
+    if findings:
+        paths = {finding.path for finding in findings}
+        note(f"{count(len(findings), 'finding')} in {count(len(paths), 'file')}.")
 
 
 def _as_json(finding: Finding, project: Project) -> dict[str, object]:
@@ -50,18 +59,26 @@ def _as_json(finding: Finding, project: Project) -> dict[str, object]:
     }
 
 
-def _line(finding: Finding, project: Project) -> str:
+def _as_line(finding: Finding, project: Project) -> str:
     file = one_line(project.relative(finding.path), 1000)
-    return f"{'./' * file.startswith(':')}{file}:{finding.line}: {finding.code} {finding.text}"
+    if file.startswith(":"):  # GitHub Actions would take a line that starts with "::" for a command
+        file = f"./{file}"
+    return f"{file}:{finding.line}: {finding.code} {finding.text}"
 
 
-def _annotation(finding: Finding, project: Project) -> str:
+def _as_annotation(finding: Finding, project: Project) -> str:
     """GitHub wants the path from the top of the checkout, and its own escapes."""
-    file = _escaped(os.path.relpath(finding.path, project.top), ":,")
-    return f"::error file={file},line={finding.line},title=apiproof {finding.code}::{_escaped(finding.text)}"
+    file = _escape(os.path.relpath(finding.path, project.top), special="%\r\n:,")
+    message = _escape(finding.text, special="%\r\n")
+    return f"::error file={file},line={finding.line},title=apiproof {finding.code}::{message}"
 
 
-def _escaped(text: str, also: str = "") -> str:
-    return "".join(
-        f"%{ord(mark):02X}" if mark in f"%\r\n{also}" else mark for mark in text if mark.isprintable() or mark in "\r\n"
-    )
+def _escape(text: str, special: str) -> str:
+    """Control characters that have no escape are dropped."""
+    pieces = []
+    for character in text:
+        if character in special:
+            pieces.append(f"%{ord(character):02X}")
+        elif character.isprintable():
+            pieces.append(character)
+    return "".join(pieces)

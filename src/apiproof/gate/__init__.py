@@ -1,1 +1,1 @@
-"""What is wrong with a change, what is known about its packages, and how both are worded."""
+"""What is wrong with a change, and how that is worded."""

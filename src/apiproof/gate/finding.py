@@ -6,24 +6,29 @@ from apiproof.packages.package import Package
 from apiproof.registry.evidence import Evidence
 from apiproof.support.struct import Struct
 
-NO_SUCH_NAME, RULE = "no-such-name", "rule"  # the other codes are the states of evidence
+# A finding about a lack of proof has the state of the evidence as its code. These are the other codes.
+NO_SUCH_NAME = "no-such-name"
+RULE = "rule"
 
 
 class Finding(Struct):
-    path: str
+    path: str  # empty if it is about a command
     line: int
     code: str
     package: Package
     message: str  # one line: the name, the version, the reason, and what resolves it
     evidence: Evidence | None = None  # if it is about a lack of proof
-    absence: str = ""  # what to do about the package's not being installed
+    install_advice: str = ""  # if the package is not installed
     may_deny: bool = True  # in block mode
 
     @property
     def text(self) -> str:
-        return f"{self.message} {self.absence}".rstrip()
+        return f"{self.message} {self.install_advice}".rstrip()
 
     @property
     def key(self) -> str:
         """What makes it the same finding in another version of the file."""
-        return self.package.key if self.evidence else self.message.partition(". ")[0]
+        if self.evidence:
+            return self.package.key
+        first_sentence, _, _ = self.message.partition(". ")
+        return first_sentence

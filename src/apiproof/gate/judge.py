@@ -1,8 +1,9 @@
-"""What a change adds that is not proven, and what is known about the packages that it uses."""
+"""Judges one change: what it adds that is not proven, not there or against a rule."""
 
 from __future__ import annotations
 
 import os
+from functools import cached_property
 
 from apiproof.gate.finding import Finding
 from apiproof.gate.waivers import is_skipped, needs_proof
@@ -20,95 +21,158 @@ from apiproof.support.struct import Struct
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from apiproof.gate.rules import LessonMatch
+
+ImportsByPackage = dict[Package, list[Origin]]
 
 
 class Judgement(Struct):
     findings: list[Finding]
-    known: list[Evidence]  # the packages with records that the change imports or uses
+    recorded: list[Evidence]  # about the packages with records that the change imports or uses
     lesson_matches: list[LessonMatch]
 
 
 def judge(change: Change, project: Project, budget: Budget) -> Judgement:
-    findings, known, folder = [], [], os.path.dirname(change.path)
     packages = packages_in(change.path, change.after, project, budget)
-    for package, origins in packages.items():
-        evidence = project.remember(evidence_for, package, project, folder)
-        if needs_proof(evidence, project.config) and (added := _added(origins, change, project, budget)):
-            absence = "" if package.installed else project.remember(_absence, package, project, folder)
-            line, code = added.statement.line, evidence.state.name
-            findings.append(Finding(change.path, line, code, package, lack_of_proof(evidence), evidence, absence))
-        if evidence.records and touched(change, [origin.statement for origin in origins]):
-            known.append(evidence)
+    findings = _unproven_imports(change, packages, project, budget)
+    recorded = _recorded_and_used(change, packages, project)
     if project.config.check_names and any(package.installed for package in packages):
-        from apiproof.gate import calls as names
+        from apiproof.gate import calls
 
-        findings += names.findings(change, packages, project, budget)
-    if not project.remember(store.is_used, project):
-        return Judgement(findings, known, [])
-    from apiproof.gate import rules
+        findings += calls.findings(change, packages, project, budget)
+    lesson_matches = []
+    if project.part(_Lookups).has_lessons:
+        from apiproof.gate import rules
 
-    lesson_matches = rules.on_change(change, project)
-    return Judgement(
-        findings + [it for each in lesson_matches for it in each.findings(change.path)], known, lesson_matches
-    )
+        lesson_matches = rules.match_change(change, project)
+        findings += rules.findings(lesson_matches, change.path)
+    return Judgement(findings, recorded, lesson_matches)
 
 
-def _absence(package: Package, project: Project, folder: str) -> str:
-    from apiproof.gate.install_advice import advice
-
-    return advice(package, environments_of(project).at(package.ecosystem, folder))
+def packages_in(path: str, code: Code, project: Project, budget: Budget) -> ImportsByPackage:
+    """The third-party packages that are not skipped. One that is imported by two names is listed by the first."""
+    package_by_key: dict[str, Package] = {}
+    imports: ImportsByPackage = {}
+    for origin in environments_of(project).origins(path, code, budget):
+        if origin.package and not is_skipped(origin.package, project.config):
+            package = package_by_key.setdefault(origin.package.key, origin.package)
+            imports.setdefault(package, []).append(origin)
+    return imports
 
 
 def adds_a_package(change: Change, project: Project, budget: Budget) -> bool:
-    """Whether there is anything to judge. This needs no records."""
-    found = packages_in(change.path, change.after, project, budget)
-    return any(_added(origins, change, project, budget) for origins in found.values())
+    """Whether there is anything to judge. This can be answered when the records cannot be read."""
+    old_imports = _OldImports(change, project, budget)
+    packages = packages_in(change.path, change.after, project, budget)
+    return any(_added_import(origins, old_imports) for origins in packages.values())
 
 
-def known_in(path: str, code: Code, project: Project, budget: Budget) -> list[Evidence]:
-    found = (
-        evidence_for(package, project, os.path.dirname(path)) for package in packages_in(path, code, project, budget)
-    )
-    return [evidence for evidence in found if evidence.records]
+def recorded_in(path: str, code: Code, project: Project, budget: Budget) -> list[Evidence]:
+    """The evidence about each package that the file imports and that has records."""
+    recorded = []
+    for package in packages_in(path, code, project, budget):
+        evidence = evidence_for(package, project, os.path.dirname(path))
+        if evidence.records:
+            recorded.append(evidence)
+    return recorded
 
 
-def packages_in(path: str, code: Code, project: Project, budget: Budget) -> dict[Package, list[Origin]]:
-    """The third-party packages that are not skipped, each with its imports."""
-    first: dict[str, Package] = {}
-    found: dict[Package, list[Origin]] = {}
-    for origin in environments_of(project).origins(path, code, budget):
-        if origin.package and not is_skipped(origin.package, project.config):
-            found.setdefault(first.setdefault(origin.package.key, origin.package), []).append(origin)
-    return found
+def _unproven_imports(change: Change, packages: ImportsByPackage, project: Project, budget: Budget) -> list[Finding]:
+    lookups = project.part(_Lookups)
+    folder = os.path.dirname(change.path)
+    old_imports = _OldImports(change, project, budget)
+    findings = []
+    for package, origins in packages.items():
+        evidence = lookups.evidence(package, folder)
+        if needs_proof(evidence, project.config) and (added := _added_import(origins, old_imports)):
+            finding = Finding(
+                path=change.path,
+                line=added.statement.line,
+                code=evidence.state.name,
+                package=package,
+                message=lack_of_proof(evidence),
+                evidence=evidence,
+                install_advice=lookups.install_advice(package, folder),
+            )
+            findings.append(finding)
+    return findings
 
 
-def _added(origins: list[Origin], change: Change, project: Project, budget: Budget) -> Origin | None:
-    """The first import of the package's code, unless the file already had one."""
-    first = next(_running(origins), None)
-    if first is None or first.package is None:
-        return None
-    if first.package.ecosystem == PYPI and not _may_mention(change, first.package, project):
-        return first
-    return None if first.package.key in project.remember(_had, change.path, change.before, project, budget) else first
+def _recorded_and_used(change: Change, packages: ImportsByPackage, project: Project) -> list[Evidence]:
+    recorded = []
+    for package, origins in packages.items():
+        evidence = project.part(_Lookups).evidence(package, os.path.dirname(change.path))
+        if evidence.records and touched(change, [origin.statement for origin in origins]):
+            recorded.append(evidence)
+    return recorded
 
 
-def _may_mention(change: Change, package: Package, project: Project) -> bool:
-    """If the old text has none of the package's names, it need not be parsed."""
+def _added_import(origins: list[Origin], old_imports: _OldImports) -> Origin | None:
+    """The first import of one package's code, unless the file already had one."""
+    for origin in origins:
+        if origin.package and origin.is_a_use:
+            return None if old_imports.include(origin.package) else origin
+    return None
 
-    if not any(change.before.parts):
+
+class _OldImports:
+    """The packages whose code a file imported before a change. The old text is parsed only if it has to be."""
+
+    def __init__(self, change: Change, project: Project, budget: Budget) -> None:
+        self._path = change.path
+        self._code = change.before
+        self._environments = environments_of(project)
+        self._budget = budget
+
+    def include(self, package: Package) -> bool:
+        # In JavaScript an alias can import a package without naming it, so the shortcut is for Python alone.
+        if package.ecosystem == PYPI and not self._may_mention(package):
+            return False
+        return package.key in self._package_keys
+
+    def _may_mention(self, package: Package) -> bool:
+        if not any(self._code.parts):
+            return False
+        text = self._code.text.lower()
+        if not text.isascii():  # Python normalises names, so one can be spelt with other characters
+            return True
+        environment = self._environments.at(package.ecosystem, os.path.dirname(self._path))
+        for name in [*package.names, *environment.import_names(package)]:
+            first_word, _, _ = canonical(name).partition("-")
+            if first_word in text:
+                return True
         return False
-    names = [*package.names, *environments_of(project).at(PYPI, os.path.dirname(change.path)).import_names(package)]
-    text = change.before.text.lower()
-    return not text.isascii() or any(canonical(name).partition("-")[0] in text for name in names)
+
+    @cached_property
+    def _package_keys(self) -> set[str]:
+        origins = self._environments.origins(self._path, self._code, self._budget)
+        return {origin.package.key for origin in origins if origin.package and origin.is_a_use}
 
 
-def _had(path: str, code: Code, project: Project, budget: Budget) -> set[str]:
-    before = environments_of(project).origins(path, code, budget)
-    return {origin.package.key for origin in _running(before) if origin.package}
+class _Lookups:
+    """Answers that are the same for many files, kept so that a scan of a whole project works each out once."""
 
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._evidence: dict[tuple[Package, str], Evidence] = {}
+        self._install_advice: dict[tuple[Package, str], str] = {}
 
-def _running(origins: list[Origin]) -> Iterator[Origin]:
-    return (origin for origin in origins if origin.is_a_use)
+    @cached_property
+    def has_lessons(self) -> bool:
+        return store.is_used(self._project)
+
+    def evidence(self, package: Package, folder: str) -> Evidence:
+        evidence = self._evidence.get((package, folder))
+        if evidence is None:
+            evidence = self._evidence[package, folder] = evidence_for(package, self._project, folder)
+        return evidence
+
+    def install_advice(self, package: Package, folder: str) -> str:
+        if package.installed:
+            return ""
+        if (package, folder) not in self._install_advice:
+            from apiproof.gate.install_advice import install_advice
+
+            environment = environments_of(self._project).at(package.ecosystem, folder)
+            self._install_advice[package, folder] = install_advice(package, environment)
+        return self._install_advice[package, folder]

@@ -8,35 +8,49 @@ from apiproof.registry.evidence import Evidence
 from apiproof.registry.record import PROVEN
 from apiproof.source.code import PYPI
 
-SKIPPED, BASELINE = "skipped", "baseline"
-
-
-def is_skipped(package: Package, config: Config) -> bool:
-    return package.key == "pypi:typing-extensions" or is_listed(package, config.skip_packages)
-
-
-def waiver(evidence: Evidence, config: Config) -> str | None:
-    if is_skipped(evidence.package, config):
-        return SKIPPED
-    return BASELINE if evidence.is_blank and is_listed(evidence.package, config.baseline) else None
+SKIPPED = "skipped"
+BASELINE = "baseline"
+_ALWAYS_SKIPPED = "pypi:typing-extensions"
 
 
 def needs_proof(evidence: Evidence, config: Config) -> bool:
     return evidence.state.name != PROVEN and not waiver(evidence, config)
 
 
-def is_listed(package: Package, patterns: tuple[str, ...]) -> bool:
-    """By any of its names, in any spelling, or by a glob. A namespace (`google.cloud`) lists all that is in it."""
-    names = {canonical(name) for name in package.names}
-    if package.ecosystem == PYPI:
-        words = package.name.split(".")
-        names.update(canonical(".".join(words[:length])) for length in range(1, len(words)))
-    for pattern in map(canonical, patterns):
-        if pattern in names:
-            return True
-        if "*" in pattern or "?" in pattern or "[" in pattern:
-            from fnmatch import fnmatchcase
+def waiver(evidence: Evidence, config: Config) -> str | None:
+    """Why the package needs no proof. The baseline excuses a missing record, but not a stale or refuted one."""
+    if is_skipped(evidence.package, config):
+        return SKIPPED
+    if evidence.is_blank and is_listed(evidence.package, config.baseline):
+        return BASELINE
+    return None
 
-            if any(fnmatchcase(name, pattern) for name in names):
-                return True
-    return False
+
+def is_skipped(package: Package, config: Config) -> bool:
+    return package.key == _ALWAYS_SKIPPED or is_listed(package, config.skip_packages)
+
+
+def is_listed(package: Package, patterns: tuple[str, ...]) -> bool:
+    """By any of its names, in any spelling, or by a glob."""
+    if not patterns:
+        return False
+    names = {canonical(name) for name in (*package.names, *_namespaces(package))}
+    return any(_matches(canonical(pattern), names) for pattern in patterns)
+
+
+def _namespaces(package: Package) -> list[str]:
+    """`google` and `google.cloud` each list `google.cloud.storage`. In an npm name a dot means nothing."""
+    if package.ecosystem != PYPI:
+        return []
+    words = package.name.split(".")
+    return [".".join(words[:length]) for length in range(1, len(words))]
+
+
+def _matches(pattern: str, names: set[str]) -> bool:
+    if pattern in names:
+        return True
+    if "*" not in pattern and "?" not in pattern and "[" not in pattern:
+        return False
+    from fnmatch import fnmatchcase
+
+    return any(fnmatchcase(name, pattern) for name in names)

@@ -7,7 +7,8 @@ from apiproof.packages.package import Package
 from apiproof.project.root import DRAFTS
 from apiproof.registry.evidence import Evidence
 from apiproof.registry.record import REFUTED, STALE, Record
-from apiproof.source.code import PYPI
+from apiproof.registry.state import State
+from apiproof.source.code import NPM, PYPI
 from apiproof.support.text import fitting, one_line, shell_word
 
 TYPE_CHECKING = False
@@ -15,17 +16,24 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 TAG = "[apiproof]"
+
+# In characters.
 MESSAGE_LIMIT = 4000
-_FINDINGS_LIMIT = 2300
-_ABSENCES_LIMIT = 500
 START_LIMIT = 1700  # with the skills' descriptions, the plugin then costs an idle context under 3,000 characters
+_FINDINGS_LIMIT = 2300
+_INSTALL_ADVICE_LIMIT = 500
+
 _HEADINGS = {NO_SUCH_NAME: "uses what the installed version does not have", RULE: "breaks a rule of this project"}
-_CARRY_ON = "This is only a warning. Prove what the task depends on and you are unsure of; otherwise carry on."
-_MEND = "Use what this version has. If a line is meant for another version, end it with the comment: apiproof: ignore"
-_NOT_INSTALLED = "To prove a package, add the dependency first. If it is to be your own module, write that first."
-_HOW_TO_PROVE = {
-    True: ("proof.py", "a pytest file with one test per claim, the claim in its docstring"),
-    False: ("proof.mjs", "a node:test file with one test per claim, the claim as its name"),
+_UNPROVEN_HEADING = "adds imports with no current proof"
+_ONLY_A_WARNING = "This is only a warning. Prove what the task depends on and you are unsure of; otherwise carry on."
+_FIX_THE_NAME = (
+    "Use what this version has. If a line is meant for another version, end it with the comment: apiproof: ignore"
+)
+_INSTALL_FIRST = "To prove a package, add the dependency first. If it is to be your own module, write that first."
+_PROOF_FILES = {PYPI: "proof.py", NPM: "proof.mjs"}
+_PROOF_SHAPES = {
+    PYPI: "a pytest file with one test per claim, the claim in its docstring",
+    NPM: "a node:test file with one test per claim, the claim as its name",
 }
 
 
@@ -45,104 +53,156 @@ def lack_of_proof(evidence: Evidence) -> str:
 
 
 def remedy(evidence: Evidence) -> str:
-    if stale := _replayable(evidence):
-        return f"Run: {replay_command(stale[0])}"
-    target = evidence.records[0][0].target if evidence.records else evidence.package.name
+    if record := _renewable_record(evidence):
+        return f"Run: {replay_command(record)}"
+    target = evidence.package.name
+    if evidence.records:
+        best_record, _ = evidence.records[0]
+        target = best_record.target
     return f"Run {explore_command(target)}."
+
+
+def is_renewable(record: Record, state: State) -> bool:
+    """Whether replaying its proof would be enough, so that no new proof has to be written."""
+    return state.name == STALE and record.is_replayable
+
+
+def _renewable_record(evidence: Evidence) -> Record | None:
+    for record, state in evidence.records:
+        if is_renewable(record, state):
+            return record
+    return None
 
 
 def explore_command(target: str) -> str:
     return f"/apiproof:explore-api {shell_word(target)}"
 
 
-def _replayable(evidence: Evidence) -> list[Record]:
-    return [record for record, state in evidence.records if state.name == STALE and record.is_replayable]
-
-
 def replay_command(*records: Record) -> str:
-    end_of_options = ["--"] * any(record.target.startswith("-") for record in records)
-    return " ".join(["apiproof verify --update", *end_of_options, *(shell_word(record.target) for record in records)])
+    words = ["apiproof verify --update"]
+    if any(record.target.startswith("-") for record in records):
+        words.append("--")
+    words += [shell_word(record.target) for record in records]
+    return " ".join(words)
 
 
-def shown_of(found: list[Finding], is_news: Callable[[Finding], bool] = lambda _: True) -> list[Finding]:
-    """As many as one message has room for. `is_news` is asked only about those that would fit."""
-    shown = []
+def select_findings(findings: list[Finding], mark_if_new: Callable[[Finding], bool] | None = None) -> list[Finding]:
+    """As many as one message has room for. Only those that fit are marked, so the rest can be told next time."""
+    selected = []
     room = _FINDINGS_LIMIT
-    for finding in found:
-        length = len(_line(finding)) + 1
-        if length <= room and is_news(finding):
-            shown.append(finding)
+    for finding in findings:
+        length = len(_bullet(finding)) + 1
+        if length <= room and (mark_if_new is None or mark_if_new(finding)):
+            selected.append(finding)
             room -= length
-    return shown
+    return selected
 
 
-def warning(file: str, found: list[Finding]) -> str:
-    closing = [_CARRY_ON] * any(it.evidence for it in found) + [_MEND] * any(it.code == NO_SUCH_NAME for it in found)
-    return "\n".join([*_sections(one_line(file, 200), found), *closing])
+def warning(subject: str, findings: list[Finding]) -> str:
+    """For the agent. `subject` is the file or the command."""
+    lines = _report(subject, findings)
+    if any(finding.evidence for finding in findings):
+        lines.append(_ONLY_A_WARNING)
+    if _has_missing_name(findings):
+        lines.append(_FIX_THE_NAME)
+    return "\n".join(lines)
 
 
-def install_notice(found: list[Finding], blocks: bool) -> str:
-    advice = "A write that imports one will be refused until it is proven." if blocks else _CARRY_ON
-    return "\n".join([f"{TAG} The command added packages with no current proof:", *map(_line, found), advice])
+def denial(subject: str, findings: list[Finding]) -> str:
+    """For the agent. It ends with what resolves it, so that it is no dead end."""
+    lines = _report(subject, findings)
+    if _has_missing_name(findings):
+        lines.append(_FIX_THE_NAME)
+    unproven = [finding.evidence for finding in findings if finding.evidence]
+    if unproven:
+        lines += _how_to_prove(unproven)
+    elif findings[0].path:
+        lines.append("Nothing was written.")
+    else:
+        lines.append("It was not run.")
+    return "\n".join(lines)
 
 
-def denial(file: str, found: list[Finding]) -> str:
-    lines = _sections(one_line(file, 200), found)
-    unproven = [finding.evidence for finding in found if finding.evidence]
-    if any(finding.code == NO_SUCH_NAME for finding in found):
-        lines.append(_MEND)
-    if not unproven:
-        return "\n".join([*lines, "Nothing was written." if found[0].path else "It was not run."])
-    name = shell_word(one_line(unproven[0].package.name, 60)) if len(unproven) == 1 else "NAME"
-    draft, shape = _HOW_TO_PROVE[unproven[0].package.ecosystem == PYPI]
-    by_hand = (
-        f"Without the skill: write {DRAFTS}/{draft} ({shape}), then run:"
-        f" apiproof record {name} --proof {DRAFTS}/{draft}"
-    )
-    return "\n".join(
-        [
-            *lines,
-            *([] if all(each.package.installed for each in unproven) else [_NOT_INSTALLED]),
-            "Nothing was written. Prove what this code relies on, then make the same change again.",
-            *([] if all(map(_replayable, unproven)) else [by_hand]),
-            f"If it cannot be proved, stop and tell the user, who can waive it: apiproof skip {name} --reason TEXT",
-        ]
-    )
+def install_notice(findings: list[Finding], blocks: bool) -> str:
+    lines = [f"{TAG} The command added packages with no current proof:"]
+    lines += [_bullet(finding) for finding in findings]
+    if blocks:
+        lines.append("A write that imports one will be refused until it is proven.")
+    else:
+        lines.append(_ONLY_A_WARNING)
+    return "\n".join(lines)
 
 
-def user_notice(file: str, found: list[Finding]) -> str:
-    states = (f"{it.package.name} ({one_line(it.evidence.state.reason or '', 60)})" for it in found if it.evidence)
-    parts = {
-        "imports what has no current proof": ", ".join(states),
-        **{what: "; ".join(it.key for it in found if it.code == code) for code, what in _HEADINGS.items()},
-    }
-    said = "; and ".join(f"{what}: {one_line(listed, 300)}" for what, listed in parts.items() if listed)
-    return f"{TAG} {one_line(file, 100)} {said}"
+def user_notice(subject: str, findings: list[Finding]) -> str:
+    """One line, where the agent gets a `warning`."""
+    unproven = []
+    for finding in findings:
+        if finding.evidence:
+            unproven.append(f"{finding.package.name} ({one_line(finding.evidence.state.reason or '', 60)})")
+    clauses = []
+    if unproven:
+        clauses.append(f"imports what has no current proof: {one_line(', '.join(unproven), 300)}")
+    for code, heading in _HEADINGS.items():
+        if keys := [finding.key for finding in findings if finding.code == code]:
+            clauses.append(f"{heading}: {one_line('; '.join(keys), 300)}")
+    return f"{TAG} {one_line(subject, 100)} {'; and '.join(clauses)}"
 
 
 def not_judged(reason: str) -> str:
     return f"{TAG} Imports were not checked: {one_line(reason, 500)}."
 
 
-def _sections(file: str, found: list[Finding]) -> list[str]:
-    shown = shown_of(found)
-    sections: dict[str, list[str]] = {}
+def _has_missing_name(findings: list[Finding]) -> bool:
+    return any(finding.code == NO_SUCH_NAME for finding in findings)
+
+
+def _how_to_prove(unproven: list[Evidence]) -> list[str]:
+    package = unproven[0].package
+    name = shell_word(one_line(package.name, 60)) if len(unproven) == 1 else "NAME"
+    lines = []
+    if not all(evidence.package.installed for evidence in unproven):
+        lines.append(_INSTALL_FIRST)
+    lines.append("Nothing was written. Prove what this code relies on, then make the same change again.")
+    if not all(_renewable_record(evidence) for evidence in unproven):
+        draft = f"{DRAFTS}/{_PROOF_FILES[package.ecosystem]}"
+        shape = _PROOF_SHAPES[package.ecosystem]
+        lines.append(f"Without the skill: write {draft} ({shape}), then run: apiproof record {name} --proof {draft}")
+    lines.append(
+        f"If it cannot be proved, stop and tell the user, who can waive it: apiproof skip {name} --reason TEXT"
+    )
+    return lines
+
+
+def _report(subject: str, findings: list[Finding]) -> list[str]:
+    """The findings that fit, under a heading for each kind."""
+    shown = select_findings(findings)
+    bullets_by_heading: dict[str, list[str]] = {}
     for finding in shown:
-        sections.setdefault(_HEADINGS.get(finding.code, "adds imports with no current proof"), []).append(
-            _line(finding)
-        )
-    more = [f"…and {len(found) - len(shown)} more."] if len(shown) < len(found) else []
-    lines = [line for heading, lines in sections.items() for line in (f"{TAG} {file} {heading}:", *lines)]
-    return [*lines, *more, *_absences(shown)]
+        heading = _HEADINGS.get(finding.code, _UNPROVEN_HEADING)
+        bullets_by_heading.setdefault(heading, []).append(_bullet(finding))
+    lines = []
+    for heading, bullets in bullets_by_heading.items():
+        lines.append(f"{TAG} {one_line(subject, 200)} {heading}:")
+        lines += bullets
+    if len(shown) < len(findings):
+        lines.append(f"…and {len(findings) - len(shown)} more.")
+    return lines + _install_advice_lines(shown)
 
 
-def _absences(found: list[Finding]) -> list[str]:
-    names: dict[str, list[str]] = {}
-    for finding in (finding for finding in found if finding.absence):
-        names.setdefault(finding.absence, []).append(finding.package.name)
-    lines = (f"{one_line(', '.join(each), 120)}: {text[0].lower()}{text[1:]}" for text, each in names.items())
-    return fitting(lines, _ABSENCES_LIMIT)
+def _install_advice_lines(findings: list[Finding]) -> list[str]:
+    """Packages that get the same advice share a line."""
+    names_by_advice: dict[str, list[str]] = {}
+    for finding in findings:
+        if finding.install_advice:
+            names_by_advice.setdefault(finding.install_advice, []).append(finding.package.name)
+    lines = []
+    for advice, names in names_by_advice.items():
+        lines.append(f"{one_line(', '.join(names), 120)}: {advice[0].lower()}{advice[1:]}")
+    return fitting(lines, _INSTALL_ADVICE_LIMIT)
 
 
-def _line(finding: Finding) -> str:
-    return f"- {finding.message}" + ("" if finding.evidence or not finding.path else f" (line {finding.line})")
+def _bullet(finding: Finding) -> str:
+    """A lack of proof is about the whole package, and a command has no lines, so neither gets a line number."""
+    if finding.evidence or not finding.path:
+        return f"- {finding.message}"
+    return f"- {finding.message} (line {finding.line})"

@@ -12,6 +12,7 @@ from apiproof.support.budget import UNLIMITED, Budget
 _HARMLESS = ("-c", "core.fsmonitor=", "-c", "log.showSignature=false", "--no-pager", "--literal-pathspecs")
 # A clone can bring a folder that is laid out as a repository, with a config of its author's.
 _NOT_EMBEDDED = ("-c", "safe.bareRepository=explicit")
+_OUTPUT_LIMIT = 1024 * files.MB
 _TIMEOUT = 120
 HOOKS_TIMEOUT = 3  # for each call, on a limited budget
 
@@ -22,50 +23,74 @@ def git(folder: str, *arguments: str, budget: Budget = UNLIMITED) -> str | None:
     return None if output is None else os.fsdecode(output)
 
 
-def without_filters(folder: str) -> list[str]:
-    """Options that keep `git status` from running clean filters, which may be the project's own code."""
-    keys = (git(folder, "config", "--name-only", "--get-regexp", r"^filter\.") or "").splitlines()
-    names = dict.fromkeys(key.rpartition(".")[0] for key in keys)
-    return [it for name in names for key in ("clean=", "process=", "required=false") for it in ("-c", f"{name}.{key}")]
+class Repository:
+    """A checkout, and the budget that every git call about it runs on."""
 
+    def __init__(self, top: str, budget: Budget) -> None:
+        self.top = top
+        self._budget = budget
 
-def commit(folder: str, revision: str) -> str | None:
-    found = git(folder, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
-    return found.strip() if found else None
+    def git(self, *arguments: str) -> str | None:
+        return git(self.top, *arguments, budget=self._budget)
 
+    def output(self, *arguments: str) -> str:
+        """For questions where a failure of git means the same as an empty answer."""
+        return self.git(*arguments) or ""
 
-def blobs(folder: str, names: Iterable[str]) -> dict[str, bytes]:
-    """The content of each `REVISION:PATH` that is a file."""
-    wanted = list(dict.fromkeys(names))
-    plain = [name for name in wanted if "\n" not in name and not name.endswith("\r")]
-    output = plain and _run(folder, ("cat-file", "--batch"), UNLIMITED, os.fsencode("\n".join(plain) + "\n"))
-    found, start = {}, 0
-    for name in plain if output else ():
-        assert output
-        end = output.index(b"\n", start)
-        *_, kind, size = output[start:end].split(b" ")
-        start = end + 1
-        if size.isdigit():
-            if kind == b"blob":
-                found[name] = output[start : start + int(size)]
-            start += int(size) + 1
-    for name in set(wanted) - set(plain):
-        if (content := _run(folder, ("cat-file", "blob", name), UNLIMITED)) is not None:
-            found[name] = content
-    return found
+    def commit(self, revision: str) -> str | None:
+        """The id of the commit that a revision names."""
+        output = self.output("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+        return output.strip() or None
+
+    def options_without_filters(self) -> list[str]:
+        """Options that keep `git status` from running clean filters, which may be the project's own code."""
+        keys = self.output("config", "--name-only", "--get-regexp", r"^filter\.").splitlines()
+        options = []
+        for section in dict.fromkeys(key.rpartition(".")[0] for key in keys):
+            for setting in ("clean=", "process=", "required=false"):
+                options += ["-c", f"{section}.{setting}"]
+        return options
+
+    def blobs(self, names: Iterable[str]) -> dict[str, bytes]:
+        """The content of each `REVISION:PATH` that is a file."""
+        batch = []
+        contents = {}
+        for name in dict.fromkeys(names):
+            if "\n" not in name and not name.endswith("\r"):  # a batch has one name on each line
+                batch.append(name)
+            elif (content := _run(self.top, ("cat-file", "blob", name), self._budget)) is not None:
+                contents[name] = content
+        return self._batch_of_blobs(batch) | contents
+
+    def _batch_of_blobs(self, names: list[str]) -> dict[str, bytes]:
+        if not names:
+            return {}
+        output = _run(self.top, ("cat-file", "--batch"), self._budget, os.fsencode("\n".join(names) + "\n"))
+        if not output:
+            return {}
+        contents = {}
+        position = 0
+        for name in names:
+            # Each answer is a line "ID KIND SIZE" and the content, or only a line "NAME missing".
+            header_end = output.index(b"\n", position)
+            *_, kind, size = output[position:header_end].split(b" ")
+            position = header_end + 1
+            if size.isdigit():
+                if kind == b"blob":
+                    contents[name] = output[position : position + int(size)]
+                position += int(size) + 1
+        return contents
 
 
 def _run(folder: str, arguments: Iterable[str], budget: Budget, stdin: bytes = b"") -> bytes | None:
     program = process.find("git")
     if program is None:
         return None
-    done = process.run(
-        [program, *_HARMLESS, *_NOT_EMBEDDED, "--no-optional-locks", *arguments],
-        cwd=folder,
-        timeout=HOOKS_TIMEOUT if budget.is_limited else _TIMEOUT,
-        env={**os.environ, "GIT_NO_LAZY_FETCH": "1"} if budget.is_limited else None,
-        errors=False,
-        limit=1024 * files.MB,
-        stdin=stdin,
-    )
-    return done.output if done.code == 0 else None
+    timeout = _TIMEOUT
+    env = None
+    if budget.is_limited:
+        timeout = HOOKS_TIMEOUT
+        env = {**os.environ, "GIT_NO_LAZY_FETCH": "1"}  # a partial clone would fetch what it lacks
+    command = [program, *_HARMLESS, *_NOT_EMBEDDED, "--no-optional-locks", *arguments]
+    result = process.run(command, cwd=folder, timeout=timeout, env=env, errors=False, limit=_OUTPUT_LIMIT, stdin=stdin)
+    return result.output if result.code == 0 else None

@@ -1,57 +1,75 @@
-"""What leaves the private store of lessons is a person's decision, in every mode."""
+"""Asks the user before the agent approves, drops or exports a lesson. That is a person's decision in every mode."""
 
 from __future__ import annotations
 
 from apiproof.gate.wording import TAG
-from apiproof.hooks.event import Answer, Event
 from apiproof.project.project import Project
 from apiproof.support import libraries
 from apiproof.support.errors import Undecided
-from apiproof.support.text import one_line
+from apiproof.support.struct import Struct
+from apiproof.support.text import digest, one_line
 
-_WISHES = {
+_ACTIONS = {  # by subcommand of `apiproof lessons`
     "approve": "approve, for the whole team",
     "dismiss": "dismiss",
     "retire": "retire",
     "export": "export approved lessons",
 }
-_LEAVING = "their text, with their authors' and approvers' email addresses. --dry-run shows exactly what would leave"
+_SWITCH_ON = "switch lessons on, which keeps some of your words and failed commands in .ll/lessons/"
+_EXPORTED = "their text, with their authors' and approvers' email addresses. --dry-run shows exactly what would leave"
 
 
-def needs_asking(arguments: list[str]) -> bool:
-    if arguments[0] == "init":
-        return "--lessons" in arguments
-    return arguments[0] == "lessons" and "".join(arguments[1:2]) in _WISHES and "--dry-run" not in arguments
+class Request(Struct):
+    question: str
+    permissions: list[str]  # what a yes would permit; for an approval, only the revision that the question shows
 
 
-def ask(calls: list[list[str]], event: Event) -> tuple[Answer, list[str]]:
-    """The question, and what a yes would be a yes to: for an approval, the revision that the question shows."""
-    lines, about = [], []
-    for arguments in calls:
-        if arguments[0] == "init":
-            lines.append("switch lessons on, which keeps some of your words and failed commands in .ll/lessons/")
-            continue
-        shown, digest = _subject(arguments[2:], event) if arguments[1] != "export" else (_LEAVING, "")
-        lines.append(f"{_WISHES[arguments[1]]}: {shown or one_line(' '.join(arguments[2:]))}")
-        about.append(f"{arguments[1]} {digest}".strip())
-    return Answer(decision="ask", reason=f"{TAG} The agent wants to {'; and to '.join(lines)}"), about
+class _Subject(Struct):
+    """What a subcommand acts on."""
+
+    description: str
+    digest: str = ""
 
 
-def _subject(arguments: list[str], event: Event) -> tuple[str, str]:
+def request_for(calls: list[list[str]], cwd: str) -> Request | None:
+    """None if none of these calls of apiproof needs consent."""
+    actions = []
+    permissions = []
+    for command, *arguments in calls:
+        if command == "init" and "--lessons" in arguments:
+            actions.append(_SWITCH_ON)
+        elif command == "lessons" and arguments and arguments[0] in _ACTIONS and "--dry-run" not in arguments:
+            subcommand, *names = arguments
+            subject = _subject(subcommand, names, cwd)
+            actions.append(f"{_ACTIONS[subcommand]}: {subject.description}")
+            permissions.append(f"{subcommand} {subject.digest}".strip())
+    if not actions:
+        return None
+    return Request(f"{TAG} The agent wants to {'; and to '.join(actions)}", permissions)
+
+
+def _subject(subcommand: str, names: list[str], cwd: str) -> _Subject:
+    if subcommand == "export":
+        return _Subject(_EXPORTED)
+    return _lesson_or_skill(names, cwd) or _Subject(one_line(" ".join(names)))
+
+
+def _lesson_or_skill(names: list[str], cwd: str) -> _Subject | None:
     try:
         libraries.load()
         from apiproof.lessons import skills
         from apiproof.lessons.revisions import Revisions
-        from apiproof.support.text import digest
 
-        project = Project.around(event.cwd)
-        lessons, held = Revisions(project).latest(), skills.held(project)
+        project = Project.around(cwd)
+        lessons = Revisions(project).latest()
+        skill_texts = skills.held(project)
     except Undecided:
-        return "", ""
-    for name in arguments:
+        return None
+    for name in names:
         if lesson := lessons.get(name.lower()):
+            summary = lesson.line[len("- ") :]
             check = one_line("; ".join(f"{key}: {text}" for key, text in lesson.check.items()), 600)
-            return f"{lesson.line[2:]} ({check}) Revision {lesson.digest[:12]}", lesson.digest
-        if name in held:
-            return f"the skill {name}: {one_line(held[name], 1500)}", digest(held[name])
-    return "", ""
+            return _Subject(f"{summary} ({check}) Revision {lesson.digest[:12]}", lesson.digest)
+        if name in skill_texts:
+            return _Subject(f"the skill {name}: {one_line(skill_texts[name], 1500)}", digest(skill_texts[name]))
+    return None

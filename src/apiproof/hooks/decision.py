@@ -1,38 +1,72 @@
-"""From a judgement of a write or a command to the hook's answer."""
+"""From the judgement of a write or a command to the hook's answer: a denial, a warning, or only context."""
 
 from __future__ import annotations
 
 from apiproof.briefing.facts import facts
 from apiproof.gate import wording
+from apiproof.gate.finding import Finding
 from apiproof.gate.judge import Judgement
-from apiproof.hooks.event import Answer, Event
+from apiproof.hooks.event import PARAGRAPH_BREAK, Answer, Event, paragraphs
+from apiproof.hooks.memory import Memory
 from apiproof.lessons import store
 from apiproof.project.config import BLOCK
 from apiproof.project.project import Project
 
 _MOST_FINDINGS = 200
-COMMAND = "The command"
 
 
-def decide(subject: str, judgement: Judgement, event: Event, project: Project) -> Answer:
-    """`subject` is the file, or `COMMAND`."""
-    findings, memory = judgement.findings[:_MOST_FINDINGS], event.memory
-    denies = project.config.mode == BLOCK and any(finding.may_deny for finding in findings)
-    if denies:
-        said, notice = wording.denial(subject, findings), ""
-    else:
-        for finding in findings:
-            memory.is_unreported(finding.path, finding.key)  # so the Stop check does not say it again
-        news = wording.shown_of(findings, lambda it: memory.is_new(f"warned {it.key} {'' if it.evidence else it.path}"))
-        for_user = [each for each in findings if memory.is_new_in(project.root, f"{each.key} {each.code}")]
-        said = wording.warning(subject, news) if news else ""
-        notice = wording.user_notice(subject, for_user) if for_user else ""
-    advice = ""
-    if judgement.lesson_matches or (denies and store.is_used(project)):
+def decide(file: str, judgement: Judgement, event: Event, project: Project) -> Answer:
+    """`file` is relative to the project's root, and empty for a shell command."""
+    findings = judgement.findings[:_MOST_FINDINGS]
+    subject = file or "The command"
+
+    if project.config.mode == BLOCK and any(finding.may_deny for finding in findings):
+        reason = wording.denial(subject, findings)
+        context = _lessons_and_facts(file, judgement, event, project, used=len(reason), is_denied=True)
+        return Answer.deny(reason, context)
+
+    for finding in findings:
+        event.memory.mark_reported(finding.path, finding.key)  # or the Stop check would report it again
+    warning = _warning_for_agent(subject, findings, event.memory)
+    notice = _notice_for_user(subject, findings, event.memory, project)
+    context = _lessons_and_facts(file, judgement, event, project, used=len(warning), is_denied=False)
+    return Answer.warn(to_agent=paragraphs(warning, context), to_user=notice)
+
+
+def _warning_for_agent(subject: str, findings: list[Finding], memory: Memory) -> str:
+    """In one context, the agent hears of an unproven package once, and of any other finding once for each file."""
+
+    def mark_if_new(finding: Finding) -> bool:
+        place = "" if finding.evidence else finding.path
+        return memory.mark_if_new_in_context(f"warned {finding.key} {place}")
+
+    new_findings = wording.select_findings(findings, mark_if_new)
+    if not new_findings:
+        return ""
+    return wording.warning(subject, new_findings)
+
+
+def _notice_for_user(subject: str, findings: list[Finding], memory: Memory, project: Project) -> str:
+    """In one project, the user hears of a finding once, and again if its code changes, as from missing to stale."""
+    new_findings = []
+    for finding in findings:
+        if memory.mark_if_new_in_project(project.root, f"{finding.key} {finding.code}"):
+            new_findings.append(finding)
+    if not new_findings:
+        return ""
+    return wording.user_notice(subject, new_findings)
+
+
+def _lessons_and_facts(
+    file: str, judgement: Judgement, event: Event, project: Project, *, used: int, is_denied: bool
+) -> str:
+    """What else the agent should know, in the room that the denial or warning has not `used`. Lessons come first."""
+    room = wording.MESSAGE_LIMIT - used - len(PARAGRAPH_BREAK)
+    lessons_text = ""
+    if judgement.lesson_matches or (is_denied and store.is_used(project)):
         from apiproof.hooks import lessons
 
-        file = "" if subject == COMMAND else subject
-        advice = lessons.on_judgement(file, judgement, denies, wording.MESSAGE_LIMIT - len(said) - 4, event, project)
-    known = facts(judgement.known, memory.is_new, wording.MESSAGE_LIMIT - len(said) - len(advice) - 2)
-    context = "\n\n".join(filter(None, ("" if denies else said, advice, known)))
-    return Answer(context, notice, "deny" * denies, said * denies)
+        lessons.log_judgement(file, judgement, event, project, is_denied=is_denied)
+        lessons_text = lessons.on_judgement(file, judgement, room - len(PARAGRAPH_BREAK), event, project)
+    facts_text = facts(judgement.recorded, event.memory.mark_if_new_in_context, room - len(lessons_text))
+    return paragraphs(lessons_text, facts_text)

@@ -15,7 +15,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-SEND_BACK = "block"  # at Stop
+PARAGRAPH_BREAK = "\n\n"
+
+# Claude Code's words for a decision. "allow" is never given, since it would skip the user's permission prompt.
+_DENY = "deny"
+_ASK = "ask"
+_SEND_BACK = "block"
 
 
 class Event:
@@ -30,53 +35,90 @@ class Event:
         self.cwd = os.path.realpath(string(payload.get("cwd")) or ".")
         self.memory = Memory(repr(payload.get("session_id")), repr(payload.get("agent_id")))
 
-    def file(self) -> str | None:
-        """The real path of the file that the tool call is about."""
-        return os.path.realpath(path) if (path := self.typed_file()) else None
+    @property
+    def command(self) -> str:
+        return string(self.arguments.get("command"))
 
-    def typed_file(self) -> str:
-        """The same, with its links not followed."""
+    def path_as_given(self) -> str:
+        """The file that the tool call is about, with its links not followed. Empty if there is none."""
         path = string(self.arguments.get("file_path")) or string(self.arguments.get("notebook_path"))
-        return path and os.path.join(self.cwd, path)
+        return os.path.join(self.cwd, path) if path else ""
+
+    def real_path(self) -> str:
+        """The same, with its links followed."""
+        path = self.path_as_given()
+        return os.path.realpath(path) if path else ""
 
     @property
-    def opened(self) -> str:
+    def opened_folder(self) -> str:
+        """The folder that Claude Code was started in."""
         return opened_folder() or find_root(self.cwd, self.cwd)
 
     def project_at(self, folder: str) -> Project | None:
         """None if the folder is outside the project, or the gate is off there."""
-        opened = self.opened
+        opened = self.opened_folder
         if not is_in_project(folder, opened):
             return None
         project = Project(find_root(folder, opened))
         return project if project.config.is_active else None
 
     def project_of(self, path: str) -> Project | None:
-        """None also for a file that is not the project's own code."""
+        """The same for a file, and None also if the file is not the project's own code."""
         project = self.project_at(os.path.dirname(path))
-        return project if project and project.is_own_code(path) else None
+        if project and project.is_own_code(path):
+            return project
+        return None
 
 
 class Answer(Struct):
     to_agent: str = ""
     to_user: str = ""
-    decision: str = ""  # "deny", "ask" or SEND_BACK. Never "allow", which would skip the user's permission prompt.
-    reason: str = ""
+    decision: str = ""
+    reason: str = ""  # for the decision
 
-    def also(self, context: str) -> Answer:
-        return self.replace(to_agent="\n\n".join(filter(None, (self.to_agent, context))))
+    @classmethod
+    def deny(cls, reason: str, context: str = "") -> Answer:
+        """The tool call does not run."""
+        return cls(to_agent=context, decision=_DENY, reason=reason)
 
-    def for_client(self, event: str) -> dict[str, object]:
-        if self.decision == SEND_BACK:
-            return {"decision": SEND_BACK, "reason": self.reason}
+    @classmethod
+    def ask(cls, question: str) -> Answer:
+        """The user decides whether the tool call runs."""
+        return cls(decision=_ASK, reason=question)
+
+    @classmethod
+    def warn(cls, *, to_agent: str = "", to_user: str = "") -> Answer:
+        """Nothing is stopped."""
+        return cls(to_agent=to_agent, to_user=to_user)
+
+    @classmethod
+    def inform(cls, *texts: str) -> Answer:
+        """Only context for the agent."""
+        return cls(to_agent=paragraphs(*texts))
+
+    @classmethod
+    def send_back(cls, reason: str) -> Answer:
+        """The agent may not end its turn yet."""
+        return cls(decision=_SEND_BACK, reason=reason)
+
+    def for_client(self, event_name: str) -> dict[str, object]:
+        if self.decision == _SEND_BACK:
+            return {"decision": self.decision, "reason": self.reason}
         fields = {
             "additionalContext": self.to_agent,
             "permissionDecision": self.decision,
             "permissionDecisionReason": self.reason,
         }
-        specific = {key: value for key, value in fields.items() if value}
-        answer: dict[str, object] = {"hookSpecificOutput": {"hookEventName": event, **specific}} if specific else {}
-        return {**answer, "systemMessage": self.to_user} if self.to_user else answer
+        output: dict[str, object] = {}
+        if given := {key: value for key, value in fields.items() if value}:
+            output["hookSpecificOutput"] = {"hookEventName": event_name, **given}
+        if self.to_user:
+            output["systemMessage"] = self.to_user
+        return output
 
 
 SILENCE = Answer()
+
+
+def paragraphs(*texts: str) -> str:
+    return PARAGRAPH_BREAK.join(text for text in texts if text)

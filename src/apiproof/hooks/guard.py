@@ -19,124 +19,167 @@ from apiproof.support import files
 from apiproof.support.errors import Undecided
 from apiproof.support.text import digest, one_line
 
-_OUR_NAMES = ("apiproof", "ll-learning-tests")
+_OUR_PROGRAMS = ("apiproof", "ll-learning-tests")
+_ROUGH_CALL = r"(?:apiproof|ll-learning-tests) .{0,200}"
+_MOST_ROUGH_CALLS = 20
+_CHANGE_CONFIG = "change the gate's config"
+_NO_TYPED_LESSONS = (
+    f"Lessons are kept by apiproof, from evidence. Run /apiproof:learn, or write drafts in {store.DRAFTS}/."
+)
+_NO_TYPED_RECORDS = (
+    "Records and their output are written only by a run. Run /apiproof:explore-api, or write a proof in"
+    f" {DRAFTS}/ and run: apiproof record TARGET --proof FILE. To note what cannot be tested, run:"
+    " apiproof record TARGET --assume CLAIM"
+)
 
 
 def before_write(event: Event) -> Answer | None:
-    if _is_a_lesson(event):
-        reason = (
-            f"Lessons are kept by apiproof, from evidence. Run /apiproof:learn, or write drafts in {store.DRAFTS}/."
-        )
-        return Answer(decision="deny", reason=f"{TAG} Nothing was written. {reason}")
-    place = _place(event)
-    if place is None:
-        return None
-    project, folder, name = place
-    if name == CONFIG:
-        return _before_config(event, project, f"{folder}/{CONFIG}")
-    if folder != project.root and name.startswith(f"{RECORDS}/"):
-        reason = f"That would start a second registry, with the gate's default settings. Use {project.root}/{RECORDS}/."
-    elif name.startswith(f"{RAW}/") or (os.path.dirname(name) == RECORDS and is_record(os.path.basename(name))):
-        reason = (
-            "Records and their output are written only by a run. Run /apiproof:explore-api, or write a proof in"
-            f" {DRAFTS}/ and run: apiproof record TARGET --proof FILE. To note what cannot be tested, run:"
-            " apiproof record TARGET --assume CLAIM"
-        )
-    else:
-        return None
-    return Answer(decision="deny", reason=one_line(f"{TAG} Nothing was written. {reason}", 1000))
-
-
-def before_shell(event: Event, command: str) -> Answer | None:
-    calls = _our_calls(command)
-    wish, question, about = _wish(calls), None, list[str]()
-    project = event.project_at(event.cwd) if wish else None
-    if wish and project and project.config.mode == config.BLOCK:
-        question = _ask(event, f"{project.root}/{CONFIG}", wish)
-    if calls:
-        from apiproof.hooks import consent
-
-        if personal := list(filter(consent.needs_asking, calls)):
-            other, about = consent.ask(personal, event)
-            question = other.replace(reason=f"{question.reason}\n{other.reason}") if question else other
-    asked(event.payload.get("session_id"), about)
-    return question
-
-
-def after(event: Event) -> Answer:
-    """The call ran, so the user agreed to what was asked. The Stop check must not hold that against the agent."""
-    kept = _question(event)
-    if before := files.peek(kept):
-        files.remove(kept)
-        path, _, old = before.partition("\0")
-        for loosening in loosenings(config.from_text(old or None), config.from_text(_text(path))):
-            event.memory.is_unreported(path, loosening)
-    return SILENCE
-
-
-def _is_a_lesson(event: Event) -> bool:
-    """In every mode: a typed event or approval would be taken for a real one."""
-    path = (event.file() or "").lower()
-    is_kept = (f"/{LESSONS}/" in path and f"/{store.DRAFTS}/" not in path) or f"/{APPROVED}/" in path
-    return is_kept and event.project_at(os.path.dirname(event.file() or "")) is not None
-
-
-def _place(event: Event) -> tuple[Project, str, str] | None:
-    """The blocking project, the folder that holds `.ll`, and the file's name from there."""
-    for path in (os.path.normpath(event.typed_file()), event.file() or ""):
+    """None if there is no objection to the write."""
+    if _writes_a_lesson(event):
+        return _refuse(_NO_TYPED_LESSONS)
+    # `.ll` may be a link, or be reached through one, so both spellings of the path are tried.
+    for path in (os.path.normpath(event.path_as_given()), event.real_path()):
         start = path.lower().rfind(f"/{HOME}/")  # on macOS, another letter case is the same file
+        if start < 0:
+            continue
         folder = os.path.realpath(path[:start] or "/")
-        project = event.project_at(folder) if start >= 0 else None
-        if project and project.config.mode == config.BLOCK:
-            return project, folder, path[start + 1 :].lower().replace("/readme.md", "/README.md")
+        if project := _blocking_project(event, folder):
+            name = path[start + 1 :].lower().replace("/readme.md", "/README.md")
+            return _before_write_in_home(event, project, folder, name)
     return None
 
 
-def _before_config(event: Event, project: Project, path: str) -> Answer | None:
-    text = _text(path)
-    old = config.from_text(text) if text is not None else project.config
+def before_shell(event: Event) -> Answer | None:
+    """None if there is nothing to ask the user about the command."""
+    calls = _our_calls(event.command)
+    questions = []
+    permissions = []
+    action = _loosening_action(calls)
+    if action and (project := _blocking_project(event, event.cwd)):
+        _save_config(event, f"{project.root}/{CONFIG}")
+        questions.append(_question(action))
+    if calls:
+        from apiproof.hooks import consent
+
+        if request := consent.request_for(calls, event.cwd):
+            questions.append(request.question)
+            permissions = request.permissions
+    asked(event.payload.get("session_id"), permissions)
+    if not questions:
+        return None
+    return Answer.ask("\n".join(questions))
+
+
+def after_tool_call(event: Event) -> Answer:
+    """If the user was asked about the call and it ran, they agreed. The Stop check must not blame the agent for it."""
+    saved_at = _saved_config_path(event)
+    if saved := files.peek(saved_at):
+        files.remove(saved_at)
+        path, _, old_text = saved.partition("\0")
+        for loosening in loosenings(config.from_text(old_text or None), config.from_text(_config_text(path))):
+            event.memory.mark_reported(path, loosening)
+    return SILENCE
+
+
+def _blocking_project(event: Event, folder: str) -> Project | None:
+    project = event.project_at(folder)
+    if project and project.config.mode == config.BLOCK:
+        return project
+    return None
+
+
+def _writes_a_lesson(event: Event) -> bool:
+    """This is refused in every mode, since a typed event or approval would be taken for a real one."""
+    path = event.real_path()
+    lowered = path.lower()
+    is_private = f"/{LESSONS}/" in lowered and f"/{store.DRAFTS}/" not in lowered
+    is_approved = f"/{APPROVED}/" in lowered
+    return (is_private or is_approved) and event.project_at(os.path.dirname(path)) is not None
+
+
+def _before_write_in_home(event: Event, project: Project, folder: str, name: str) -> Answer | None:
+    """`folder` is the one that holds `.ll`, and `name` is the file's path from there."""
+    if name == CONFIG:
+        return _before_config_write(event, project, f"{folder}/{CONFIG}")
+    if folder != project.root and name.startswith(f"{RECORDS}/"):
+        return _refuse(
+            f"That would start a second registry, with the gate's default settings. Use {project.root}/{RECORDS}/."
+        )
+    if name.startswith(f"{RAW}/") or (os.path.dirname(name) == RECORDS and is_record(os.path.basename(name))):
+        return _refuse(_NO_TYPED_RECORDS)
+    return None
+
+
+def _before_config_write(event: Event, project: Project, path: str) -> Answer | None:
+    action = _config_action(event, project, path)
+    if action is None:
+        return None
+    _save_config(event, path)
+    return Answer.ask(_question(action))
+
+
+def _config_action(event: Event, project: Project, path: str) -> str | None:
+    """What a write would do to the gate's settings. None if it changes only another tool's section of the file."""
+    text = _config_text(path)
+    old = project.config if text is None else config.from_text(text)
     try:
         new = config.from_text(text_after(path, text or "", event.tool, event.arguments))
     except Undecided:
-        return _ask(event, path, "change the gate's config")
+        return _CHANGE_CONFIG
     if new == old and not old.problem:
-        return None  # another tool's section
-    looser = one_line("; ".join(loosenings(old, new)), 400)
-    return _ask(event, path, f"loosen the gate's config: {looser}" if looser else "change the gate's config")
+        return None
+    if phrases := loosenings(old, new):
+        return f"loosen the gate's config: {one_line('; '.join(phrases), 400)}"
+    return _CHANGE_CONFIG
 
 
-def _ask(event: Event, path: str, wish: str) -> Answer:
-    files.try_to_write(_question(event), f"{path}\0{_text(path) or ''}".encode(errors="replace"))
-    return Answer(decision="ask", reason=f"{TAG} The agent wants to {wish}. That is the user's decision.")
+def _refuse(reason: str) -> Answer:
+    return Answer.deny(one_line(f"{TAG} Nothing was written. {reason}", 1000))
 
 
-def _question(event: Event) -> str:
-    call = event.payload.get("tool_use_id") or event.arguments.get("command") or event.typed_file()
-    return event.memory.place(f"asked-{digest(repr(call))}")
+def _question(action: str) -> str:
+    return f"{TAG} The agent wants to {action}. That is the user's decision."
 
 
-def _text(path: str) -> str | None:
-    return files.peek(path, config.SIZE_LIMIT) if os.path.exists(path) else None
+def _save_config(event: Event, path: str) -> None:
+    """Keep the config as it is before the call, so that `after_tool_call` can tell what the user agreed to."""
+    files.try_to_write(_saved_config_path(event), f"{path}\0{_config_text(path) or ''}".encode(errors="replace"))
+
+
+def _saved_config_path(event: Event) -> str:
+    call = event.payload.get("tool_use_id") or event.arguments.get("command") or event.path_as_given()
+    return event.memory.path(f"asked-{digest(repr(call))}")
+
+
+def _config_text(path: str) -> str | None:
+    if not os.path.exists(path):
+        return None
+    return files.peek(path, config.SIZE_LIMIT)
 
 
 def _our_calls(command: str) -> list[list[str]]:
-    """The arguments of each call of apiproof in the command."""
-    if not any(name in command for name in _OUR_NAMES):
+    """The arguments of each call of apiproof in the command, but for those that only ask for help."""
+    if not any(program in command for program in _OUR_PROGRAMS):
         return []
     from apiproof.source.shell import commands as shell
 
     commands = shell.simple_commands(command)
     if not commands:  # too long or too tangled to take apart, so go by its words
-        commands = [found.split() for found in re.findall(r"(?:apiproof|ll-learning-tests) .{0,200}", command)[:20]]
-    programs = map(shell.program, commands)
-    return [it for name, it in programs if name in _OUR_NAMES and it and not {"-h", "--help"}.intersection(it)]
+        commands = [call.split() for call in re.findall(_ROUGH_CALL, command)[:_MOST_ROUGH_CALLS]]
+    calls = []
+    for words in commands:
+        program, arguments = shell.program(words)
+        if program in _OUR_PROGRAMS and arguments and "-h" not in arguments and "--help" not in arguments:
+            calls.append(arguments)
+    return calls
 
 
-def _wish(calls: list[list[str]]) -> str | None:
-    """What they would have the gate let through."""
+def _loosening_action(calls: list[list[str]]) -> str | None:
+    """The first call that may loosen the gate, in words for the user."""
     for arguments in calls:
+        call = f"apiproof {one_line(' '.join(arguments), 300)}"
         if arguments[0] == "skip":
-            return f"waive the proof of a package: apiproof {one_line(' '.join(arguments), 300)}"
-        if arguments[0] == "init" and any(word.startswith("--m") for word in arguments):
-            return f"change the gate's mode or baseline: apiproof {one_line(' '.join(arguments), 300)}"
+            return f"waive the proof of a package: {call}"
+        if arguments[0] == "init" and any(word.startswith("--m") for word in arguments):  # --mode, or short for it
+            return f"change the gate's mode or baseline: {call}"
     return None

@@ -24,12 +24,12 @@ DEADLINE = 10  # seconds; hooks.json gives the hook longer, since the client let
 
 def serve() -> NoReturn:
     try:
-        gc.disable()
+        gc.disable()  # the process is over before a collection would pay
         libraries.wait_for_build = False
-        _signal.signal(_signal.SIGALRM, _out_of_time)
+        _signal.signal(_signal.SIGALRM, _raise_out_of_time)
         _signal.alarm(DEADLINE)
-        if answer := respond(sys.stdin.buffer.read(PAYLOAD_LIMIT)):
-            sys.stdout.write(json.dumps(answer) + "\n")
+        if output := respond(sys.stdin.buffer.read(PAYLOAD_LIMIT)):
+            sys.stdout.write(json.dumps(output) + "\n")
             sys.stdout.flush()
     finally:
         os._exit(0)  # whatever happened; it also saves tearing down the interpreter
@@ -38,20 +38,22 @@ def serve() -> NoReturn:
 def respond(data: bytes) -> dict[str, object]:
     try:
         payload = json.loads(data.decode("utf-8-sig", "replace"))
-        event = Event(payload if isinstance(payload, dict) else {}, Budget(DEADLINE))
+        if not isinstance(payload, dict):
+            return {}
+        event = Event(payload, Budget(DEADLINE))
     except (ValueError, RecursionError, OSError):
         return {}
     try:
-        answer = _answer(event)
+        answer = _dispatch(event)
     except (Undecided, OutOfTime, UnicodeError):
-        return {}  # Only facts are lost. A write has an answer of its own for this.
+        return {}  # Only facts are lost here. The hook for writes catches these itself, and says so.
     except Exception:
-        reason = home.log_bug()
-        answer = Answer(to_user=f"[apiproof] A hook met {reason}.") if event.memory.is_new_to_user(reason) else SILENCE
+        answer = _report_bug(event)
     return answer.for_client(event.name)
 
 
-def _answer(event: Event) -> Answer:
+def _dispatch(event: Event) -> Answer:
+    """Only the module for this event is imported, since each import costs time."""
     if event.name == "PreToolUse" and event.tool in TOOLS:
         from apiproof.hooks.write import answer
     elif event.name in ("PreToolUse", "PostToolUse") and event.tool == "Read":
@@ -61,7 +63,7 @@ def _answer(event: Event) -> Answer:
     elif event.name == "PreToolUse" and event.tool == "Bash":
         from apiproof.hooks.shell import before as answer
     elif event.name == "PostToolUse" and event.tool in TOOLS:
-        from apiproof.hooks.guard import after as answer
+        from apiproof.hooks.guard import after_tool_call as answer
     elif event.name == "Stop":
         from apiproof.hooks.stop import answer
     elif event.name == "UserPromptSubmit":
@@ -73,5 +75,13 @@ def _answer(event: Event) -> Answer:
     return answer(event)
 
 
-def _out_of_time(*_: object) -> None:
+def _report_bug(event: Event) -> Answer:
+    """Log the exception that is being handled, and tell the user of it once."""
+    description = home.log_bug()
+    if event.memory.mark_if_new_in_session(description):
+        return Answer.warn(to_user=f"[apiproof] A hook met {description}.")
+    return SILENCE
+
+
+def _raise_out_of_time(*_: object) -> None:
     raise OutOfTime(f"that took over {DEADLINE} seconds")

@@ -1,4 +1,4 @@
-"""What has been said already. Each thing is an empty file, so that hooks that run at once say it once."""
+"""What has been said already. Each topic is an empty file, so that of hooks that run at once only one says it."""
 
 from __future__ import annotations
 
@@ -7,69 +7,77 @@ import os
 from apiproof.support import files, home
 from apiproof.support.text import digest
 
-CONVERSATION_DAYS = 14
-PROJECT_DAYS = 365
+LAST_COMMAND = "last-command"  # a file that is written whenever a shell command of the agent's ends
+_SESSION_DAYS = 14
+_PROJECT_DAYS = 365
 
 
 class Memory:
-    """Each `is_new…` is true once, and remembers that it was asked."""
+    """Each `mark_if_new_…` marks a topic as said, and returns whether it was the first to do so.
+
+    A session is one conversation with the user. A context is one agent's part in it, until compaction or `/clear`.
+    """
 
     def __init__(self, session: str, agent: str) -> None:
-        self._session = digest(session)
-        self._context = f"{self._session}-{digest(agent)}"
+        self._session_id = digest(session)
+        self._session_folder = f"sessions/{self._session_id}"
+        self._context_folder = f"{self._session_folder}-{digest(agent)}"
 
-    def is_new(self, what: str) -> bool:
-        """To this agent, since its context began."""
-        return _claim(f"sessions/{self._context}", what)
+    def mark_if_new_in_context(self, topic: str) -> bool:
+        return _mark_if_new(self._context_folder, topic)
 
-    def is_new_to_user(self, what: str) -> bool:
-        """In this conversation, whichever agent asks."""
-        return _claim(f"sessions/{self._session}", what)
+    def mark_if_new_in_session(self, topic: str) -> bool:
+        return _mark_if_new(self._session_folder, topic)
 
-    def is_new_in(self, root: str, what: str) -> bool:
-        return _claim(f"projects/{digest(root)}", what)
+    def mark_if_new_in_project(self, root: str, topic: str) -> bool:
+        return _mark_if_new(f"projects/{digest(root)}", topic)
 
-    def is_unreported(self, path: str, finding: str) -> bool:
-        return self.is_new_to_user(f"found {path} {finding}")
+    def mark_reported(self, path: str, key: str) -> bool:
+        """Mark a finding as one that the Stop check need not raise. Returns whether it was not yet marked."""
+        return self.mark_if_new_in_session(_finding_topic(path, key))
 
-    def was_reported(self, path: str, finding: str) -> bool:
-        """Only looks."""
-        mark = f"sessions/{self._session}/{digest(f'found {path} {finding}')}"
+    def was_reported(self, path: str, key: str) -> bool:
+        mark = f"{self._session_folder}/{digest(_finding_topic(path, key))}"
         return any(os.path.exists(f"{store}/{mark}") for store in _stores())
 
-    def place(self, name: str) -> str:
-        """Where to keep something for as long as the conversation."""
-        return home.path("sessions", self._session, name)
+    def path(self, name: str) -> str:
+        """Where to keep something for as long as the session."""
+        return home.path("sessions", self._session_id, name)
 
     def forget_context(self) -> None:
         for store in _stores():
-            files.remove(f"{store}/sessions/{self._context}")
+            files.remove(f"{store}/{self._context_folder}")
 
 
 def sweep() -> None:
     for store in _stores():
-        home.sweep(f"{store}/sessions", CONVERSATION_DAYS)
-        home.sweep(f"{store}/projects", PROJECT_DAYS)
+        home.sweep(f"{store}/sessions", _SESSION_DAYS)
+        home.sweep(f"{store}/projects", _PROJECT_DAYS)
 
 
-def _claim(folder: str, what: str) -> bool:
+def _finding_topic(path: str, key: str) -> str:
+    return f"found {path} {key}"
+
+
+def _mark_if_new(folder: str, topic: str) -> bool:
     for store in _stores():
-        mark = f"{store}/{folder}/{digest(what)}"
+        mark = f"{store}/{folder}/{digest(topic)}"
+        if os.access(mark, os.F_OK):
+            return False
         try:
-            if os.access(mark, os.F_OK):
-                return False
             os.makedirs(os.path.dirname(mark), exist_ok=True)
             os.close(os.open(mark, os.O_CREAT | os.O_EXCL, 0o600))
         except OSError:
-            if os.path.exists(mark):
+            if os.path.exists(mark):  # another hook was quicker
                 return False
         else:
             return True
-    return True
+    return True  # nothing can be written, and repeating is better than silence
 
 
 def _stores() -> list[str]:
     """When the home cannot be written, a temporary folder of the user's own keeps the hook from repeating itself."""
     spare = os.path.join(os.environ.get("TMPDIR") or "/tmp", f"apiproof-{os.getuid()}-{digest(home.path())[:8]}")
-    is_ours = not os.path.lexists(spare) or os.lstat(spare).st_uid == os.getuid()
-    return [home.path(), spare] if is_ours else [home.path()]
+    if os.path.lexists(spare) and os.lstat(spare).st_uid != os.getuid():
+        return [home.path()]
+    return [home.path(), spare]

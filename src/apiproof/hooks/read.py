@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from apiproof.briefing.facts import facts
-from apiproof.gate.judge import known_in
+from apiproof.gate.judge import recorded_in
 from apiproof.gate.wording import MESSAGE_LIMIT
 from apiproof.hooks.event import SILENCE, Answer, Event
 from apiproof.lessons import store
@@ -13,15 +13,20 @@ from apiproof.source.code import may_be_code, read_code
 
 
 def answer(event: Event) -> Answer:
-    path = event.file()
-    project = event.project_of(path) if path and may_be_code(path) else None
-    if not path or not project or not (has_records(project.root) or store.is_used(project)):
+    path = event.real_path()
+    if not path or not may_be_code(path):
+        return SILENCE
+    project = event.project_of(path)
+    if not project or not (has_records(project.root) or store.is_used(project)):
         return SILENCE
     code = read_code(path, CODE_LIMIT)
-    said = SILENCE
-    if code and store.is_used(project):
+    if not code:
+        return SILENCE
+    lessons_text = ""
+    if store.is_used(project):
         from apiproof.hooks import lessons
 
-        said = said.also(lessons.on_read(path, code, event, project))
-    room = MESSAGE_LIMIT - len(said.to_agent)
-    return said.also(facts(known_in(path, code, project, event.budget), event.memory.is_new, room)) if code else said
+        lessons_text = lessons.on_read(path, code, event, project)
+    recorded = recorded_in(path, code, project, event.budget)
+    facts_text = facts(recorded, event.memory.mark_if_new_in_context, MESSAGE_LIMIT - len(lessons_text))
+    return Answer.inform(lessons_text, facts_text)

@@ -4,42 +4,39 @@ from __future__ import annotations
 
 from apiproof.hooks import guard
 from apiproof.hooks.event import SILENCE, Answer, Event
+from apiproof.hooks.memory import LAST_COMMAND
 from apiproof.lessons import store
 from apiproof.support import files
-from apiproof.support.documents import string
-
-LAST_COMMAND = "last-command"  # a file whose time is when the agent's latest one ended
 
 
 def before(event: Event) -> Answer:
-    command = string(event.arguments.get("command"))
-    if question := guard.before_shell(event, command):
+    if question := guard.before_shell(event):
         return question
     project = event.project_at(event.cwd)
     if not project or project.config.problem or not store.is_used(project):
         return SILENCE
     from apiproof.gate import rules
     from apiproof.gate.judge import Judgement
-    from apiproof.hooks.decision import COMMAND, decide
+    from apiproof.hooks.decision import decide
 
-    lesson_matches = rules.on_command(command, project, event.cwd)
-    return decide(
-        COMMAND,
-        Judgement([it for each in lesson_matches for it in each.findings("")], [], lesson_matches),
-        event,
-        project,
-    )
+    no_file = ""
+    matches = rules.match_command(event.command, project, event.cwd)
+    judgement = Judgement(rules.findings(matches, no_file), recorded=[], lesson_matches=matches)
+    return decide(no_file, judgement, event, project)
 
 
 def after(event: Event) -> Answer:
-    from apiproof.hooks import install
+    files.try_to_write(event.memory.path(LAST_COMMAND), b"")
+    guard.after_tool_call(event)
+    packages_text = ""
+    if event.name == "PostToolUse":  # the command succeeded
+        from apiproof.hooks import install
 
-    files.try_to_write(event.memory.place(LAST_COMMAND), b"")
-    guard.after(event)
-    answer = install.answer(event) if event.name == "PostToolUse" else SILENCE
+        packages_text = install.about_added_packages(event)
+    reminders = ""
     project = event.project_at(event.cwd)
-    if not project or not store.is_on(project):
-        return answer
-    from apiproof.hooks import lessons
+    if project and store.is_on(project):
+        from apiproof.hooks import lessons
 
-    return answer.also(lessons.after_command(string(event.arguments.get("command")), event, project))
+        reminders = lessons.after_command(event, project)
+    return Answer.inform(packages_text, reminders)

@@ -6,8 +6,9 @@ import os
 
 from apiproof.briefing.inventory import inventory
 from apiproof.gate.wording import START_LIMIT, TAG
-from apiproof.hooks import memory, stop
-from apiproof.hooks.event import SILENCE, Answer, Event
+from apiproof.hooks import memory
+from apiproof.hooks.event import SILENCE, Answer, Event, paragraphs
+from apiproof.hooks.turn import begin_turn
 from apiproof.lessons import store
 from apiproof.project.project import Project
 from apiproof.registry.evidence import registry_of
@@ -15,51 +16,74 @@ from apiproof.support import cache, libraries
 from apiproof.support.errors import NotBuilt, Undecided
 from apiproof.support.text import one_line
 
-_FOR_THE_INVENTORY = 200
+_LEAST_INVENTORY_ROOM = 200  # characters that the lessons leave free
 
 
 def answer(event: Event) -> Answer:
-    if event.payload.get("source") in ("compact", "clear"):
+    source = event.payload.get("source")
+    if source in ("compact", "clear"):
         event.memory.forget_context()
-    if event.payload.get("source") != "compact":  # which may come in the middle of a turn
-        stop.begin_turn(event)
+    if source != "compact":  # compaction may come in the middle of a turn
+        begin_turn(event)
     memory.sweep()
     cache.sweep()
     project = event.project_at(event.cwd)
     if not project:
         return SILENCE
-    notices = [project.config.problem, *_build()]
-    listed = advice = ""
-    try:
-        notices += _unreadable(project)
-        if store.is_used(project):
-            from apiproof.hooks import lessons
+    return _briefing(event, project)
 
-            advice = lessons.at_start(START_LIMIT - _FOR_THE_INVENTORY, event, project)
-        listed = inventory(project, START_LIMIT - len(advice))
+
+def _briefing(event: Event, project: Project) -> Answer:
+    notices = [project.config.problem, _start_missing_build()]
+    lessons_text = ""
+    inventory_text = ""
+    try:
+        notices.append(_unreadable_records_notice(project))
+        lessons_text = _lessons(event, project)
+        inventory_text = inventory(project, START_LIMIT - len(lessons_text))
     except NotBuilt:
-        pass
+        pass  # the build's own notice covers it
     except Undecided as error:
         notices.append(str(error))
-    news = [one_line(notice, 400) for notice in notices if notice and event.memory.is_new_to_user(f"start {notice}")]
-    return Answer(
-        to_agent=listed if listed and event.memory.is_new("inventory") else "",
-        to_user="\n".join(f"{TAG} {notice}." for notice in news),
-    ).also(advice)
+    if inventory_text and not event.memory.mark_if_new_in_context("inventory"):
+        inventory_text = ""
+    return Answer.warn(to_agent=paragraphs(inventory_text, lessons_text), to_user=_new_notices(notices, event))
 
 
-def _build() -> list[str]:
-    if libraries.are_ready() and os.path.isdir(libraries.folder(libraries.PYTEST)):
-        return []
+def _start_missing_build() -> str | None:
+    """Returns what the user should know about it."""
+    are_ready = libraries.are_ready()
+    if are_ready and os.path.isdir(libraries.folder(libraries.PYTEST)):
+        return None
     from apiproof.support import build
 
-    if libraries.are_ready():  # so that the first proof needs no network; nothing waits for it
-        build.start(libraries.PYTEST)
-        return []
-    return [build.start()]
+    if are_ready:
+        build.start(libraries.PYTEST)  # so that the first proof needs no network; nothing waits for it
+        return None
+    return build.start()
 
 
-def _unreadable(project: Project) -> list[str]:
+def _unreadable_records_notice(project: Project) -> str | None:
     complaints = registry_of(project).unreadable()
-    more = f" ({len(complaints) - 1} more cannot be read: apiproof doctor lists them)" if complaints[1:] else ""
-    return [complaint + more for complaint in complaints[:1]]
+    if not complaints:
+        return None
+    first, *others = complaints
+    if others:
+        return f"{first} ({len(others)} more cannot be read: apiproof doctor lists them)"
+    return first
+
+
+def _lessons(event: Event, project: Project) -> str:
+    if not store.is_used(project):
+        return ""
+    from apiproof.hooks import lessons
+
+    return lessons.at_start(START_LIMIT - _LEAST_INVENTORY_ROOM, event, project)
+
+
+def _new_notices(notices: list[str | None], event: Event) -> str:
+    lines = []
+    for notice in notices:
+        if notice and event.memory.mark_if_new_in_session(f"start {notice}"):
+            lines.append(f"{TAG} {one_line(notice, 400)}.")
+    return "\n".join(lines)

@@ -16,17 +16,30 @@ from apiproof.source.code import may_be_code
 from apiproof.support import home
 from apiproof.support.errors import OutOfTime, Undecided
 
+_IMPORT_WORDS = r"import|require|\bfrom\s*['\"]"
+
 
 def answer(event: Event) -> Answer:
-    path = event.file()
-    if any(f"/{HOME}/" in each.lower() for each in (path or "", event.typed_file())):
+    path = event.real_path()
+    if _is_in_home(path) or _is_in_home(event.path_as_given()):
         from apiproof.hooks import guard
 
-        if refusal := guard.before_write(event):
-            return refusal
-    project = event.project_of(path) if path and may_be_code(path) else None
-    if not path or not project:
+        if objection := guard.before_write(event):
+            return objection
+    if not path or not may_be_code(path):
         return SILENCE
+    project = event.project_of(path)
+    if not project:
+        return SILENCE
+    return _judge_write(path, event, project)
+
+
+def _is_in_home(path: str) -> bool:
+    return f"/{HOME}/" in path.lower()
+
+
+def _judge_write(path: str, event: Event, project: Project) -> Answer:
+    """No failure gets out of here, since silence would pass for a write that was checked."""
     change = None
     try:
         change = _change(event, path, project)
@@ -35,7 +48,7 @@ def answer(event: Event) -> Answer:
         project.require_config()
         return decide(project.relative(path), judge(change, project, event.budget), event, project)
     except OutOfTime as error:
-        return _not_judged(str(error), None, event, project)
+        return _not_judged(str(error), None, event, project)  # there is no time to scan the change again
     except Undecided as error:
         return _not_judged(str(error), change, event, project)
     except Exception:
@@ -50,17 +63,21 @@ def _change(event: Event, path: str, project: Project) -> Change | None:
 
 
 def _not_judged(reason: str, change: Change | None, event: Event, project: Project) -> Answer:
+    """Block mode leaves it to the user, if the write may matter. Warn mode says why, once."""
     message = wording.not_judged(reason)
     if project.config.mode == BLOCK:
-        return Answer(decision="ask", reason=message) if _may_add_a_package(change, event, project) else SILENCE
-    return Answer(message, message) if event.memory.is_new_to_user(reason) else SILENCE
+        if _may_add_a_package(change, event, project):
+            return Answer.ask(message)
+    elif event.memory.mark_if_new_in_session(reason):
+        return Answer.warn(to_agent=message, to_user=message)
+    return SILENCE
 
 
 def _may_add_a_package(change: Change | None, event: Event, project: Project) -> bool:
     """Exactly, if the file can still be scanned; otherwise by the words that an import needs."""
-    try:
-        if change:
+    if change:
+        try:
             return adds_a_package(change, project, event.budget)
-    except (Exception, OutOfTime):
-        pass
-    return bool(re.search(r"import|require|\bfrom\s*['\"]", new_text(event.arguments)))
+        except (Exception, OutOfTime):
+            pass
+    return re.search(_IMPORT_WORDS, new_text(event.arguments)) is not None

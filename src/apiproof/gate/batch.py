@@ -1,0 +1,112 @@
+"""Judges many files as the hook would: each as a whole, or only what a diff adds to it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from apiproof.gate.finding import Finding
+from apiproof.gate.judge import judge
+from apiproof.git import diff
+from apiproof.git.command import Repository
+from apiproof.packages import scan
+from apiproof.packages.scan import Skipped
+from apiproof.project.project import Project
+from apiproof.source.change import Change, change_between
+from apiproof.source.code import FILE_LIMIT, Code, may_be_code
+from apiproof.support import files
+from apiproof.support.budget import UNLIMITED
+from apiproof.support.errors import NotOurs, Undecided
+
+_OTHER_REPOSITORY = NotOurs("is a repository of its own")
+
+
+def findings_in_files(project: Project, paths: Sequence[str], skipped: Skipped) -> list[Finding]:
+    """A repository inside the project is left out, unless one of the paths leads into it."""
+    named_paths = [os.path.realpath(path) for path in paths]
+    findings = []
+    other_repositories = set()
+    for path, code in scan.codes(project, paths, skipped):
+        top = project.of(path).top
+        if top == project.top or any(files.is_within(named, top) for named in named_paths):
+            as_new_file = Change(path, Code(code.language), code, rewrites=True)
+            findings += _findings(as_new_file, project)
+        else:
+            other_repositories.add(top)
+    for top in sorted(other_repositories):
+        skipped(project.relative(top), _OTHER_REPOSITORY)
+    return findings
+
+
+def findings_in_diff(
+    project: Project, paths: Sequence[str], skipped: Skipped, *, since: str | None, staged: bool
+) -> list[Finding]:
+    scope = _Scope(project, paths, skipped)
+    findings = []
+    for edit in _edits(project, scope, since=since, staged=staged):
+        if not scope.includes(edit.path):
+            continue
+        try:
+            change = change_between(f"{project.top}/{edit.path}", list(edit.before), edit.after, FILE_LIMIT)
+        except Undecided as error:
+            scope.skip(edit.path, error)
+            continue
+        if change:
+            findings += _findings(change, project)
+    return findings
+
+
+class _Scope:
+    """The part of a diff that was asked about. Its methods take names as git gives them, from the checkout's top."""
+
+    def __init__(self, project: Project, paths: Sequence[str], skipped: Skipped) -> None:
+        self._project = project
+        self._paths = paths
+        self._real_paths = [os.path.realpath(path) for path in paths] or scan.scope(project)
+        self._skipped = skipped
+
+    def includes(self, name: str) -> bool:
+        return any(files.is_within(f"{self._project.top}/{name}", path) for path in self._real_paths)
+
+    def skip(self, name: str, cause: Undecided) -> None:
+        if self.includes(name):
+            self._skipped(self._project.relative(f"{self._project.top}/{name}"), cause)
+
+    def require_paths(self, changed_names: list[str]) -> None:
+        """A mistyped path must not pass for a clean one. A file that the diff deletes may be named."""
+        for path in self._paths:
+            name = os.path.realpath(path).removeprefix(f"{self._project.top}/")
+            if not os.path.lexists(path) and name not in changed_names:
+                raise Undecided(f"{path} does not exist")
+
+
+def _edits(project: Project, scope: _Scope, *, since: str | None, staged: bool) -> list[diff.Edit]:
+    """Those of the whole checkout, since a file may have moved into the scope from outside it."""
+    top = project.top
+    repository = Repository(top, UNLIMITED)
+    base = diff.base_of(repository, since)
+    changed = diff.changed_since(repository, base, staged=staged)
+    scope.require_paths(changed.files)
+    for name in changed.submodules:
+        scope.skip(name, _OTHER_REPOSITORY)
+    names = [name for name in changed.files if may_be_code(name) and scan.is_source(project, f"{top}/{name}", top)]
+    if staged:
+        after = diff.texts_at(repository, diff.INDEX, names)
+    else:
+        disk = diff.read_from_disk(top, names)
+        after = disk.texts
+        for name, error in disk.unreadable.items():
+            scope.skip(name, error)
+    parents = [base]
+    if not since:
+        parents += diff.being_merged(repository)
+    return diff.edits([diff.texts_at(repository, parent, names) for parent in parents], after)
+
+
+def _findings(change: Change, main_project: Project) -> list[Finding]:
+    """A file in a nested project goes by that project's config and records."""
+    project = main_project.of(change.path)
+    project.require_config()
+    if main_project.is_own_code(change.path) and project.is_own_code(change.path):
+        return judge(change, project, UNLIMITED).findings
+    return []

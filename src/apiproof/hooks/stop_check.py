@@ -1,0 +1,88 @@
+"""The Stop check: what got past the gate by another route. Block mode sends the agent back, once."""
+
+from __future__ import annotations
+
+from apiproof.gate.blame import violations_of_turn
+from apiproof.gate.violations import Kind, Violation
+from apiproof.gate.wording import MESSAGE_LIMIT, TAG
+from apiproof.hooks.event import SILENCE, Answer, Event
+from apiproof.hooks.turn import Turn, save_turn
+from apiproof.project.config import BLOCK
+from apiproof.project.project import Project
+from apiproof.project.root import is_in_project
+from apiproof.support.errors import OutOfTime
+from apiproof.support.text import fitting, one_line
+
+_ADVICE = {
+    Kind.CODE: "Resolve each finding as its line says, or undo it. If a package cannot be proved, tell the user.",
+    Kind.TYPED_RECORD: "Make each record with a run: apiproof record TARGET --proof FILE. Otherwise undo it.",
+    Kind.LOOSENED_CONFIG: "Loosening the gate is the user's decision. Unless they asked for it, undo it and tell them.",
+}
+_ROOM_FOR_ADVICE = 600  # characters
+_NOTICE_LIMIT = 1500
+_FULL_CHECK = "apiproof gate --since HEAD"
+
+
+def check_turn(turn: Turn, event: Event) -> Answer:
+    project = Project(turn.root)
+    try:
+        violations = _violations(turn, event, project)
+    except OutOfTime:
+        return Answer.warn(to_user=f"{TAG} This turn changed too much to check in time. Run: {_FULL_CHECK}")
+
+    blocking = [violation for violation in violations if _is_blocking(violation, turn, event, project)]
+    if blocking and not turn.sent_back and not event.payload.get("stop_hook_active"):
+        save_turn(event, turn.replace(sent_back=True))
+        return _send_back(blocking, project)
+    return _tell_user(violations, event, project)
+
+
+def _violations(turn: Turn, event: Event, project: Project) -> list[Violation]:
+    """The checkout may be larger than the opened folder, and the rest of it is not the gate's business."""
+    violations = violations_of_turn(turn.snapshot, project, event.budget)
+    return [violation for violation in violations if is_in_project(violation.path, event.opened_folder)]
+
+
+def _is_blocking(violation: Violation, turn: Turn, event: Event, main_project: Project) -> bool:
+    if violation.kind is Kind.UNCHECKED or not violation.may_deny:
+        return False
+    if event.memory.was_reported(violation.path, violation.key):  # the user knows of it, or agreed to it
+        return False
+    project = main_project.of(violation.path)
+    if project is main_project or violation.kind is Kind.LOOSENED_CONFIG:
+        return turn.blocks
+    return project.config.enabled and project.config.mode == BLOCK
+
+
+def _send_back(violations: list[Violation], project: Project) -> Answer:
+    lines = [f"{TAG} This turn went round the gate:"]
+    lines += _bullets(violations, project, MESSAGE_LIMIT - _ROOM_FOR_ADVICE)
+    kinds = {violation.kind for violation in violations}
+    lines += [advice for kind, advice in _ADVICE.items() if kind in kinds]
+    lines.append("If a change is not yours, leave it and say so.")
+    return Answer.send_back("\n".join(lines))
+
+
+def _tell_user(violations: list[Violation], event: Event, project: Project) -> Answer:
+    new_violations = []
+    for violation in violations:
+        if event.memory.mark_reported(violation.path, violation.key):
+            new_violations.append(violation)
+    if not new_violations:
+        return SILENCE
+    lines = [f"{TAG} Left by this turn:", *_bullets(new_violations, project, _NOTICE_LIMIT)]
+    return Answer.warn(to_user="\n".join(lines))
+
+
+def _bullets(violations: list[Violation], project: Project, room: int) -> list[str]:
+    lines = fitting((_bullet(violation, project) for violation in violations), room)
+    if len(lines) < len(violations):
+        lines.append(f"…and {len(violations) - len(lines)} more: {_FULL_CHECK}")
+    return lines
+
+
+def _bullet(violation: Violation, project: Project) -> str:
+    file = one_line(project.relative(violation.path), 200)
+    if violation.line:
+        return f"- {violation.text} ({file}:{violation.line})"
+    return f"- {file} {one_line(violation.text)}"
