@@ -38,7 +38,7 @@ def check_turn(turn: Turn, event: Event) -> Answer:
 
 
 def _violations(turn: Turn, event: Event, project: Project) -> list[Violation]:
-    """The checkout may be larger than the opened folder, and the rest of it is not the gate's business."""
+    """As for a write, files outside the opened project are left alone."""
     violations = violations_of_turn(turn.snapshot, project, event.budget)
     return [violation for violation in violations if is_in_project(violation.path, event.opened_folder)]
 
