@@ -45,6 +45,7 @@ def check_overlay(box, ecosystem, spec):
 
 
 def test_a_python_overlay_answers_with_its_own_versions(box, index, monkeypatch):
+    tools.needs_download()  # of pip
     tools.sh(tools.PYTHON, "-m", "venv", "--without-pip", box.root / ".venv")
     [site] = box.root.glob(".venv/lib/*/site-packages")
     for name in ("kit", "other"):
