@@ -19,23 +19,39 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+    from typing_extensions import Self
+
 RUNS = f"{LOOPS}/runs"
 FORMAT = 1
-RUNNING, DONE, FAILED, BROKEN = "running", "done", "failed", "error"
-EXITS = {DONE: 0, FAILED: 1, BROKEN: 2}
+
+# The statuses of a run. A broken one met an error, and can be resumed.
+RUNNING = "running"
+DONE = "done"
+FAILED = "failed"
+BROKEN = "error"
+ENDED = (DONE, FAILED)
+EXIT_CODES = {DONE: 0, FAILED: 1, BROKEN: 2}
+
+_CHECKPOINT = "state.json"
+_CHECKPOINT_LIMIT = 256 * files.MB
+_CHECKPOINT_TYPES = {"status": str, "loop": str, "events": str, "logged": int, "steps": int}
+_FRAME_KEYS = ("context", "captured", "progress")
 
 
 class Run:
-    """Use it in a `with`, which holds it against any other process."""
+    """Use it in a `with`, which locks it against any other process."""
 
-    def __init__(self, folder: str, tell: Callable[[dict[str, Any]], None]) -> None:
-        self.folder, self.name, self._tell = folder, os.path.basename(folder), tell
-        self.data: dict[str, Any] = {}
+    def __init__(self, folder: str, on_event: Callable[[dict[str, Any]], None]) -> None:
+        self.folder = folder
+        self.name = os.path.basename(folder)
+        self.log_path = f"{folder}/events.jsonl"
+        self.checkpoint: dict[str, Any] = {}
+        self._on_event = on_event
         self._lock = files.Lock(folder, wait=False)
-        self._pending: list[str] = []
-        self._logged = 0
+        self._pending_lines: list[str] = []
+        self._log_size = 0
 
-    def __enter__(self) -> Run:
+    def __enter__(self) -> Self:
         try:
             self._lock.__enter__()
         except BlockingIOError:
@@ -45,69 +61,54 @@ class Run:
     def __exit__(self, *_: object) -> None:
         self._lock.__exit__()
 
-    def load(self) -> None:
-        self.data = checkpoint_of(self.folder)
-        self._logged = self.data["logged"]
-        self._append(self.data["events"])
+    @property
+    def status(self) -> str:
+        return str(self.checkpoint["status"])
 
-    def emit(self, event: str, **fields: object) -> None:
-        """It is logged with the next `commit`, or never, if the step that it belongs to is lost too."""
-        whole = {"event": event, "ts": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **fields}
-        self._pending.append(json.dumps(whole) + "\n")
-        self._tell(whole)
+    @property
+    def exit_code(self) -> int:
+        return EXIT_CODES[self.status]
+
+    def restore(self) -> None:
+        """Reads the checkpoint, and mends the log to match it."""
+        self.checkpoint = read_checkpoint(self.folder)
+        self._log_size = self.checkpoint["logged"]
+        self._append_to_log(self.checkpoint["events"])
+
+    def emit(self, name: str, /, **fields: object) -> None:
+        """The event is logged with the next `commit`, or never, if the step that it belongs to is lost too."""
+        event = {"event": name, "ts": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **fields}
+        self._pending_lines.append(json.dumps(event) + "\n")
+        self._on_event(event)
 
     def commit(self, *, durable: bool = True) -> None:
-        events, self._pending = "".join(self._pending), []
-        self.data.update(format=FORMAT, logged=self._logged, events=events)
-        files.write(f"{self.folder}/state.json", json.dumps(self.data).encode(), durable=durable)
-        self._append(events)
+        events = "".join(self._pending_lines)
+        self._pending_lines = []
+        self.checkpoint.update(format=FORMAT, logged=self._log_size, events=events)
+        files.write(f"{self.folder}/{_CHECKPOINT}", json.dumps(self.checkpoint).encode(), durable=durable)
+        self._append_to_log(events)
 
-    def _append(self, events: str) -> None:
-        with open(f"{self.folder}/events.jsonl", "ab") as log:
-            size = min(log.tell(), self._logged)
+    def _append_to_log(self, events: str) -> None:
+        """Whatever a crash left past the last known size is dropped first."""
+        with open(self.log_path, "ab") as log:
+            size = min(log.tell(), self._log_size)
             log.truncate(size)
-            self._logged = size + log.write(events.encode())
+            self._log_size = size + log.write(events.encode())
 
 
-def new_folder(root: str, loop: str) -> str:
+def new_run_folder(root: str, loop_name: str) -> str:
     runs = files.own_path(root, RUNS)
     if not os.path.exists(f"{runs}/.gitignore"):
         files.write(f"{runs}/.gitignore", b"*\n", durable=False)
-    return f"{runs}/{loop}-{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}-{os.urandom(3).hex()}"
+    started = time.strftime("%Y%m%d-%H%M%S", time.gmtime())
+    return f"{runs}/{loop_name}-{started}-{os.urandom(3).hex()}"
 
 
-def require_own(folder: str, root: str) -> None:
-    """A run that came with a clone would run its author's actions, and write where its links lead."""
-    from apiproof.git.command import git
-
-    inside = (f"{place}/{name}" for place in (folder, f"{folder}/logs") for name in files.names_in(place))
-    name = f"{RUNS}/{os.path.basename(folder)}"
-    if os.path.islink(folder) or any(map(os.path.islink, inside)) or git(files.own_path(root, name), "ls-files"):
-        raise Undecided(f"{name} is committed or holds a link, so it was not made here, and is not resumed")
-
-
-def checkpoint_of(folder: str) -> dict[str, Any]:
-    try:
-        data = json.loads(files.read_text(f"{folder}/state.json", 256 * files.MB) or "")
-        if data["format"] > FORMAT:
-            raise Undecided("was written by a later apiproof")
-        kinds = {"status": str, "loop": str, "events": str, "logged": int, "steps": int}
-        if not all(isinstance(data[key], kind) for key, kind in kinds.items()) or not data["stack"]:
-            raise KeyError
-        for frame in data["stack"]:
-            _ = frame["loop"]["states"][frame["state"]], frame["context"], frame["captured"], frame["progress"]
-    except (ValueError, TypeError, KeyError):
-        raise Undecided(f"{RUNS}/{os.path.basename(folder)}/state.json is missing or damaged") from None
-    except Undecided as error:
-        raise Undecided(f"{RUNS}/{os.path.basename(folder)}/state.json {error}") from None
-    return dict(data)
-
-
-def folders(root: str) -> list[str]:
+def run_folders(root: str) -> list[str]:
     """The latest first."""
-    paths = (f"{root}/{RUNS}/{name}" for name in files.names_in(f"{root}/{RUNS}"))
-    kept = [path for path in paths if os.path.isfile(f"{path}/state.json")]
-    return sorted(kept, key=lambda path: -os.stat(f"{path}/state.json").st_mtime_ns)
+    paths = [f"{root}/{RUNS}/{name}" for name in files.names_in(f"{root}/{RUNS}")]
+    folders = [path for path in paths if os.path.isfile(f"{path}/{_CHECKPOINT}")]
+    return sorted(folders, key=lambda folder: os.stat(f"{folder}/{_CHECKPOINT}").st_mtime_ns, reverse=True)
 
 
 def is_live(folder: str) -> bool:
@@ -116,3 +117,46 @@ def is_live(folder: str) -> bool:
             return False
     except BlockingIOError:
         return True
+
+
+def require_made_here(folder: str, root: str) -> None:
+    """A run that came with a clone would run its author's actions, and write where its links lead."""
+    from apiproof.git.command import git
+
+    name = f"{RUNS}/{os.path.basename(folder)}"
+    if _has_link(folder) or git(files.own_path(root, name), "ls-files"):
+        raise Undecided(f"{name} is committed or holds a link, so it was not made here, and is not resumed")
+
+
+def _has_link(folder: str) -> bool:
+    if os.path.islink(folder):
+        return True
+    for parent in (folder, f"{folder}/logs"):
+        if any(os.path.islink(f"{parent}/{name}") for name in files.names_in(parent)):
+            return True
+    return False
+
+
+def read_checkpoint(folder: str) -> dict[str, Any]:
+    name = f"{RUNS}/{os.path.basename(folder)}/{_CHECKPOINT}"
+    try:
+        checkpoint: dict[str, Any] = json.loads(files.read_text(f"{folder}/{_CHECKPOINT}", _CHECKPOINT_LIMIT) or "")
+        if checkpoint["format"] > FORMAT:
+            raise Undecided("was written by a later apiproof")
+        if _is_complete(checkpoint):
+            return checkpoint
+    except (ValueError, TypeError, KeyError):
+        pass  # not JSON, or not of a checkpoint's shape
+    except Undecided as error:
+        raise Undecided(f"{name} {error}") from None
+    raise Undecided(f"{name} is missing or damaged")
+
+
+def _is_complete(checkpoint: dict[str, Any]) -> bool:
+    for key, expected_type in _CHECKPOINT_TYPES.items():
+        if not isinstance(checkpoint[key], expected_type):
+            return False
+    for frame in checkpoint["stack"]:
+        if frame["state"] not in frame["loop"]["states"] or not all(key in frame for key in _FRAME_KEYS):
+            return False
+    return bool(checkpoint["stack"])

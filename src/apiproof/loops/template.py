@@ -7,58 +7,115 @@ import os
 import re
 
 from apiproof.support.errors import Undecided
+from apiproof.support.struct import Struct
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-# A shell's own ${HOME} has no dot. `?` allows an absent value, and little-loops' `:shell` always holds.
-PLACEHOLDER = r"\$(\$?)\{([a-z]+\.[^{}\n]*?)(\??)(?::shell)?\}"
+CONTEXT = "context"
+CAPTURED = "captured"
+
+# The dot tells a placeholder from a shell's own ${HOME}. `$${` is the text itself, and `?` allows an absent value.
+# little-loops' `:shell` is accepted and changes nothing, since values are always safe for a shell.
+_PLACEHOLDER = r"\$(?P<escaped>\$?)\{(?P<path>[a-z]+\.[^{}\n]*?)(?P<optional>\??)(?::shell)?\}"
 
 
-def references(template: str) -> list[tuple[list[str], bool]]:
-    """Each placeholder's words, and whether it may be absent."""
-    return [(it[2].split("."), bool(it[3])) for it in re.finditer(PLACEHOLDER, template) if not it[1]]
+class Reference(Struct):
+    """One placeholder: `${namespace.name.keys…}`."""
+
+    namespace: str
+    name: str
+    keys: tuple[str, ...]
+    is_optional: bool
+    position: int  # in the template
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return (self.namespace, self.name, *self.keys)
+
+    def __str__(self) -> str:
+        return "${" + ".".join(self.words) + "}"
 
 
-def fill(template: str, scope: dict[str, Any], show: Callable[[str, int], str] = lambda text, _: text) -> str:
-    """`show` gets each value and its place in the template."""
+def references(template: str) -> list[Reference]:
+    return [_reference(match) for match in re.finditer(_PLACEHOLDER, template) if not match["escaped"]]
 
-    def one(match: re.Match[str]) -> str:
-        if match[1]:
-            return match[0][1:]
-        value: Any = scope
-        for word in match[2].split("."):
-            value = value.get(word) if isinstance(value, dict) else None
-        if value is None and not match[3]:
-            raise Undecided(f"${{{match[2]}}} has no value here")
-        text = "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-        return show(text.replace("\0", ""), match.start())
 
-    return re.sub(PLACEHOLDER, one, template) if "${" in template else template
+def _reference(match: re.Match[str]) -> Reference:
+    namespace, name, *keys = match["path"].split(".")
+    return Reference(namespace, name, tuple(keys), bool(match["optional"]), match.start())
+
+
+def fill(template: str, scope: dict[str, Any], render: Callable[[str, int], str] | None = None) -> str:
+    """`render` gets each value and its position in the template, and gives the text to put there."""
+    if "${" not in template:
+        return template
+
+    def replacement(match: re.Match[str]) -> str:
+        if match["escaped"]:
+            return match[0].removeprefix("$")
+        text = _text_of(_reference(match), scope).replace("\0", "")
+        if render is None:
+            return text
+        return render(text, match.start())
+
+    return re.sub(_PLACEHOLDER, replacement, template)
+
+
+def _text_of(reference: Reference, scope: dict[str, Any]) -> str:
+    value = _look_up(reference, scope)
+    if isinstance(value, str):
+        return value
+    if value is not None:
+        return json.dumps(value, ensure_ascii=False)
+    if reference.is_optional:
+        return ""
+    raise Undecided(f"{reference} has no value here")
+
+
+def _look_up(reference: Reference, scope: dict[str, Any]) -> object:
+    value: object = scope
+    for word in reference.words:
+        if not isinstance(value, dict):
+            return None
+        value = value.get(word)
+    return value
 
 
 def for_prompt(template: str, scope: dict[str, Any]) -> str:
-    """The client runs a leading /command and reads each @path, and in a command's arguments it runs !`…`."""
+    """Claude Code would run a leading /command or !command and read each @path, so a value must not supply one."""
+    if template.lstrip().startswith("/"):
+        return _for_slash_command(template, scope)
+    prompt = fill(template, scope, lambda text, _: re.sub(r"(?<!\S)@", r"\\@", text))
+    if prompt.lstrip().startswith(("/", "!")):
+        return f"The task: {prompt}"
+    return prompt
+
+
+def _for_slash_command(template: str, scope: dict[str, Any]) -> str:
+    """Each value becomes a JSON string, because Claude Code runs !`…` in a command's arguments."""
     from apiproof.claude.headless import quoted
 
-    if template.lstrip().startswith("/"):
-        bare = re.sub(rf"""(["'])({PLACEHOLDER})\1""", r"\2", template.strip())
-        return fill(
-            bare, scope, lambda text, place: quoted(text)[1:-1] if bare.count('"', 0, place) % 2 else quoted(text)
-        )
-    text = fill(template, scope, lambda text, _: re.sub(r"(?<!\S)@", r"\\@", text))
-    return f"The task: {text}" if text.lstrip().startswith(("/", "!")) else text
+    unquoted = re.sub(rf"""(["'])({_PLACEHOLDER})\1""", r"\2", template.strip())
+
+    def as_argument(text: str, position: int) -> str:
+        is_inside_quotes = unquoted.count('"', 0, position) % 2 == 1
+        if is_inside_quotes:
+            return quoted(text)[1:-1]
+        return quoted(text)
+
+    return fill(unquoted, scope, as_argument)
 
 
 def for_rule(template: str, scope: dict[str, Any]) -> str:
     """A permission rule, in which a value is one path."""
     from apiproof.claude.headless import in_rule
 
-    def path(text: str, _: int) -> str:
+    def as_path(text: str, _: int) -> str:
         if not text.strip("/ "):
             raise Undecided(f"the rule {template} has an empty value, and would allow too much")
         return in_rule(os.path.normpath(text))
 
-    return fill(template, scope, path).replace("/./", "/")
+    return fill(template, scope, as_path).replace("/./", "/")

@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 
 from apiproof.cli.options import json_option
 from apiproof.cli.output import print_json, print_table
-from apiproof.loops.library import BUILT_IN, Library
-from apiproof.loops.run import RUNNING, checkpoint_of, folders, is_live
+from apiproof.loops.library import Library, is_built_in
+from apiproof.loops.run import RUNNING, is_live, read_checkpoint, run_folders
 from apiproof.project.project import Project
 from apiproof.support.errors import Undecided
 
@@ -18,31 +18,39 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     root = Project.around(".").root
-    library = Library(root)
-    rows = list(map(_run, folders(root))) if options.runs else [_loop(name, library) for name in sorted(library.paths)]
+    if options.runs:
+        rows = [_run_row(folder) for folder in run_folders(root)]
+    else:
+        library = Library(root)
+        rows = [_loop_row(name, library) for name in sorted(library.paths)]
     if options.json:
         print_json(rows)
     elif rows:
-        print_table([key.capitalize() for key in rows[0]], [list(row.values()) for row in rows])
+        headings = [key.capitalize() for key in rows[0]]
+        print_table(headings, [list(row.values()) for row in rows])
     else:
         print("There are no runs.")
     return 0
 
 
-def _loop(name: str, library: Library) -> dict[str, str]:
+def _loop_row(name: str, library: Library) -> dict[str, str]:
     path = library.paths[name]
-    loop, problems = library.read(path)
-    return {
-        "name": name,
-        "source": "built-in" if path.startswith(BUILT_IN) else library.shown(path),
-        "description": f"Not valid: {problems[0]}" if problems else loop.description,
-    }
+    loop, problems = library.read_with_problems(path)
+    row = {"name": name, "source": library.display_path(path), "description": loop.description}
+    if is_built_in(path):
+        row["source"] = "built-in"
+    if problems:
+        row["description"] = f"Not valid: {problems[0]}"
+    return row
 
 
-def _run(folder: str) -> dict[str, str]:
+def _run_row(folder: str) -> dict[str, str]:
+    name = os.path.basename(folder)
     try:
-        data = checkpoint_of(folder)
+        checkpoint = read_checkpoint(folder)
     except Undecided:
-        return {"run": os.path.basename(folder), "status": "damaged", "state": ""}
-    status = "interrupted" if data["status"] == RUNNING and not is_live(folder) else data["status"]
-    return {"run": os.path.basename(folder), "status": status, "state": data["stack"][-1]["state"]}
+        return {"run": name, "status": "damaged", "state": ""}
+    status = checkpoint["status"]
+    if status == RUNNING and not is_live(folder):
+        status = "interrupted"
+    return {"run": name, "status": status, "state": checkpoint["stack"][-1]["state"]}

@@ -7,7 +7,7 @@ from apiproof.cli.loop import progress
 from apiproof.cli.options import json_option
 from apiproof.loops.effects import Effects
 from apiproof.loops.engine import Engine
-from apiproof.loops.run import DONE, FAILED, Run, checkpoint_of, folders, is_live, require_own
+from apiproof.loops.run import ENDED, Run, is_live, read_checkpoint, require_made_here, run_folders
 from apiproof.project.project import Project
 from apiproof.support.errors import Undecided
 
@@ -21,25 +21,43 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     project = Project.checked()
-    folder = _chosen(options.which, project.root)
-    require_own(folder, project.root)
-    with Run(folder, progress.tell) as this:
-        Engine(this, Effects(project.root)).resume()
-    return progress.report(this, options.json)
+    folder = _choose_run(options.which or "", project.root)
+    require_made_here(folder, project.root)
+    with Run(folder, progress.print_event) as loop_run:
+        Engine(loop_run, Effects(project.root)).resume()
+    progress.print_ending(loop_run, options.json)
+    return loop_run.exit_code
 
 
-def _chosen(name: str | None, root: str) -> str:
-    found, wanted = folders(root), os.path.basename((name or "").rstrip("/"))
-    unfinished = [folder for folder in found if os.path.basename(folder) == wanted]
-    unfinished = unfinished or [folder for folder in found if _is_unfinished(folder, wanted)]
-    if not unfinished:
-        raise Undecided(f"there is no unfinished run{f' of {name!r}' * bool(name)}. See: apiproof loop list --runs")
-    return next((folder for folder in unfinished if not is_live(folder)), unfinished[0])
+def _choose_run(argument: str, root: str) -> str:
+    """A live run is chosen only if there is no other, and then fails with "already running"."""
+    candidates = _matching_runs(os.path.basename(argument.rstrip("/")), root)
+    for folder in candidates:
+        if not is_live(folder):
+            return folder
+    if candidates:
+        return candidates[0]
+    problem = "there is no unfinished run"
+    if argument:
+        problem += f" of {argument!r}"
+    raise Undecided(f"{problem}. See: apiproof loop list --runs")
 
 
-def _is_unfinished(folder: str, loop: str) -> bool:
+def _matching_runs(name: str, root: str) -> list[str]:
+    """The run of that name, or else the unfinished runs of that loop. An empty name matches every loop."""
+    folders = run_folders(root)
+    for folder in folders:
+        if os.path.basename(folder) == name:
+            return [folder]
+    loop_name = os.path.splitext(name)[0]
+    return [folder for folder in folders if _is_unfinished(folder, loop_name)]
+
+
+def _is_unfinished(folder: str, loop_name: str) -> bool:
     try:
-        data = checkpoint_of(folder)
+        checkpoint = read_checkpoint(folder)
     except Undecided:
         return False
-    return data["status"] not in (DONE, FAILED) and os.path.splitext(loop)[0] in ("", data["loop"])
+    if loop_name and checkpoint["loop"] != loop_name:
+        return False
+    return checkpoint["status"] not in ENDED

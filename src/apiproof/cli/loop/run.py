@@ -8,7 +8,7 @@ from apiproof.loops.definition import Loop
 from apiproof.loops.effects import Effects
 from apiproof.loops.engine import Engine, context_for
 from apiproof.loops.library import Library
-from apiproof.loops.run import Run, new_folder
+from apiproof.loops.run import Run, new_run_folder
 from apiproof.project.project import Project
 from apiproof.support.errors import Undecided
 
@@ -26,20 +26,23 @@ def run(options: Namespace) -> int:
     project = Project.checked()
     library = Library(project.root)
     loop = library.load(library.path_of(options.loop))
-    given = dict(_setting(pair, loop) for pair in options.context)
+    overrides = dict(_parse_setting(setting, loop) for setting in options.context)
     if options.prove is not None:
-        given["auto_prove"] = str(options.prove).lower()
-    context = {"auto_prove": str(project.config.auto_prove).lower(), **context_for(loop, given)}
-    with Run(new_folder(project.root, loop.name), progress.tell) as this:
-        Engine(this, Effects(project.root)).start(loop, context)
-    return progress.report(this, options.json)
+        overrides["auto_prove"] = str(options.prove).lower()
+    context = {"auto_prove": str(project.config.auto_prove).lower(), **context_for(loop, overrides)}
+    with Run(new_run_folder(project.root, loop.name), progress.print_event) as loop_run:
+        Engine(loop_run, Effects(project.root)).start(loop, context)
+    progress.print_ending(loop_run, options.json)
+    return loop_run.exit_code
 
 
-def _setting(pair: str, loop: Loop) -> tuple[str, str]:
-    key, equals, value = pair.partition("=")
-    known = list(dict.fromkeys([*loop.context, "auto_prove"]))
-    if not equals:
-        raise Undecided(f"--context {pair!r} is not KEY=VALUE")
-    if key.strip() not in known:
-        raise Undecided(f"{key!r} is an unknown context name: {loop.name} has {', '.join(known)}")
+def _parse_setting(setting: str, loop: Loop) -> tuple[str, str]:
+    if "=" not in setting:
+        raise Undecided(f"--context {setting!r} is not KEY=VALUE")
+    key, value = setting.split("=", 1)
+    known_names = list(loop.context)
+    if "auto_prove" not in known_names:
+        known_names.append("auto_prove")
+    if key.strip() not in known_names:
+        raise Undecided(f"{key!r} is an unknown context name: {loop.name} has {', '.join(known_names)}")
     return key.strip(), value

@@ -1,7 +1,9 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from itertools import chain
 
+from apiproof.cli.loop.progress import LINE_LIMIT
 from apiproof.cli.options import json_option
 from apiproof.cli.output import print_json
 from apiproof.loops.library import Library
@@ -17,10 +19,19 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     library = Library(Project.around(".").root)
-    found = {name: library.problems(library.path_of(name)) for name in options.loops or sorted(library.paths)}
-    problems = list(dict.fromkeys(problem for each in found.values() for problem in each))
+    names = options.loops or sorted(library.paths)
+    problems_by_loop = {name: library.problems(library.path_of(name)) for name in names}
     if options.json:
-        print_json([{"loop": name, "problems": each} for name, each in found.items()])
+        print_json([{"loop": name, "problems": problems} for name, problems in problems_by_loop.items()])
     else:
-        print("\n".join(one_line(problem, 600) for problem in problems) or f"{count(len(found), 'loop')}: valid.")
-    return int(bool(problems))
+        _print_report(problems_by_loop)
+    return 1 if any(problems_by_loop.values()) else 0
+
+
+def _print_report(problems_by_loop: dict[str, list[str]]) -> None:
+    # A sub-loop's problem comes up once for each loop that calls it.
+    distinct_problems = dict.fromkeys(chain.from_iterable(problems_by_loop.values()))
+    for problem in distinct_problems:
+        print(one_line(problem, LINE_LIMIT))
+    if not distinct_problems:
+        print(f"{count(len(problems_by_loop), 'loop')}: valid.")

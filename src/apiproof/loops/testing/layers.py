@@ -1,152 +1,218 @@
-"""The layers of `loop test`. The fifth is the report."""
+"""The layers of `loop test`, each a kind of check."""
 
 from __future__ import annotations
 
 import os
+from collections import deque
 from collections.abc import Collection, Iterator
-from itertools import zip_longest
+from dataclasses import dataclass, replace
+from enum import IntEnum
 
-from apiproof.loops.definition import Loop
-from apiproof.loops.library import BUILT_IN, LOOPS, Library
-from apiproof.loops.run import BROKEN
+from apiproof.loops.definition import DEFAULT_MAX_RETRIES, Loop
+from apiproof.loops.library import BUILT_IN, Library, is_built_in
+from apiproof.loops.run import BROKEN, DONE, EXIT_CODES, FAILED
 from apiproof.loops.testing import handover
 from apiproof.loops.testing.outcome import Check, Fault
-from apiproof.loops.testing.scenario import ANY, Scenario, scenarios_of
+from apiproof.loops.testing.scenario import ANY_TARGET, REAL_RECORD, USER_SCENARIOS, Expectation, Scenario, scenarios_of
 from apiproof.loops.testing.scratch import Scratch
-from apiproof.loops.testing.scripted import AS_IT_IS
-from apiproof.loops.testing.trial import Trace, trial
+from apiproof.loops.testing.trial import Trial
 from apiproof.packages.usage import usages
 from apiproof.project.project import Project
 from apiproof.registry.record import MISSING, PROVEN, REFUTED
 from apiproof.support.errors import Undecided
 
-# The state at the start, what the tries leave, the exit status, and the tries for each target.
-_CANONICAL = {
-    "all proven": (PROVEN, [PROVEN], 0, 0),
-    "missing, then proved": (MISSING, [PROVEN], 0, 1),
-    "proved at the second try": (MISSING, [MISSING, PROVEN], 0, 2),
-    "refuted": (REFUTED, [PROVEN], 1, 0),
-}
+
+class Layer(IntEnum):
+    HANDOVER = 1
+    SCENARIOS = 2
+    RECENT_IMPORTS = 3
+    CRASHES = 4
 
 
-class Layers:
+@dataclass(frozen=True)
+class _CanonicalCase:
+    """A scenario that every loop with a learning state has to pass."""
+
+    name: str
+    initial_state: str
+    explorations: list[str]  # the state that each attempt leaves
+    expected_status: str
+    attempts_per_target: int
+
+
+_CANONICAL_CASES = (
+    _CanonicalCase("all proven", PROVEN, [PROVEN], DONE, attempts_per_target=0),
+    _CanonicalCase("missing, then proved", MISSING, [PROVEN], DONE, attempts_per_target=1),
+    _CanonicalCase("proved at the second try", MISSING, [MISSING, PROVEN], DONE, attempts_per_target=2),
+    _CanonicalCase("refuted", REFUTED, [PROVEN], FAILED, attempts_per_target=0),
+)
+_TOO_FEW_RETRIES = "max_retries does not allow it"
+
+
+class LoopTester:
     def __init__(self, path: str, project: Project, scratch: Scratch) -> None:
-        self._library, self._project, self._scratch = Library(project.root), project, scratch
-        self._loop = self._library.read(path)[0]
-        # Only the user's own loops can need the user's files.
-        self._with_code = not path.startswith(BUILT_IN)
+        self._project = project
+        self._scratch = scratch
+        self._library = Library(project.root)
+        self._loop = self._library.read(path)
 
-    def checks(self, layers: Collection[int]) -> Iterator[Check]:
-        loop = self._loop
-        problems = [problem.partition(": ") for problem in self._library.problems(loop.path)]
-        if problems or 1 in layers:
-            invalid = [Fault(_place(text), "a valid loop", text, file) for file, _, text in problems]
-            yield self._check(1, "what each state hands on", invalid or list(handover.faults(loop, self._library)))
-        if problems or not {2, 3, 4} & set(layers):
+    def checks(self, layers: Collection[Layer]) -> Iterator[Check]:
+        """An invalid loop fails the first layer, whichever were asked for, and is not run."""
+        problems = self._library.problems(self._loop.path)
+        if problems or Layer.HANDOVER in layers:
+            yield self._check_handover(problems)
+        if problems or set(layers) <= {Layer.HANDOVER}:
             return
-        base, written = scenarios_of(loop, self._project.root)
-        self._check_names([base, *written])
-        if 2 in layers:
-            yield from self._canonical(base, {scenario.name for scenario in written})
-            for scenario in written:
-                yield self._check(2, scenario.name, list(self._trial(scenario).faults(scenario.expect, scenario.path)))
-        if 3 in layers:
-            yield self._fresh(base)
-        if 4 in layers:
-            yield self._crashes(base.replace(records={ANY: MISSING}))
+        base, scenarios = scenarios_of(self._loop, self._project.root)
+        self._require_known_states([base, *scenarios])
+        if Layer.SCENARIOS in layers:
+            yield from self._check_canonical_cases(base, replaced={scenario.name for scenario in scenarios})
+            for scenario in scenarios:
+                faults = self._trial(scenario).run().faults(scenario.expect, scenario.path)
+                yield self._result(Layer.SCENARIOS, scenario.name, faults)
+        if Layer.RECENT_IMPORTS in layers:
+            yield self._check_recent_import(base)
+        if Layer.CRASHES in layers:
+            yield self._check_crashes(base)
 
-    def _check(self, layer: int, name: str, faults: list[Fault], skipped: str = "") -> Check:
-        shown = [fault.replace(file=self._library.shown(fault.file)) for fault in faults]
-        return Check(self._loop.name, layer, name, shown, skipped)
+    def _check_handover(self, problems: list[str]) -> Check:
+        if problems:
+            faults = [_as_fault(problem) for problem in problems]
+        else:
+            faults = list(handover.faults(self._loop, self._library))
+        return self._result(Layer.HANDOVER, "what each state hands on", faults)
 
-    def _trial(self, scenario: Scenario, crash_at: int | None = None) -> Trace:
-        return trial(self._loop, scenario, self._scratch, self._with_code, crash_at)
+    def _check_canonical_cases(self, base: Scenario, replaced: set[str]) -> Iterator[Check]:
+        for case in _CANONICAL_CASES:
+            if case.name in replaced:
+                continue
+            records = {ANY_TARGET: case.initial_state}
+            trace = self._trial(replace(base, records=records, explorations={ANY_TARGET: case.explorations})).run()
+            target_count = len(trace.initial_record_states)
+            if target_count == 0 and not self._is_meant_to_learn():
+                faults = trace.faults(Expectation(exit=EXIT_CODES[DONE]), base.path)
+                yield self._result(Layer.SCENARIOS, "a plain run", faults)
+                return
+            if case.attempts_per_target > self._lowest_retry_limit():
+                yield self._skipped(Layer.SCENARIOS, case.name, _TOO_FEW_RETRIES)
+                continue
+            explorations = case.attempts_per_target * max(target_count, 1)
+            expect = Expectation(exit=EXIT_CODES[case.expected_status], explorations=explorations)
+            yield self._result(Layer.SCENARIOS, case.name, trace.faults(expect, base.path))
 
-    def _canonical(self, base: Scenario, replaced: set[str]) -> Iterator[Check]:
-        for name, (start, tries, code, times) in _CANONICAL.items():
-            if name not in replaced:
-                trace = self._trial(base.replace(records={ANY: start}, explorations={ANY: tries}))
-                if not trace.count("saw") and not self._must_learn():
-                    yield self._check(2, "a plain run", list(trace.faults({"exit": 0}, base.path)))
-                    return
-                if times > self._fewest_tries():
-                    yield self._check(2, name, [], "max_retries does not allow it")
-                    continue
-                expect = {"exit": code, "explorations": times * max(trace.count("saw"), 1)}
-                yield self._check(2, name, list(trace.faults(expect, base.path)))
-
-    def _family(self, *more: Loop) -> list[Loop]:
-        """The loop and all that it calls, by name or by a context value's default."""
-        loops = [self._loop, *more]
-        for loop in loops:
-            called = {self._library.called_by(state, loop) for state in loop.states.values()}
-            called |= {self._library.paths.get(value) for value in loop.context.values()}
-            loops += [self._library.read(path)[0] for path in called - {each.path for each in loops} if path]
-        return loops
-
-    def _check_names(self, scenarios: list[Scenario]) -> None:
-        """A slip in a user's scenario would otherwise pass in silence."""
-        given = (self._library.paths.get(value) for it in scenarios for value in it.context.values())
-        loops = self._family(*(self._library.read(path)[0] for path in given if path))
-        known = {name for loop in loops for name in loop.states}
-        for scenario in scenarios if os.path.isdir(f"{self._project.root}/{LOOPS}/tests") else ():
-            if unknown := sorted({*scenario.answers, *scenario.writes, *scenario.expect.get("visits", ())} - known):
-                raise Undecided(f"a scenario of {self._loop.name} names {unknown[0]}, which is no state")
-
-    def _must_learn(self) -> bool:
-        """One that has a learning state, itself or below, or that stands in for a built-in one that has."""
-        original = f"{BUILT_IN}/{self._loop.name}.yaml"
-        loops = self._family(*([self._library.read(original)[0]] if os.path.exists(original) else []))
-        return any(state.targets for loop in loops for state in loop.states.values())
-
-    def _fewest_tries(self) -> int:
-        states = self._loop.states.values()
-        limits = [it.get("max_retries", "") for it in (self._loop.context, *(state.passes or {} for state in states))]
-        return min(int(it) for it in ["2", *limits, *(state.max_retries for state in states)] if it.isdecimal())
-
-    def _fresh(self, base: Scenario) -> Check:
-        package = self._project.remember(_latest_import, self._project)
+    def _check_recent_import(self, base: Scenario) -> Check:
+        name = "recent imports"
+        package = self._project.part(_latest_import)  # one scan serves all the loops under test
         if package is None:
-            return self._check(3, "recent imports", [], "the project imports no package")
-        trace = self._trial(base.replace(records={ANY: AS_IT_IS}, target=package))
-        states = [entry[2] for entry in trace.journal if entry[0] == "saw"]
-        if not self._fewest_tries():
-            return self._check(3, "recent imports", [], "max_retries does not allow it")
-        if not states and trace.ending["status"] != BROKEN:
-            return self._check(3, "recent imports", [], "it proves no target")
-        is_refuted = REFUTED in states
-        # A proven target is explored too where the loop has a claim of its own for it, so only the least is known.
-        least = 0 if is_refuted else sum(state != PROVEN for state in states)
-        faults = trace.faults({"exit": int(is_refuted), "explorations": max(least, trace.count("explored"))}, base.path)
-        return self._check(3, f"recent imports: {package}", list(faults))
+            return self._skipped(Layer.RECENT_IMPORTS, name, "the project imports no package")
+        trace = self._trial(replace(base, records={ANY_TARGET: REAL_RECORD}, target=package)).run()
+        record_states = trace.initial_record_states
+        if self._lowest_retry_limit() == 0:
+            return self._skipped(Layer.RECENT_IMPORTS, name, _TOO_FEW_RETRIES)
+        if not record_states and trace.status != BROKEN:
+            return self._skipped(Layer.RECENT_IMPORTS, name, "it proves no target")
+        if REFUTED in record_states:
+            expect = Expectation(exit=EXIT_CODES[FAILED])
+        else:
+            # A proven target is explored too if the loop has a claim of its own for it, so only a minimum is known.
+            unproven = [state for state in record_states if state != PROVEN]
+            expect = Expectation(exit=EXIT_CODES[DONE], explorations=max(len(unproven), trace.explorations))
+        return self._result(Layer.RECENT_IMPORTS, f"{name}: {package}", trace.faults(expect, base.path))
 
-    def _crashes(self, scenario: Scenario) -> Check:
-        whole = self._trial(scenario)
-        faults = list(whole.faults({}, self._loop.path))
-        for stop in range(1, whole.stops + 1):
+    def _check_crashes(self, base: Scenario) -> Check:
+        path = self._loop.path
+        trial = self._trial(replace(base, records={ANY_TARGET: MISSING}))
+        uninterrupted = trial.run()
+        faults = uninterrupted.faults(Expectation(), path)
+        for crash_at in range(1, uninterrupted.crash_points + 1):
             try:
-                faults += _differences(whole, self._trial(scenario, stop), self._loop.path)
+                resumed = trial.crash_and_resume(crash_at)
             except Undecided as error:
-                faults.append(Fault(f"crash {stop}", "to resume", str(error), self._loop.path))
-        return self._check(4, f"a crash at each of {whole.stops} steps, then resume", faults)
+                faults.append(Fault(f"crash {crash_at}", "to resume", str(error), path))
+                continue
+            if difference := uninterrupted.first_difference(resumed, path):
+                faults.append(difference)
+        name = f"a crash at each of {uninterrupted.crash_points} steps, then resume"
+        return self._result(Layer.CRASHES, name, faults)
+
+    def _trial(self, scenario: Scenario) -> Trial:
+        # Only the user's own loops can need the user's files.
+        return Trial(self._loop, scenario, self._scratch, with_code=not is_built_in(self._loop.path))
+
+    def _result(self, layer: Layer, name: str, faults: list[Fault]) -> Check:
+        faults = [replace(fault, file=self._library.display_path(fault.file)) for fault in faults]
+        return Check(self._loop.name, layer.value, name, faults)
+
+    def _skipped(self, layer: Layer, name: str, reason: str) -> Check:
+        return Check(self._loop.name, layer.value, name, [], skipped=reason)
+
+    def _require_known_states(self, scenarios: list[Scenario]) -> None:
+        """A misspelt state in a user's scenario would otherwise pass in silence."""
+        paths = []
+        for scenario in scenarios:
+            paths += self._loops_named_in(scenario.context)
+        known: set[str] = set()
+        for loop in self._loop_and_callees(paths):
+            known.update(loop.states)
+        if not os.path.isdir(f"{self._project.root}/{USER_SCENARIOS}"):
+            return
+        for scenario in scenarios:
+            if unknown := {*scenario.answers, *scenario.writes, *scenario.expect.visits} - known:
+                raise Undecided(f"a scenario of {self._loop.name} names {min(unknown)}, which is no state")
+
+    def _is_meant_to_learn(self) -> bool:
+        """Whether it has a learning state, itself or in a sub-loop, or replaces a built-in loop that has."""
+        built_in = f"{BUILT_IN}/{self._loop.name}.yaml"
+        paths = [built_in] if os.path.exists(built_in) else []
+        return any(_has_targets(loop) for loop in self._loop_and_callees(paths))
+
+    def _loop_and_callees(self, more_paths: list[str]) -> list[Loop]:
+        """This loop, those at the paths, and all that they call, by name or by a context value's default."""
+        loops: dict[str, Loop] = {}
+        pending = deque([self._loop.path, *more_paths])
+        while pending:
+            path = pending.popleft()
+            if path in loops:
+                continue
+            loop = loops[path] = self._library.read(path)
+            for state in loop.states.values():
+                if sub_loop_path := self._library.sub_loop_path(state, loop):
+                    pending.append(sub_loop_path)
+            pending.extend(self._loops_named_in(loop.context))
+        return list(loops.values())
+
+    def _loops_named_in(self, context: dict[str, str]) -> list[str]:
+        return [self._library.paths[value] for value in context.values() if value in self._library.paths]
+
+    def _lowest_retry_limit(self) -> int:
+        limits = [DEFAULT_MAX_RETRIES, self._loop.context.get("max_retries", "")]
+        for state in self._loop.states.values():
+            limits.append(state.max_retries)
+            limits.append((state.passes or {}).get("max_retries", ""))
+        return min(int(limit) for limit in limits if limit.isdecimal())
 
 
-def _differences(whole: Trace, resumed: Trace, file: str) -> list[Fault]:
-    for place, (wanted, found) in enumerate(zip_longest(whole.events, resumed.events)):
-        if wanted != found:
-            return [Fault(whole.transition(place), f"after a crash too, {wanted}", str(found), file)]
-    if whole.journal != resumed.journal:
-        return [Fault(whole.transition(), f"after a crash too, {whole.journal}", str(resumed.journal), file)]
-    return []
+def _has_targets(loop: Loop) -> bool:
+    return any(state.targets for state in loop.states.values())
 
 
-def _place(problem: str) -> str:
-    return (
-        problem.partition(":")[0].removeprefix("state ").split()[0] + " -> ?" if problem.startswith("state ") else "-"
-    )
+def _as_fault(problem: str) -> Fault:
+    """From one of the library's problems, which reads `FILE: TEXT` or `FILE: state NAME…`."""
+    file, _, text = problem.partition(": ")
+    transition = "-"
+    if text.startswith("state "):
+        state_name = text.partition(":")[0].removeprefix("state ").split()[0]
+        transition = f"{state_name} -> ?"
+    return Fault(transition, "a valid loop", text, file)
 
 
 def _latest_import(project: Project) -> str | None:
     """A package that the most recently changed file imports."""
-    used = [(file, use.package.name) for use in usages(project, lambda *_: None) for file in use.files]
-    return max(used, key=lambda pair: os.path.getmtime(f"{project.root}/{pair[0]}"))[1] if used else None
+    package_by_file: dict[str, str] = {}
+    for usage in usages(project, lambda *_: None):
+        for file in usage.files:
+            package_by_file.setdefault(file, usage.package.name)
+    if not package_by_file:
+        return None
+    latest_file = max(package_by_file, key=lambda file: os.path.getmtime(f"{project.root}/{file}"))
+    return package_by_file[latest_file]

@@ -2,25 +2,35 @@
 
 from __future__ import annotations
 
-from apiproof.support.struct import Struct
+from dataclasses import dataclass
 
-PASS, FAIL, SKIP = "PASS", "FAIL", "SKIP"
+PASS = "PASS"
+FAIL = "FAIL"
+SKIP = "SKIP"
 
 
-class Fault(Struct):
+@dataclass(frozen=True)
+class Fault:
+    """The fields are the keys in the report."""
+
     transition: str
     expected: str
     found: str
     file: str
 
 
-class Check(Struct):
+@dataclass(frozen=True)
+class Check:
     loop: str
     layer: int
     name: str
     faults: list[Fault]
-    skipped: str = ""  # why
+    skipped: str = ""  # the reason, if it was skipped
 
     @property
     def result(self) -> str:
-        return SKIP if self.skipped else FAIL if self.faults else PASS
+        if self.skipped:
+            return SKIP
+        if self.faults:
+            return FAIL
+        return PASS

@@ -5,97 +5,108 @@ from __future__ import annotations
 import json
 import os
 import signal
-from collections import Counter
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 from apiproof.loops.definition import Loop
 from apiproof.loops.engine import Engine, context_for
-from apiproof.loops.run import EXITS, RUNS, Run
-from apiproof.loops.testing.outcome import Fault
-from apiproof.loops.testing.scenario import Scenario
+from apiproof.loops.run import RUNS, Run
+from apiproof.loops.testing.journal import Journal
+from apiproof.loops.testing.scenario import REAL_RECORD, Scenario
 from apiproof.loops.testing.scratch import Scratch
-from apiproof.loops.testing.scripted import AS_IT_IS, Scripted
+from apiproof.loops.testing.scripted import ScriptedEffects
+from apiproof.loops.testing.trace import Trace
 from apiproof.support import files
 from apiproof.support.errors import Undecided
-from apiproof.support.struct import Struct
 
 
-class Trace(Struct):
-    events: list[dict[str, Any]]  # less their times
-    journal: list[list[str]]
-    ending: dict[str, Any]
-    stops: int  # the number of places where it could have crashed
-
-    def count(self, kind: str) -> int:
-        return sum(entry[0] == kind for entry in self.journal)
-
-    def transition(self, place: int = -1) -> str:
-        routes = [event for event in self.events[: None if place < 0 else place + 1] if event["event"] == "route"]
-        return f"{routes[-1]['state']} -> {routes[-1]['to']}" if routes else f"start -> {self.ending['state']}"
-
-    def faults(self, expect: dict[str, Any], file: str) -> Iterator[Fault]:
-        visits = Counter(event["state"] for event in self.events if event["event"] == "state_enter")
-        code = EXITS[self.ending["status"]]
-        found = {"end": self.ending["state"], "exit": code, "explorations": self.count("explored")}
-        pairs = [(key, expect[key], value) for key, value in found.items() if expect.get(key) not in (None, "")]
-        pairs += [(f"visits to {name}", times, visits[name]) for name, times in expect.get("visits", {}).items()]
-        if code == 2 and str(expect.get("exit")) != "2":
-            pairs = [("exit", expect.get("exit") or "0 or 1", code)]
-        reason = f", in {self.ending['state']}" + (f" ({self.ending['reason']})" if self.ending.get("reason") else "")
-        for what, wanted, value in pairs:
-            if str(wanted) != str(value):
-                yield Fault(self.transition(), f"{what} {wanted}", f"{what} {value}{reason * (what == 'exit')}", file)
-
-
-class _Crashing(Run):
+class _CrashingRun(Run):
     """It can die in the worst place: with the checkpoint written, and only half of its events in the log."""
 
-    def __init__(self, folder: str, crash_at: int | None) -> None:
-        super().__init__(folder, lambda _: None)
-        self.stops, self._crash_at = 0, crash_at
+    def __init__(self, folder: str, crash_at: int | None = None) -> None:
+        super().__init__(folder, on_event=lambda _: None)
+        self.crash_points = 0
+        self._crash_at = crash_at
 
-    def may_crash(self) -> None:
-        self.stops += 1
-        if self.stops == self._crash_at:
-            log = f"{self.folder}/events.jsonl"
-            os.truncate(log, os.path.getsize(log) - len(self.data["events"]) // 2)
+    def pass_crash_point(self) -> None:
+        self.crash_points += 1
+        if self.crash_points == self._crash_at:
+            os.truncate(self.log_path, os.path.getsize(self.log_path) - len(self.checkpoint["events"]) // 2)
             os.kill(os.getpid(), signal.SIGKILL)
 
 
-def trial(loop: Loop, scenario: Scenario, scratch: Scratch, with_code: bool, crash_at: int | None = None) -> Trace:
-    scratch.reset(with_code=with_code, with_records=AS_IT_IS in scenario.records.values())
-    folder, journal = f"{scratch.root}/{RUNS}/test", f"{scratch.root}.journal"
-    files.remove(journal)
+class Trial:
+    def __init__(self, loop: Loop, scenario: Scenario, scratch: Scratch, *, with_code: bool) -> None:
+        self._loop = loop
+        self._scenario = scenario
+        self._scratch = scratch
+        self._with_code = with_code
+        self._folder = f"{scratch.root}/{RUNS}/test"
+        self._journal = Journal(f"{scratch.root}.journal")
 
-    def go(run: _Crashing, is_resumed: bool) -> Scripted:
-        effects = Scripted(scratch, scenario, journal, run.may_crash)
-        with run:
-            if is_resumed:
-                Engine(run, effects).resume()
-            else:
-                scratch.write(effects.filled(scenario.files))
-                given = {**dict.fromkeys(_blanks(loop), scenario.target), **effects.filled(scenario.context)}
-                Engine(run, effects).start(loop, context_for(loop, {"auto_prove": "true", **given}))
-        return effects
+    def run(self) -> Trace:
+        self._reset()
+        with _CrashingRun(self._folder) as run:
+            self._start(run)
+        return self._trace(run)
 
-    if crash_at:
-        if (child := os.fork()) == 0:
+    def crash_and_resume(self, crash_at: int) -> Trace:
+        """A child process runs the loop and is killed at that crash point. This process then resumes it."""
+        self._reset()
+        child = os.fork()
+        if child == 0:
             try:
-                with suppress(Undecided):
-                    go(_Crashing(folder, crash_at), False)
+                with suppress(Undecided), _CrashingRun(self._folder, crash_at) as doomed_run:
+                    self._start(doomed_run)
             finally:
                 os._exit(0)
         os.waitpid(child, 0)
-    effects = go(run := _Crashing(folder, None), bool(crash_at))
-    lines = map(json.loads, files.peek(f"{folder}/events.jsonl").splitlines())
-    events = [{**event, "ts": ""} for event in lines if event["event"] != "loop_resume"]
-    return Trace(events, effects.done(), run.data, run.stops)
+        with _CrashingRun(self._folder) as run:
+            Engine(run, self._effects_for(run)).resume()
+        return self._trace(run)
+
+    def _reset(self) -> None:
+        with_records = REAL_RECORD in self._scenario.records.values()
+        self._scratch.reset(with_code=self._with_code, with_records=with_records)
+        self._journal.clear()
+
+    def _effects_for(self, run: _CrashingRun) -> ScriptedEffects:
+        return ScriptedEffects(self._scratch, self._scenario, self._journal, run.pass_crash_point)
+
+    def _start(self, run: _CrashingRun) -> None:
+        effects = self._effects_for(run)
+        self._scratch.write(effects.expand(self._scenario.files))
+        context = {"auto_prove": "true"}
+        context.update(dict.fromkeys(_inputs_to_fill(self._loop), self._scenario.target))
+        context.update(effects.expand(self._scenario.context))
+        Engine(run, effects).start(self._loop, context_for(self._loop, context))
+
+    def _trace(self, run: _CrashingRun) -> Trace:
+        return Trace(
+            events=_comparable_events(run),
+            journal=self._journal.entries(),
+            status=run.status,
+            end_state=run.checkpoint["state"],
+            reason=run.checkpoint.get("reason"),
+            crash_points=run.crash_points,
+        )
 
 
-def _blanks(loop: Loop) -> list[str]:
-    """The context values that a loop cannot run without, or takes its targets from."""
-    texts = " ".join(text for state in loop.states.values() for text in state.targets or ())
-    names = (name for name, value in loop.context.items() if not value)
-    return [name for name in names if name in loop.required_inputs or f"${{context.{name}}}" in texts]
+def _comparable_events(run: Run) -> list[dict[str, Any]]:
+    """The logged events, without what a crash is allowed to change."""
+    events = []
+    for line in files.peek(run.log_path).splitlines():
+        event = json.loads(line)
+        if event["event"] != "loop_resume":
+            events.append({**event, "ts": ""})
+    return events
+
+
+def _inputs_to_fill(loop: Loop) -> list[str]:
+    """The empty context values that a loop cannot run without, or takes its targets from."""
+    targets: list[str] = []
+    for state in loop.states.values():
+        targets += state.targets or []
+    targets_text = " ".join(targets)
+    empty_names = [name for name, value in loop.context.items() if not value]
+    return [name for name in empty_names if name in loop.required_inputs or f"${{context.{name}}}" in targets_text]
