@@ -5,20 +5,29 @@ ENDS = "done: {terminal: true}\nblocked: {terminal: true, failure: true}\n"
 
 
 def add_loop(box, states, name="mine", top="", ends=ENDS):
-    """It starts at its first state, and has those of the usual ends that it mentions."""
+    """The loop starts at its first state, and gets those of `ends` that its states mention."""
     states = textwrap.dedent(states).strip("\n") + "\n"
-    states += "".join(end for end in ends.splitlines(True) if end.partition(":")[0] in states)
-    head = f"name: {name}\ninitial: {states.partition(':')[0]}\n{top}\nstates:\n"
+    mentioned_ends = [end for end in ends.splitlines(keepends=True) if _first_key(end) in states]
+    states += "".join(mentioned_ends)
+    head = f"name: {name}\ninitial: {_first_key(states)}\n{top}\nstates:\n"
     box.add({f".loops/{name}.yaml": head + textwrap.indent(states, "  ")})
+
+
+def _first_key(yaml_text):
+    return yaml_text.partition(":")[0]
 
 
 def runs(box):
     return sorted(path.parent for path in (box.root / ".loops/runs").glob("*/state.json"))
 
 
-def events(box, *kinds, run=0):
-    found = map(json.loads, (runs(box)[run] / "events.jsonl").read_text().splitlines())
-    return [event for event in found if not kinds or event["event"].startswith(kinds)]
+def events(box, *prefixes, run=0):
+    """A run's events: all of them, or those whose name starts with one of the prefixes."""
+    lines = (runs(box)[run] / "events.jsonl").read_text().splitlines()
+    logged = [json.loads(line) for line in lines]
+    if not prefixes:
+        return logged
+    return [event for event in logged if event["event"].startswith(prefixes)]
 
 
 def entered(box, run=0):

@@ -10,7 +10,10 @@ NASTY = """-n a'b"c $(touch ran) `touch ran`; touch ran \\ * ${context.x} $HOME\
 
 
 def run(box, *context, name="mine", **options):
-    return box.run("loop", "run", name, *(it for pair in context for it in ("--context", pair)), **options)
+    arguments = []
+    for setting in context:
+        arguments += ["--context", setting]
+    return box.run("loop", "run", name, *arguments, **options)
 
 
 def gate(box, targets, *more):
@@ -48,7 +51,7 @@ def test_values_reach_a_shell_as_data(box, action):
         "[[ ${context.x} -gt 0 ]]",
     ],
 )
-def test_nor_does_arithmetic_run_them(box, action):
+def test_shell_arithmetic_does_not_run_a_value(box, action):
     add_loop(box, f"a: {{action: '{action}', on_yes: done}}", top="context: {x: ''}")
     assert [run(box, f"x={value}").returncode for value in ("1", "x[$(touch ran)]")] == [0, 2]
     assert not (box.root / "ran").exists()
@@ -107,7 +110,7 @@ def test_a_proven_gate_starts_no_client_and_leaves_nothing_for_git(box):
     box.record("PyYAML anchors")
     box.commit()
     assert gate(box, "stripe webhooks, yaml").returncode == 0
-    assert [(it["event"], it.get("target")) for it in events(box, "learning")] == [
+    assert [(event["event"], event.get("target")) for event in events(box, "learning")] == [
         ("learning_target_proven", "stripe webhooks"),
         ("learning_target_proven", "yaml"),
         ("learning_complete", None),
@@ -118,7 +121,7 @@ def test_a_proven_gate_starts_no_client_and_leaves_nothing_for_git(box):
 def test_refuted_blocks_before_anything_is_tried(box):
     box.record("stripe", {"x": "fail"})
     assert gate(box, "unproven,stripe").returncode == 1
-    assert [it["event"] for it in events(box, "learning")] == ["learning_target_refuted", "learning_blocked"]
+    assert [event["event"] for event in events(box, "learning")] == ["learning_target_refuted", "learning_blocked"]
 
 
 def test_stale_is_replayed_with_no_client(box):
@@ -128,7 +131,7 @@ def test_stale_is_replayed_with_no_client(box):
     box.run("mark-stale", "yaml")
     add_loop(box, "learn: {type: learning, learning: {targets: [yaml]}, on_yes: done}", top="max_steps: 1")
     assert run(box).returncode == 0
-    assert [it["event"].removeprefix("learning_") for it in events(box, "learning")] == [
+    assert [event["event"].removeprefix("learning_") for event in events(box, "learning")] == [
         "target_stale",
         "explore_invoked",
         "target_proven",
@@ -138,11 +141,9 @@ def test_stale_is_replayed_with_no_client(box):
 
 def test_a_missing_client_is_an_error_that_can_be_resumed(box):
     done = gate(box, "stripe")
-    assert (done.returncode, "Claude Code was not found" in done.stderr, events(box, "learning_blocked")) == (
-        2,
-        True,
-        [],
-    )
+    assert done.returncode == 2
+    assert "Claude Code was not found" in done.stderr
+    assert events(box, "learning_blocked") == []
     box.record("stripe")
     assert box.run("loop", "resume").returncode == 0
     assert entered(box) == ["prove", "done"]
@@ -197,13 +198,13 @@ def test_runs_at_once_keep_apart_and_a_live_one_cannot_be_resumed(box):
     with ThreadPoolExecutor() as pool:
         both = [pool.submit(run, box, f"x={name}") for name in ("one", "two")]
         try:
-            while len(list(box.root.glob("started-*"))) < 2 and not any(each.done() for each in both):
+            while len(list(box.root.glob("started-*"))) < 2 and not any(future.done() for future in both):
                 time.sleep(0.05)
             refused = box.run("loop", "resume")
         finally:
             box.add({"go": ""})
     assert (refused.returncode, "already running" in refused.stderr) == (2, True)
-    assert [each.result().stdout.split()[0] for each in both] == ["one", "two"]
+    assert [future.result().stdout.split()[0] for future in both] == ["one", "two"]
     assert entered(box, 0) == entered(box, 1) == ["a", "done"]
 
 
