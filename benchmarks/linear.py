@@ -69,7 +69,7 @@ def subjects(project: Project) -> dict[str, tuple[Work, tuple[str, ...]]]:
         "Vue tokens": (lambda text: list(tokens.tokenize(f"<template>{text}", "vue")), MARKUP),
         "Svelte tokens": (lambda text: list(tokens.tokenize(text, "svelte")), MARKUP),
         "command": (lambda text: installs.installs_in(f"pip install a <<A\n{text}"), ("\n", " ", "A ")),
-        "result": (lambda text: runs.ran("pytest", text, project.root, exited_well=True), OUTPUT),
+        "result": (lambda text: runs.parse_run("pytest", text, project.root, exited_well=True), OUTPUT),
         "failure": (lambda text: failures.failure_in(text, project, project.root), OUTPUT),
         "error": (lambda text: failures.Failure(package, text).key, OUTPUT),
         "secrets": (lambda text: secrets.redact_fully(text + "("), OUTPUT),

@@ -89,9 +89,9 @@ def test_in_node_too(box, code):
     ],
 )
 def test_which_pass_mends_a_failure(failed, passed, counts):
-    before = runs.ran(failed, "1 failed", "/a", exited_well=False)
+    before = runs.parse_run(failed, "1 failed", "/a", exited_well=False)
     command, _, output = passed.partition(" => ")
-    run = runs.ran(command, output or "1 passed", "/a", exited_well=True)
+    run = runs.parse_run(command, output or "1 passed", "/a", exited_well=True)
     assert bool(run.has_passed and run.repeats(before, "httpx")) == counts
 
 

@@ -9,7 +9,7 @@ from apiproof.audit.comments import OutdatedComment
 from apiproof.audit.findings import Findings
 from apiproof.audit.freshness import AuditedPackage, AuditedRecord, Freshness, ReleaseStatus
 from apiproof.audit.upgrades import Upgrade, Verdict
-from apiproof.proofs.replay import LIVE, NO_PROOF, VERIFIED, Replay, said
+from apiproof.proofs.replay import LIVE, NO_PROOF, VERIFIED, Replay, describe_result
 from apiproof.registry.record import FAIL, UNTESTED, Claim, Record
 from apiproof.support.text import count, one_line
 
@@ -155,7 +155,7 @@ def _replay_lines(result: Replay) -> Iterator[str]:
     yield f"  {_record_bullet(result.record)}: {outcome}"
     for comparison in result.claims:
         if comparison.outcome != VERIFIED:
-            before, after = _escape(said(comparison.before)), _escape(said(comparison.after))
+            before, after = _escape(describe_result(comparison.before)), _escape(describe_result(comparison.after))
             yield f"    - {_escape(comparison.after.claim)}: was {before}, now {after}"
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 from apiproof.audit.freshness import AuditedPackage, AuditedRecord
@@ -102,9 +102,9 @@ class _Replayer:
         result = replay(record, self._project, timeout=self._timeout, overlays=overlays)
         if overlays is not None and _failed_after_install(result) and self._passes_today(record):
             detail = f"it runs today, and not on this release: {result.detail or 'see its claims'}"
-            result = result.replace(outcome=CHANGED, detail=detail)
+            result = replace(result, outcome=CHANGED, detail=detail)
         if result.detail:
-            result = result.replace(detail=without_credentials(result.detail))
+            result = replace(result, detail=without_credentials(result.detail))
         return result
 
     def _overlays_for(self, packages: Sequence[AuditedPackage]) -> Overlays | None:

@@ -51,7 +51,7 @@ def quoted(text: str) -> str:
     return literal.replace("`", "\\u0060").replace(" @", " \\u0040").replace("$", "\\u0024")
 
 
-def in_rule(text: str) -> str:
+def escape_for_rule(text: str) -> str:
     """Text as part of a path in a permission rule, where other characters would be read as syntax."""
     return re.sub(r"[^\w/. -]", "?", text)
 

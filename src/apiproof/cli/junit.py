@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from xml.etree import ElementTree
 
-from apiproof.proofs.replay import CHANGED, COULD_NOT_RUN, Comparison, Replay, said
+from apiproof.proofs.replay import CHANGED, COULD_NOT_RUN, Comparison, Replay, describe_result
 from apiproof.registry.record import UNTESTED
 from apiproof.support.text import one_line
 
@@ -57,7 +57,11 @@ def _claim_case(comparison: Comparison) -> _Case:
         tag = "error"
     elif comparison.after.result == UNTESTED:
         tag = "skipped"
-    return _Case(comparison.after.claim, tag, f"before: {said(comparison.before)}; after: {said(comparison.after)}")
+    return _Case(
+        comparison.after.claim,
+        tag,
+        f"before: {describe_result(comparison.before)}; after: {describe_result(comparison.after)}",
+    )
 
 
 def _set_totals(element: ElementTree.Element) -> None:

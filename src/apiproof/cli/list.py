@@ -19,5 +19,5 @@ def run(_: Namespace) -> int:
     project = Project.around(".")
     print_json([as_json(record, state_of(record, project)) for record in registry_of(project).all()])
     records.warn_of_config(project)
-    records.name_unreadable(project)
+    records.warn_of_unreadable(project)
     return 0

@@ -10,7 +10,7 @@ from contextlib import redirect_stderr, redirect_stdout
 
 from apiproof import __version__
 from apiproof.cli.options import add_commands
-from apiproof.cli.output import Inert, drop, error
+from apiproof.cli.output import Inert, error, silence
 from apiproof.support import home, libraries
 from apiproof.support.errors import Undecided
 
@@ -64,7 +64,7 @@ def _run_and_report_errors(arguments: list[str]) -> int:
     except Undecided as cause:
         error(str(cause))
     except BrokenPipeError:
-        drop(sys.stdout)
+        silence(sys.stdout)
         return _PIPE_CLOSED
     except OSError as cause:
         error(_describe(cause))

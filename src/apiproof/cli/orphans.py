@@ -27,7 +27,7 @@ def run(options: Namespace) -> int:
     project = Project.checked()
     unread = Unread()
     orphaned = orphans(project, _scope(options.scope, project), unread)
-    records.name_unreadable(project)
+    records.warn_of_unreadable(project)
     if options.mark_stale and orphaned:
         if unread:
             raise Undecided(f"nothing was marked, since {unread[0]} may import them. Mend it, or narrow --scope")

@@ -65,7 +65,7 @@ def print_json(value: object) -> None:
     print(json.dumps(value, indent=2))
 
 
-def drop(stream: TextIO) -> None:
+def silence(stream: TextIO) -> None:
     """Send the stream to /dev/null, so that writes do not fail once its reader has gone."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 

@@ -26,7 +26,7 @@ def run(options: Namespace) -> int:
     project = Project.checked()
     if options.max_turns < 1:
         raise Undecided("--max-turns must be 1 or more")
-    target = recording.checked(options.target, "the target", recording.TARGET_LIMIT)
+    target = recording.checked_line(options.target, "the target", recording.TARGET_LIMIT)
     attempt = proving.prove(target, project, turns=options.max_turns, timeout=options.timeout)
 
     if attempt.replayed and attempt.replayed.outcome != VERIFIED:

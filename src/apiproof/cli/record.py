@@ -45,9 +45,10 @@ def run(options: Namespace) -> int:
     project = Project.checked()
     if not all(_VARIABLE_NAME.fullmatch(name) for name in options.env):
         raise Undecided("--env takes a variable's name, not its value")
-    target = recording.checked(options.target, "the target", recording.TARGET_LIMIT, options.env)
+    target = recording.checked_line(options.target, "the target", recording.TARGET_LIMIT, options.env)
     assumptions = [
-        recording.checked(text, "an assumption", recording.ASSUMPTION_LIMIT, options.env) for text in options.assume
+        recording.checked_line(text, "an assumption", recording.ASSUMPTION_LIMIT, options.env)
+        for text in options.assume
     ]
     if options.proof is not None:
         return _record_proof(target, _chosen_proof(options, target, project), assumptions, project, options.timeout)

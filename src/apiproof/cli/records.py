@@ -16,11 +16,11 @@ def find(target: str, project: Project) -> Record | None:
     record = registry_of(project).find(target)
     if record is None:
         error(f"no record found for {target!r}")
-        name_unreadable(project)
+        warn_of_unreadable(project)
     return record
 
 
-def name_unreadable(project: Project) -> None:
+def warn_of_unreadable(project: Project) -> None:
     for complaint in registry_of(project).unreadable():
         note(f"Warning: {complaint}")
 

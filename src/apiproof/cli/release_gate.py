@@ -38,7 +38,7 @@ def run(options: Namespace) -> int:
     unread = Unread()
     unproven = unproven_records(project, unread)
     faults = [entry for entry in unproven if not entry.is_note]
-    records.name_unreadable(project)
+    records.warn_of_unreadable(project)
     if options.json:
         print_json([_as_json(entry) for entry in unproven])
     else:

@@ -8,7 +8,7 @@ from apiproof.cli.output import note_skipped
 from apiproof.packages.package import canonical
 from apiproof.packages.usage import Usage, usages
 from apiproof.project.project import Project
-from apiproof.proofs.replay import CHANGED, COULD_NOT_RUN, NO_PROOF, VERIFIED, Replay, said
+from apiproof.proofs.replay import CHANGED, COULD_NOT_RUN, NO_PROOF, VERIFIED, Replay, describe_result
 from apiproof.proofs.runner import PROBLEM_LIMIT
 from apiproof.registry.record import Record
 from apiproof.registry.state import present_versions
@@ -92,8 +92,8 @@ def result_lines(result: Replay, importing_files: list[str]) -> list[str]:
     for comparison in result.claims:
         if comparison.outcome != VERIFIED:
             lines.append(f"  - {one_line(comparison.after.claim)}")
-            lines.append(f"    before: {said(comparison.before)}")
-            lines.append(f"    after:  {said(comparison.after)}")
+            lines.append(f"    before: {describe_result(comparison.before)}")
+            lines.append(f"    after:  {describe_result(comparison.after)}")
     if importing_files:
         shown = one_line(", ".join(importing_files[:_MOST_FILES]), _LIST_LIMIT)
         if len(importing_files) > _MOST_FILES:

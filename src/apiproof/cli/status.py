@@ -50,7 +50,7 @@ def run(options: Namespace) -> int:
         print_json([_as_json(row) for row in rows])
     else:
         _print_report(rows, project.config)
-    records.name_unreadable(project)
+    records.warn_of_unreadable(project)
     return 0
 
 

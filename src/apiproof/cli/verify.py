@@ -60,7 +60,7 @@ def run(options: Namespace) -> int:
 
     outcomes = {result.outcome for result in results}
     if not options.targets and registry_of(project).unreadable():
-        records.name_unreadable(project)
+        records.warn_of_unreadable(project)
         outcomes.add(COULD_NOT_RUN)
     return _exit_status(outcomes, were_named=bool(options.targets))
 

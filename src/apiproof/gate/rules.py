@@ -10,7 +10,7 @@ from apiproof.lessons import patterns
 from apiproof.lessons.lesson import MEMORY, Lesson
 from apiproof.lessons.lesson import RULE as RULE_STAGE
 from apiproof.lessons.revisions import in_force
-from apiproof.lessons.words import telling
+from apiproof.lessons.words import distinctive_words
 from apiproof.packages.environments import environments_of
 from apiproof.packages.package import Origin, Package, canonical
 from apiproof.project.project import Project
@@ -72,7 +72,7 @@ def lessons_for_file(path: str, code: Code, project: Project) -> list[LessonInSc
             if origin.package and patterns.covers(lesson, origin.package):
                 packages.append(origin.package)
                 statements.append(origin.statement)
-        if packages and patterns.reaches(lesson, project.relative(path)):
+        if packages and patterns.covers_path(lesson, project.relative(path)):
             in_scope.append(LessonInScope(lesson, packages, tuple(statements)))
     return in_scope
 
@@ -151,9 +151,9 @@ def _signs_of_following(lesson: Lesson) -> set[str]:
     if "keyword" in check and "name" in check:
         function = check["name"].rpartition(".")[2]
         return {f"{function.lower()}("}
-    only_in_good_example = telling(check.get("pass", "")) - telling(check.get("flag", ""))
-    words = only_in_good_example or telling(" ".join(lesson.steps))
-    return words - telling(" ".join(lesson.packages))
+    only_in_good_example = distinctive_words(check.get("pass", "")) - distinctive_words(check.get("flag", ""))
+    words = only_in_good_example or distinctive_words(" ".join(lesson.steps))
+    return words - distinctive_words(" ".join(lesson.packages))
 
 
 def _is_about_commands(lesson: Lesson) -> bool:
@@ -190,7 +190,7 @@ def _may_be_about(lesson: Lesson, command: str) -> bool:
 
 
 def _holds_in(folder: str, lesson: Lesson, project: Project) -> bool:
-    if not patterns.reaches(lesson, project.relative(folder)):
+    if not patterns.covers_path(lesson, project.relative(folder)):
         return False
     if not lesson.versions:
         return True

@@ -62,7 +62,7 @@ def _lesson_or_skill(names: list[str], cwd: str) -> _Subject | None:
 
         project = Project.around(cwd)
         lessons = Revisions(project).latest()
-        skill_texts = skills.held(project)
+        skill_texts = skills.awaiting_approval(project)
     except Undecided:
         return None
     for name in names:

@@ -9,7 +9,7 @@ from apiproof.gate.loosening import loosenings
 from apiproof.gate.wording import TAG
 from apiproof.hooks.event import SILENCE, Answer, Event
 from apiproof.lessons import store
-from apiproof.lessons.consent import asked
+from apiproof.lessons.consent import record_question
 from apiproof.project import config
 from apiproof.project.project import Project
 from apiproof.project.root import APPROVED, CONFIG, DRAFTS, HOME, LESSONS, RAW, RECORDS
@@ -64,7 +64,7 @@ def before_shell(event: Event) -> Answer | None:
         if request := consent.request_for(calls, event.cwd):
             questions.append(request.question)
             permissions = request.permissions
-    asked(event.payload.get("session_id"), permissions)
+    record_question(event.payload.get("session_id"), permissions)
     if not questions:
         return None
     return Answer.ask("\n".join(questions))

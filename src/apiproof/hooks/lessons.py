@@ -127,7 +127,7 @@ def _log_matches_and_denials(capture: Capture, file: str, judgement: Judgement, 
     if is_denied:
         for finding in judgement.findings[:_MOST_LOGGED_DENIALS]:
             key = f"{finding.code} {finding.key}"
-            capture.add(events.DENIAL, said=finding.message, package=finding.package.name, file=file, key=key)
+            capture.add(events.DENIAL, own_text=finding.message, package=finding.package.name, file=file, key=key)
 
 
 def _log_run(capture: Capture, event: Event, project: Project) -> list[str]:
@@ -135,7 +135,9 @@ def _log_run(capture: Capture, event: Event, project: Project) -> list[str]:
     stdout = string(at(event.payload, "tool_response", "stdout"))
     stderr = string(at(event.payload, "tool_response", "stderr"))
     output = "\n".join([stdout, stderr, string(event.payload.get("error"))])
-    fixes, checked_lessons = capture.ran(event.command, output, event.cwd, exited_well=event.name == "PostToolUse")
+    fixes, checked_lessons = capture.log_command(
+        event.command, output, event.cwd, exited_well=event.name == "PostToolUse"
+    )
     reminders = []
     for fix in fixes:
         if _mark_fix(fix["key"], event, project):

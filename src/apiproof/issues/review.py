@@ -66,7 +66,7 @@ def run_review(
         allowed = list(_READ_ONLY_RULES)
         if may_edit:
             tools.append("Edit")
-            allowed.append(f"Edit(/{headless.in_rule(path)})")
+            allowed.append(f"Edit(/{headless.escape_for_rule(path)})")
         prompt = " ".join([f"/apiproof:{skill.name}", headless.quoted(path.removeprefix(f"{root}/")), "--auto", *flags])
         ending = headless.run(
             prompt,

@@ -74,7 +74,7 @@ def _try_to_prove(name: str, project: Project) -> Attempt:
     from apiproof.proofs import proving, recording  # slow to import, and most commands prove nothing
 
     try:
-        proving.prove(recording.checked(name, "the target", recording.TARGET_LIMIT), project)
+        proving.prove(recording.checked_line(name, "the target", recording.TARGET_LIMIT), project)
     except Undecided as error:
         return Attempt(f"could not try: {error}", was_prevented=True)
     return _TRIED

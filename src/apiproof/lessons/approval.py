@@ -28,7 +28,7 @@ def obstacle(lesson: Lesson, project: Project) -> str | None:
     if lesson.source and lesson.author == current_user(project):
         return "an imported lesson needs the approval of someone other than its author"
     if lesson.has_pattern and lesson.state == PENDING:
-        return checking.fault_in_examples(lesson)  # trying a pattern runs no code, so it is done on the spot
+        return checking.problem_in_examples(lesson)  # trying a pattern runs no code, so it is done on the spot
     may_lack_check = lesson.kind == MEMORY or bool(lesson.source)
     if not lesson.holds and (lesson.check or not may_lack_check):
         return f"its check has not passed for this revision. Run: apiproof lessons verify {lesson.id}"

@@ -56,7 +56,7 @@ def text_of(lesson: Lesson) -> str:
 
 
 def has_secret(text: str) -> bool:
-    return Secrets().are_in(text)
+    return Secrets().appear_in(text)
 
 
 def sensitive_details(text: str) -> list[str]:

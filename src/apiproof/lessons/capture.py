@@ -94,7 +94,7 @@ class Capture:
             wants_outcome = lesson.stage != RULE or (lesson.confidence or 0) < _SURE_ENOUGH
             self._unfinished.applied[lesson.id] = (file, lesson.packages, wants_outcome)
 
-    def ran(self, command: str, output: str, cwd: str, *, exited_well: bool) -> tuple[list[Event], list[str]]:
+    def log_command(self, command: str, output: str, cwd: str, *, exited_well: bool) -> tuple[list[Event], list[str]]:
         """Log what a command showed. Returns its fixes, and the ids of the lessons to ask for an outcome of."""
         looks_clean = exited_well and "Error" not in output and "Traceback" not in output
         if looks_clean and not self._unfinished.to_save():
@@ -102,7 +102,7 @@ class Capture:
         from apiproof.lessons import runs
 
         self._log_rollbacks()
-        run = runs.ran(command, output, cwd, exited_well=exited_well)
+        run = runs.parse_run(command, output, cwd, exited_well=exited_well)
         if run.has_passed is None:
             return [], []
         if run.has_passed:

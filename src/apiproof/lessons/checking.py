@@ -35,7 +35,7 @@ _JAVASCRIPT_IMPORT = r"""\bfrom ['"]|\brequire\(|^import ['"]"""
 def find_fault(lesson: Lesson, project: Project, timeout: float) -> str | None:
     """Why the check does not hold, or None if it does. Raises Undecided if the run shows neither."""
     if lesson.has_pattern:
-        return fault_in_examples(lesson)
+        return problem_in_examples(lesson)
     proof = _as_proof(lesson, project)
     run = run_proof(proof, project, proof.environment(project), timeout)
     for claim in run.claims:
@@ -49,7 +49,7 @@ def find_fault(lesson: Lesson, project: Project, timeout: float) -> str | None:
     return None
 
 
-def fault_in_examples(lesson: Lesson) -> str | None:
+def problem_in_examples(lesson: Lesson) -> str | None:
     """Tries the lesson's pattern on its two examples. No code is run."""
     if not _pattern_flags(lesson, lesson.check["flag"]):
         return "the pattern does not flag the example that it must"

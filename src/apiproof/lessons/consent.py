@@ -8,7 +8,7 @@ from apiproof.lessons.events import conversation
 from apiproof.support import files, home
 
 
-def asked(session: object, about: list[str]) -> None:
+def record_question(session: object, about: list[str]) -> None:
     """Every command replaces the note, so a question that was refused cannot pass for consent to a later command."""
     path = _note_path(session)
     if about:

@@ -64,14 +64,14 @@ def stamp(seconds: float) -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
 
 
-def append(project: Project, kind: str, source: str, *, said: str = "", **fields: Any) -> Event:
-    """Add an event, leaving out empty fields. `said` is text that apiproof wrote itself, and needs no redacting."""
+def append(project: Project, kind: str, source: str, *, own_text: str = "", **fields: Any) -> Event:
+    """Add an event, leaving out empty fields. `own_text` is text that apiproof wrote itself, and needs no redacting."""
     writer = project.part(_Writer)
     event = {"id": f"e-{os.urandom(6).hex()}", "ts": stamp(time.time()), "kind": kind, "source": source}
     event |= {name: value for name, value in fields.items() if value not in (None, "")}
     writer.redact(event)
-    if said:
-        event["text"] = one_line(said, TEXT_LIMIT)
+    if own_text:
+        event["text"] = one_line(own_text, TEXT_LIMIT)
     writer.write(event)
     return event
 

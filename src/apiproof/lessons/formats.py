@@ -47,7 +47,7 @@ class Content(Loose):
 
     @model_validator(mode="after")
     def _require_usable_check(self) -> Content:
-        if fault := patterns.fault_in(self.check, self.versions):
+        if fault := patterns.problem_in(self.check, self.versions):
             raise ValueError(fault)
         return self
 

@@ -106,7 +106,7 @@ def _require_safe(new: Lesson, cited: list[Event], log: Sequence[Event]) -> None
     evidence = [event for event in log if event["id"] in ids or event.get("of") in ids]
     texts = [new.trigger, *new.steps, new.exception, *new.paths, *new.check.values()]
     secrets = Secrets()
-    if any(secrets.are_in(text) for text in texts) or any(event.get("had_secret") for event in evidence):
+    if any(secrets.appear_in(text) for text in texts) or any(event.get("had_secret") for event in evidence):
         raise _Skipped("it, or its evidence, has a secret in it")
     for event in evidence:
         if event["source"] != events.USER and words.is_an_instruction(event.get("text", "")):

@@ -41,7 +41,7 @@ _ORDERS_ALLOWED = {
 }
 
 
-def fault_in(check: dict[str, str], versions: str) -> str | None:
+def problem_in(check: dict[str, str], versions: str) -> str | None:
     """What is wrong with the form of a lesson's check or of its versions, if anything."""
     if versions and not all(re.fullmatch(_CLAUSE, clause) for clause in versions.split(",")):
         return "versions must be like >=0.28,<1 or ==2.*"
@@ -123,7 +123,7 @@ def _compare(left: list[int], right: list[int]) -> int:
     return _SAME
 
 
-def reaches(lesson: Lesson, file: str) -> bool:
+def covers_path(lesson: Lesson, file: str) -> bool:
     """Whether the file, given from the root, is in the lesson's paths. Each of those is a folder, a file or a glob."""
     if not lesson.paths:
         return True

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from apiproof.lessons.words import telling
+from apiproof.lessons.words import distinctive_words
 from apiproof.source.code import language_by_name
 from apiproof.source.shell import commands as shell
 from apiproof.support import files
@@ -79,8 +79,8 @@ class Run(Struct):
 
     def _repeats_inline_code(self, earlier: Run, package: str) -> bool:
         """It must name the package, and have at least half of the earlier code's other keywords."""
-        earlier_terms = earlier.terms - telling(f"{package} {_INLINE_BOILERPLATE}")
-        if not earlier_terms or not telling(package) <= self.terms:
+        earlier_terms = earlier.terms - distinctive_words(f"{package} {_INLINE_BOILERPLATE}")
+        if not earlier_terms or not distinctive_words(package) <= self.terms:
             return False
         return len(earlier_terms & self.terms) >= len(earlier_terms) / 2
 
@@ -102,7 +102,7 @@ class Run(Struct):
             return self._tests_language_of(path) and self._may_test(stem)
         if stem in re.split(r"[/.]", self.words[0]):
             return True
-        return self.is_inline and telling(stem) <= self.terms
+        return self.is_inline and distinctive_words(stem) <= self.terms
 
     def _tests_language_of(self, path: str) -> bool:
         runner = self.words[0]
@@ -123,13 +123,13 @@ class Run(Struct):
         return False
 
 
-def ran(command: str, output: str, cwd: str, *, exited_well: bool) -> Run:
+def parse_run(command: str, output: str, cwd: str, *, exited_well: bool) -> Run:
     programs = _programs(command)
     output = output[-OUTPUT_TAIL:]
     terms = set()
     if re.search(_RUNS_INLINE_CODE, command[:_COMMAND_HEAD]):
         words = [_INLINE]
-        terms = telling(command[:_INLINE_CODE_HEAD])
+        terms = distinctive_words(command[:_INLINE_CODE_HEAD])
     else:
         words = _last_working_program(programs)
     is_masked = bool(programs) and _is_bystander(programs[-1][0]) and bool(re.search(r"[|;\n]", command))

@@ -43,9 +43,9 @@ def _have_same_pattern(one: Lesson, other: Lesson) -> bool:
 
 
 def _have_same_trigger(one: Lesson, other: Lesson) -> bool:
-    package_words = words.telling(" ".join(one.packages))
-    first = words.telling(one.trigger) - package_words
-    second = words.telling(other.trigger) - package_words
+    package_words = words.distinctive_words(" ".join(one.packages))
+    first = words.distinctive_words(one.trigger) - package_words
+    second = words.distinctive_words(other.trigger) - package_words
     return bool(first) and len(first & second) >= _SAME_TRIGGER * len(first | second)
 
 

@@ -63,7 +63,7 @@ def _code_block(code: str) -> list[str]:
     return [f"    {line}" for line in code.splitlines()]
 
 
-def held(project: Project) -> dict[str, str]:
+def awaiting_approval(project: Project) -> dict[str, str]:
     """The text of each skill that waits for approval, by its name."""
     folder = store.folder(project)
     texts = {}

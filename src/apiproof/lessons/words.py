@@ -37,7 +37,7 @@ def in_order(text: str, leaving_out: str = _STOP_WORDS) -> list[str]:
     return [word for word in words if word not in left_out]
 
 
-def telling(text: str) -> set[str]:
+def distinctive_words(text: str) -> set[str]:
     """The keywords that tell what the text is about, cut so that "proxy" and "proxies" are the same."""
     words = set(in_order(text)) - set(_NEGATIONS)
     return {re.sub(_PLURAL_OR_SINGULAR_ENDING, "", word) for word in words if len(word) >= _SHORTEST_KEYWORD}
@@ -45,7 +45,7 @@ def telling(text: str) -> set[str]:
 
 def overlap(one: str, other: str) -> float:
     """The share of the shorter text's keywords that the longer one has too, from 0 to 1."""
-    first, second = telling(one), telling(other)
+    first, second = distinctive_words(one), distinctive_words(other)
     if not first or not second:
         return 0
     return len(first & second) / min(len(first), len(second))
@@ -53,7 +53,7 @@ def overlap(one: str, other: str) -> float:
 
 def share_keyword(one: str, other: str, *, besides: str) -> bool:
     """Whether both texts have a keyword that is not one of the third's."""
-    return bool((telling(one) & telling(other)) - telling(besides))
+    return bool((distinctive_words(one) & distinctive_words(other)) - distinctive_words(besides))
 
 
 def say_the_same(one: str, other: str) -> bool:

@@ -64,7 +64,7 @@ class Fields:
     def flag(self, key: str) -> bool:
         word = self.text(key).lower()
         try:
-            return config.flag(_FLAG_SPELLINGS.get(word, word))
+            return config.parse_flag(_FLAG_SPELLINGS.get(word, word))
         except ValueError as expected:
             self.add_problem(f"{key} must be {expected}")
             return False

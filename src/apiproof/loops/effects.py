@@ -68,8 +68,10 @@ class Effects:
         libraries.load()
         from apiproof.proofs import recording
 
-        checked_claims = [recording.checked(claim, "an assumption", recording.ASSUMPTION_LIMIT) for claim in claims]
-        checked_target = recording.checked(target, "a target", recording.TARGET_LIMIT)
+        checked_claims = [
+            recording.checked_line(claim, "an assumption", recording.ASSUMPTION_LIMIT) for claim in claims
+        ]
+        checked_target = recording.checked_line(target, "a target", recording.TARGET_LIMIT)
         recording.assume(checked_target, checked_claims, Project(self.root))
 
     def prove(self, target: str, claims: list[str]) -> bool:
@@ -77,7 +79,7 @@ class Effects:
         libraries.load()
         from apiproof.proofs import proving, recording
 
-        checked_target = recording.checked(target, "a target", recording.TARGET_LIMIT)
+        checked_target = recording.checked_line(target, "a target", recording.TARGET_LIMIT)
         return proving.prove(checked_target, Project(self.root), claims=claims).state.name != STALE
 
     def lock_for(self, target: str) -> files.Lock:

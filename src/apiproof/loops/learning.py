@@ -189,7 +189,7 @@ def _max_attempts(state: State, scope: dict[str, Any]) -> int:
     if not digits.isdecimal():
         raise Undecided(f"max_retries is {one_line(text, 40)!r}, and must be a whole number")
     try:
-        may_prove = config.flag(scope[template.CONTEXT]["auto_prove"])
+        may_prove = config.parse_flag(scope[template.CONTEXT]["auto_prove"])
     except ValueError as expected:
         raise Undecided(f"auto_prove must be {expected}") from None
     return int(digits) if may_prove else 0

@@ -111,11 +111,11 @@ def _for_slash_command(template: str, scope: dict[str, Any]) -> str:
 
 def for_rule(template: str, scope: dict[str, Any]) -> str:
     """A permission rule, in which a value is one path."""
-    from apiproof.claude.headless import in_rule
+    from apiproof.claude.headless import escape_for_rule
 
     def as_path(text: str, _: int) -> str:
         if not text.strip("/ "):
             raise Undecided(f"the rule {template} has an empty value, and would allow too much")
-        return in_rule(os.path.normpath(text))
+        return escape_for_rule(os.path.normpath(text))
 
     return fill(template, scope, as_path).replace("/./", "/")

@@ -46,7 +46,7 @@ class Config(Struct):
 # Each of these converts a setting, or raises a ValueError that says what the setting must be.
 
 
-def flag(value: object) -> bool:
+def parse_flag(value: object) -> bool:
     word = str(value).strip().lower()
     if word not in ("true", "false", "1", "0"):
         raise ValueError("true or false")
@@ -96,19 +96,19 @@ def _shares(value: object) -> tuple[tuple[str, float], ...]:
 
 # Each key's last word is its field in Config.
 KEYS: dict[str, Callable[[object], object]] = {
-    "learning_tests.enabled": flag,
+    "learning_tests.enabled": parse_flag,
     "learning_tests.discoverability.mode": _mode,
     "learning_tests.discoverability.skip_packages": _names,
     "learning_tests.stale_after_days": _amount,
-    "learning_tests.version_aware_staleness": flag,
+    "learning_tests.version_aware_staleness": parse_flag,
     "learning_tests.version_match_backstop_multiplier": _amount,
     "learning_tests.scan_dirs": _paths,
     "learning_tests.release_gate": _mode,
-    "learning_tests.auto_prove": flag,
+    "learning_tests.auto_prove": parse_flag,
     "apiproof.environment": _path,
     "apiproof.baseline": _names,
-    "apiproof.require_receipt": flag,
-    "apiproof.check_names": flag,
+    "apiproof.require_receipt": parse_flag,
+    "apiproof.check_names": parse_flag,
     "apiproof.lesson_trust": _shares,
 }
 _KEYS_FOR_PEOPLE = ("apiproof.skip_reasons",)  # written by apiproof, and no part of Config

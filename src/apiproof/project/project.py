@@ -15,10 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Hashable
     from typing import Any, TypeVar
 
-    from typing_extensions import TypeVarTuple, Unpack
-
     T = TypeVar("T")
-    Ts = TypeVarTuple("Ts")
 
 
 class Project:
@@ -65,14 +62,6 @@ class Project:
             self._parts[make] = make(self)
         part: T = self._parts[make]
         return part
-
-    def remember(self, compute: Callable[[Unpack[Ts]], T], *arguments: Unpack[Ts]) -> T:
-        """Call it, unless this project already has with these arguments."""
-        key = (compute, arguments)
-        if key not in self._parts:
-            self._parts[key] = compute(*arguments)
-        answer: T = self._parts[key]
-        return answer
 
     def relative(self, path: str) -> str:
         inside = path.removeprefix(f"{self.root}/")

@@ -21,7 +21,7 @@ ASSUMPTION_LIMIT = 1000
 _STILL_ASSUMED = " (so it is still assumed)"  # follows the reason why a test left an assumption undecided
 
 
-def checked(text: str, what: str, limit: int, env: Sequence[str] = ()) -> str:
+def checked_line(text: str, what: str, limit: int, env: Sequence[str] = ()) -> str:
     """A target or an assumption, as one line that is safe to commit."""
     if len(text) > limit or not one_line(text):
         raise Undecided(f"{what} must have between 1 and {limit} characters")

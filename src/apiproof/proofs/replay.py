@@ -66,11 +66,8 @@ class Replay:
     updated: bool = False
     output: str | None = None  # the file that holds it, if the run was not clean
 
-    def replace(self, **changes: Any) -> Replay:
-        return dataclasses.replace(self, **changes)
 
-
-def said(claim: Claim) -> str:
+def describe_result(claim: Claim) -> str:
     """The claim's result in words, with what was observed."""
     word = _RESULT_WORDS[claim.result]
     if claim.observed:

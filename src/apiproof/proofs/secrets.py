@@ -93,7 +93,7 @@ class Secrets:
             env.pop("GIT_CONFIG_COUNT", None)  # git refuses to run if it is told to count a setting that is not there
         return env
 
-    def are_in(self, text: str) -> bool:
+    def appear_in(self, text: str) -> bool:
         """Whether the text holds a secret, or held one that has been redacted."""
         return self.redact_fully(text) != text or REDACTED in text
 

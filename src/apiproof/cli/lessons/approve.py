@@ -23,7 +23,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     project = Project.checked()
-    if skill_text := skills.held(project).get(options.name):
+    if skill_text := skills.awaiting_approval(project).get(options.name):
         return _approve_skill(options.name, skill_text, options.digest, project)
     return _approve_lesson(options.name, options.digest, project)
 

@@ -15,7 +15,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     project = Project.checked()
-    if options.name in skills.held(project):
+    if options.name in skills.awaiting_approval(project):
         skills.discard(options.name, project)
         print(f"The skill {options.name} is dismissed.")
         return 0

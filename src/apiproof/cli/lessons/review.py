@@ -33,7 +33,7 @@ def run(options: Namespace) -> int:
     for lesson in lessons:
         print_lesson(lesson, log, assess(lesson, log, known))
         print(f"  {_next_step(lesson, project)}\n")
-    waiting_skills = skills.held(project)
+    waiting_skills = skills.awaiting_approval(project)
     for name in waiting_skills:
         print(f"The skill {name} is waiting. To read it and decide: apiproof lessons approve {name}")
     if not lessons and not waiting_skills:

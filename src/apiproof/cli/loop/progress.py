@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from apiproof.cli.output import drop, error, note, print_json
+from apiproof.cli.output import error, note, print_json, silence
 from apiproof.loops.run import BROKEN, DONE, RUNS, Run
 from apiproof.support.text import one_line, printable
 
@@ -43,7 +43,7 @@ def print_event(event: dict[str, Any]) -> None:
     try:
         print("  " * depth + one_line(message, LINE_LIMIT), file=sys.stderr, flush=True)
     except OSError:  # nobody is watching, which is no reason to stop
-        drop(sys.stderr)
+        silence(sys.stderr)
 
 
 def print_ending(run: Run, as_json: bool) -> None:
