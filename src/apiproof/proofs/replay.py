@@ -5,7 +5,6 @@ from __future__ import annotations
 import dataclasses
 import os
 from dataclasses import dataclass
-from typing import Any
 
 from apiproof.packages.overlays import Overlay, Overlays
 from apiproof.packages.package import canonical, same_version
