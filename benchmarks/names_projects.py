@@ -16,7 +16,7 @@ from names import ask_oracle
 from apiproof.calls.verdict import Fault
 from apiproof.gate.calls import ProjectCalls
 from apiproof.gate.judge import packages_in
-from apiproof.packages.scan import codes
+from apiproof.packages.scan import read_sources, source_files
 from apiproof.project.project import Project
 from apiproof.source.change import Change
 from apiproof.source.code import PYPI, Code
@@ -63,11 +63,11 @@ def scan(project: Project) -> tuple[Counter[str], list[Alarm]]:
     counts: Counter[str] = Counter()
     alarms = []
     calls = ProjectCalls(project)
-    for path, code in codes(project, [], lambda *_: None):
+    for path, code in read_sources(project, source_files(project, []), lambda *_: None):
         if code.ecosystem != PYPI:
             continue
         packages = packages_in(path, code, project, UNLIMITED)
-        for checked in calls.check(Change(path, Code("python"), code), packages, UNLIMITED):
+        for checked in calls.verdicts(Change(path, Code("python"), code), packages, UNLIMITED):
             counts[checked.verdict.answer.value] += 1
             fault = checked.verdict.fault
             if fault and fault.is_caused_by(checked.use):

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from apiproof.calls import check
+from apiproof.gate import calls
 from apiproof.gate.judge import judge
 from apiproof.project.project import Project
 from apiproof.source.change import change_between
@@ -71,7 +71,7 @@ def test_it_warns_and_denies_also_for_a_proven_package(box):
 def test_out_of_time_is_unknown(box, mocker):
     box.use_python(*PACKAGES)
     change = change_between(str(box.root / "a.py"), [], PROXIES, 1000)
-    mocker.patch.object(check, "READING_SECONDS", -1)
+    mocker.patch.object(calls, "SECONDS_KEPT_BACK", 11)
 
     def codes(budget):
         return [finding.code for finding in judge(change, Project(str(box.root)), budget).findings]

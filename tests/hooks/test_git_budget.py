@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from apiproof.gate.batch import findings_in_diff
+from apiproof.gate.batch import judge_diff
 from apiproof.hooks import main
 from apiproof.project.project import Project
 from apiproof.support import process
@@ -42,5 +42,5 @@ def test_every_git_call_of_a_turn_is_limited(box, runs):
 
 def test_the_gate_command_is_not(box, runs):
     box.add({"pay.py": "import stripe\n"})
-    assert findings_in_diff(Project(str(box.root)), [], print, since="HEAD", staged=False)
+    assert judge_diff(Project(str(box.root)), [], print, since="HEAD", staged=False).findings
     assert {(call.kwargs["timeout"], call.kwargs["env"]) for call in git_calls(runs)} == {(120, None)}

@@ -1,4 +1,4 @@
-"""The way into `calls`: a change and an environment go in, and a verdict on each use of a package comes out."""
+"""Checks a change by reading packages: a verdict on each use that starts from an import. See also `checkers`."""
 
 from __future__ import annotations
 
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from apiproof.source.reference import Reference
     from apiproof.support.budget import Budget
 
-READING_SECONDS = 0.4  # that a hook spends on reading packages, of the half second that a cold call may take
 _NAMESPACE_DEPTH = 2  # after `import google`, it takes two more names to tell the package: google.cloud.storage
 
 
@@ -31,7 +30,7 @@ class CheckedUse(Struct):
     verdict: Verdict
 
 
-class CallChecker:
+class CallReader:
     """It keeps what it has read of each environment, so use one for all the files of a scan."""
 
     def __init__(self) -> None:
@@ -47,11 +46,10 @@ class CallChecker:
         imports = _imports_of_installed(packages)
         if not imports or change.path.endswith(".pyi"):
             return
-        reading_budget = budget.share_for("reading packages", READING_SECONDS)
         wanted_keys = {package.key for package in packages}
         for use, package in _uses_with_packages(change, imports, environment):
             if package.installed and package.key in wanted_keys:
-                yield CheckedUse(use, package, self._verdict(use, package, environment, reading_budget))
+                yield CheckedUse(use, package, self._verdict(use, package, environment, budget))
 
     def _verdict(self, use: Reference, package: Package, environment: Environment, budget: Budget) -> Verdict:
         """Picks the reader. Each is imported on first need, since a hook pays for every module that it loads."""

@@ -20,6 +20,7 @@ class Answer(Enum):
     PRESENT = "present"
     MISSING = "missing"
     UNKNOWN = "unknown"
+    UNREAD = "unread"  # the time ran out, so it is not even known to be unknown
 
 
 class FaultKind(Enum):
@@ -27,37 +28,48 @@ class FaultKind(Enum):
     NO_ATTRIBUTE = "no-attribute"
     NO_KEYWORD = "no-keyword"
     NO_SUBPATH = "no-subpath"
+    NO_MEMBER = "no-member"  # of an instance or a result
+    NO_OPTION = "no-option"  # a key in an object of options
+    NOT_CALLABLE = "not-callable"
+    BAD_ARGUMENTS = "bad-arguments"  # too many, or too few
+    DEPRECATED = "deprecated"  # it still works
 
 
 class Fault(Struct):
     kind: FaultKind
     name: str  # what is missing: a dotted name up to its first missing word, a keyword or a subpath
-    description: str
-    advice: str
+    description: str  # with no full stop inside, since it is also the finding's identity
+    advice: str  # what to use instead, in short sentences
+    about: str = ""  # a dotted name for which `apiproof about` shows the signature or members
 
     def is_caused_by(self, reference: Reference) -> bool:
         """False if an earlier line is to blame: after `from a import gone`, `gone.b` is not a second mistake."""
-        if self.kind in (FaultKind.NO_KEYWORD, FaultKind.NO_SUBPATH):
+        if self.kind in (FaultKind.NO_KEYWORD, FaultKind.NO_SUBPATH, FaultKind.NOT_CALLABLE, FaultKind.DEPRECATED):
             return True
         return len(self.name.split(".")) > reference.settled
 
 
 class Verdict(Struct):
     answer: Answer
-    fault: Fault | None = None  # given exactly when the answer is MISSING
+    fault: Fault | None = None  # given when the answer is MISSING, and for what is PRESENT but deprecated
 
     @classmethod
-    def missing(cls, kind: FaultKind, name: str, description: str, advice: str) -> Verdict:
-        return cls(Answer.MISSING, Fault(kind, name, description, advice))
+    def missing(cls, kind: FaultKind, name: str, description: str, advice: str, about: str = "") -> Verdict:
+        return cls(Answer.MISSING, Fault(kind, name, description, advice, about))
+
+    @classmethod
+    def deprecated(cls, dotted: str, advice: str) -> Verdict:
+        return cls(Answer.PRESENT, Fault(FaultKind.DEPRECATED, dotted, f"{dotted} is deprecated", advice))
 
     @classmethod
     def missing_attribute(cls, dotted: str, advice: str) -> Verdict:
         owner, _, attribute = dotted.rpartition(".")
-        return cls.missing(FaultKind.NO_ATTRIBUTE, dotted, f"{owner} has no {attribute}", advice)
+        return cls.missing(FaultKind.NO_ATTRIBUTE, dotted, f"{owner} has no {attribute}", advice, about=owner)
 
 
 PRESENT = Verdict(Answer.PRESENT)
 UNKNOWN = Verdict(Answer.UNKNOWN)
+UNREAD = Verdict(Answer.UNREAD)
 
 
 def nearest(name: str, names: Iterable[str], most: int = 3, cutoff: float = 0.7) -> list[str]:

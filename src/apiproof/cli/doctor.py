@@ -34,14 +34,15 @@ class _Row:
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--build", action="store_true", help=SUPPRESS)  # what a hook starts in the background
+    parser.add_argument(
+        "--build", nargs="?", const=libraries.LIBRARY, help=SUPPRESS
+    )  # what a hook starts in the background
     json_option(parser)
 
 
 def run(options: Namespace) -> int:
     if options.build:
-        libraries.load()
-        build.build(libraries.PYTEST)
+        _build_in_background(options.build)
         return 0
     rows = _examine(Project.around("."))
     if options.json:
@@ -52,6 +53,16 @@ def run(options: Namespace) -> int:
     if any(row.result == PROBLEM for row in rows):
         return 1
     return 0
+
+
+def _build_in_background(bundle: str) -> None:
+    """The libraries are followed by what the first write and the first proof would otherwise wait for."""
+    if bundle != libraries.LIBRARY:
+        build.build(bundle)
+        return
+    libraries.load()
+    build.build(libraries.PYTEST)
+    build.build(libraries.TY)
 
 
 def _examine(project: Project) -> list[_Row]:

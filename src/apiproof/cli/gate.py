@@ -6,8 +6,9 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from apiproof.cli.output import Unread, note, print_json, print_marked_up
-from apiproof.gate.batch import findings_in_diff, findings_in_files
-from apiproof.gate.finding import Finding
+from apiproof.gate.batch import judge_diff, judge_files
+from apiproof.gate.finding import DEPRECATED, Finding
+from apiproof.gate.wording import partly_checked
 from apiproof.project.project import Project
 from apiproof.support.text import count, one_line
 
@@ -17,6 +18,7 @@ def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("paths", nargs="*", metavar="PATH", help="files or folders (default: the project)")
     parser.add_argument("--staged", action="store_true", help="only what the next commit adds")
     parser.add_argument("--since", metavar="REF", help="only what was added since the work branched off REF")
+    parser.add_argument("--deprecated", action="store_true", help="also list deprecated uses, which never fail it")
     parser.add_argument("--format", choices=("text", "json", "github"), default="text", type=str.lower)
     parser.add_argument("--json", dest="format", action="store_const", const="json", help="the same as --format json")
 
@@ -24,13 +26,17 @@ def arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     project = Project.checked()
     unread = Unread()
+    deprecations = options.deprecated
     if options.staged or options.since is not None:
-        findings = findings_in_diff(project, options.paths, unread, since=options.since, staged=options.staged)
+        since, staged = options.since, options.staged
+        result = judge_diff(project, options.paths, unread, since=since, staged=staged, deprecations=deprecations)
     else:
-        findings = findings_in_files(project, options.paths, unread)
-    findings.sort(key=lambda finding: (finding.path, finding.line))
-    _print_findings(findings, options.format, project)
-    if findings:
+        result = judge_files(project, options.paths, unread, deprecations=deprecations)
+    listed = sorted([*result.findings, *result.deprecations], key=lambda finding: (finding.path, finding.line))
+    _print_findings(listed, options.format, project)
+    for gap in result.gaps:
+        note(f"{partly_checked(gap)}.")
+    if result.findings:
         return 1
     return 2 if unread else 0
 
@@ -70,7 +76,8 @@ def _as_annotation(finding: Finding, project: Project) -> str:
     """GitHub wants the path from the top of the checkout, and its own escapes."""
     file = _escape(os.path.relpath(finding.path, project.top), special="%\r\n:,")
     message = _escape(finding.text, special="%\r\n")
-    return f"::error file={file},line={finding.line},title=apiproof {finding.code}::{message}"
+    level = "warning" if finding.code == DEPRECATED else "error"
+    return f"::{level} file={file},line={finding.line},title=apiproof {finding.code}::{message}"
 
 
 def _escape(text: str, special: str) -> str:

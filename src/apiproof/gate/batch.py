@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from apiproof.gate.finding import Finding
-from apiproof.gate.judge import judge
+from apiproof.gate import judge
+from apiproof.gate.finding import Finding, Gap
 from apiproof.git import diff
 from apiproof.git.command import Repository
 from apiproof.packages import scan
@@ -21,28 +22,41 @@ from apiproof.support.errors import NotOurs, Undecided
 _OTHER_REPOSITORY = NotOurs("is a repository of its own")
 
 
-def findings_in_files(project: Project, paths: Sequence[str], skipped: Skipped) -> list[Finding]:
+@dataclass(frozen=True)
+class Result:
+    findings: list[Finding]
+    deprecations: list[Finding]
+    gaps: list[Gap]  # each cause once
+
+
+def judge_files(project: Project, paths: Sequence[str], skipped: Skipped, *, deprecations: bool = False) -> Result:
     """A repository inside the project is left out, unless one of the paths leads into it."""
     named_paths = [os.path.realpath(path) for path in paths]
-    findings = []
+    sources = scan.source_files(project, paths)
+    changes = []
     other_repositories = set()
-    for path, code in scan.codes(project, paths, skipped):
+    for path, code in scan.read_sources(project, sources, skipped):
         top = project.of(path).top
         if top == project.top or any(files.is_within(named, top) for named in named_paths):
-            as_new_file = Change(path, Code(code.language), code, rewrites=True)
-            findings += _findings(as_new_file, project)
+            changes.append(Change(path, Code(code.language), code, rewrites=True))
         else:
             other_repositories.add(top)
     for top in sorted(other_repositories):
         skipped(project.relative(top), _OTHER_REPOSITORY)
-    return findings
+    return _judge_all(changes, project, deprecations, all_sources=None if paths else sources)
 
 
-def findings_in_diff(
-    project: Project, paths: Sequence[str], skipped: Skipped, *, since: str | None, staged: bool
-) -> list[Finding]:
+def judge_diff(
+    project: Project,
+    paths: Sequence[str],
+    skipped: Skipped,
+    *,
+    since: str | None,
+    staged: bool,
+    deprecations: bool = False,
+) -> Result:
     scope = _Scope(project, paths, skipped)
-    findings = []
+    changes = []
     for edit in _edits(project, scope, since=since, staged=staged):
         if not scope.includes(edit.path):
             continue
@@ -52,8 +66,8 @@ def findings_in_diff(
             scope.skip(edit.path, error)
             continue
         if change:
-            findings += _findings(change, project)
-    return findings
+            changes.append(change)
+    return _judge_all(changes, project, deprecations, all_sources=None)
 
 
 class _Scope:
@@ -103,10 +117,35 @@ def _edits(project: Project, scope: _Scope, *, since: str | None, staged: bool) 
     return diff.edits([diff.texts_at(repository, parent, names) for parent in parents], after)
 
 
-def _findings(change: Change, main_project: Project) -> list[Finding]:
+def _judge_all(
+    changes: list[Change], main_project: Project, deprecations: bool, all_sources: list[str] | None
+) -> Result:
+    """`all_sources` is given if the changes are the whole project."""
+    findings: list[Finding] = []
+    notes: list[Finding] = []
+    gaps: list[Gap] = []
+    for project, own_changes in _by_project(changes, main_project).items():
+        try:
+            if all_sources is None:
+                judge.start(own_changes, project, UNLIMITED, deprecations=deprecations)
+            else:
+                judge.start_on_whole_project(own_changes, all_sources, project, deprecations)
+            for change in own_changes:
+                judgement = judge.judge(change, project, UNLIMITED, deprecations=deprecations)
+                findings += judgement.findings
+                notes += judgement.deprecations
+                gaps += judgement.gaps
+        finally:
+            judge.finish(project)
+    return Result(findings, notes, list(dict.fromkeys(gaps)))
+
+
+def _by_project(changes: list[Change], main_project: Project) -> dict[Project, list[Change]]:
     """A file in a nested project goes by that project's config and records."""
-    project = main_project.of(change.path)
-    project.require_config()
-    if main_project.is_own_code(change.path) and project.is_own_code(change.path):
-        return judge(change, project, UNLIMITED).findings
-    return []
+    by_project: dict[Project, list[Change]] = {}
+    for change in changes:
+        project = main_project.of(change.path)
+        project.require_config()
+        if main_project.is_own_code(change.path) and project.is_own_code(change.path):
+            by_project.setdefault(project, []).append(change)
+    return by_project

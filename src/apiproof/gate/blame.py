@@ -10,7 +10,9 @@ pulls and restored files, and to blame the agent for those would be a false alar
 
 from __future__ import annotations
 
+from apiproof.gate.finding import Gap
 from apiproof.gate.violations import EditChecker, Kind, Violation
+from apiproof.gate.wording import partly_checked
 from apiproof.git import turn
 from apiproof.git.command import Repository
 from apiproof.git.diff import Edit, Texts
@@ -18,15 +20,23 @@ from apiproof.git.snapshot import Snapshot
 from apiproof.git.status import is_config
 from apiproof.project.project import Project
 from apiproof.support.budget import Budget
+from apiproof.support.text import one_line
 
 ViolationsByPath = dict[str, list[Violation]]
 
 
 def violations_of_turn(snapshot: Snapshot, project: Project, budget: Budget) -> list[Violation]:
     """What the turn is to blame for, and then the files that could not be checked."""
-    repository = Repository(snapshot.top, budget)
     checker = EditChecker(snapshot.top, project, budget)
+    try:
+        return _violations(snapshot, Repository(snapshot.top, budget), checker)
+    finally:
+        checker.finish()
+
+
+def _violations(snapshot: Snapshot, repository: Repository, checker: EditChecker) -> list[Violation]:
     changes = turn.changes_since(snapshot, repository)
+    checker.start(changes.net_edits)
     config_deletions = _config_deletions(changes.deleted)
 
     blamed = _new_violations([*changes.net_edits, *config_deletions], checker)
@@ -40,7 +50,7 @@ def violations_of_turn(snapshot: Snapshot, project: Project, budget: Budget) -> 
     violations = []
     for in_file in blamed.values():
         violations += in_file
-    return violations + _unchecked_files(snapshot.top, changes, checker)
+    return violations + _unchecked_files(snapshot.top, changes, checker) + _gaps(snapshot.top, changes, checker)
 
 
 def _config_deletions(deleted: Texts) -> list[Edit]:
@@ -103,3 +113,18 @@ def _unchecked_files(top: str, changes: turn.TurnChanges, checker: EditChecker) 
         Violation(Kind.UNCHECKED, f"{top}/{path}", "unchecked", f"was not checked: it {reason}")
         for path, reason in reasons.items()
     ]
+
+
+def _gaps(top: str, changes: turn.TurnChanges, checker: EditChecker) -> list[Violation]:
+    """One for each cause. A checker that is missing would be so for every file, and is worth telling only once."""
+    paths_by_gap: dict[Gap, list[str]] = {}
+    for edit in changes.net_edits:
+        for gap in checker.gaps.get(edit, ()):
+            paths_by_gap.setdefault(gap, []).append(edit.path)
+    violations = []
+    for gap, paths in paths_by_gap.items():
+        text = partly_checked(gap)
+        if gap.is_out_of_time:
+            text += f" ({one_line(', '.join(paths), 200)}). Run: apiproof gate --since HEAD"
+        violations.append(Violation(Kind.PARTLY_CHECKED, f"{top}/{paths[0]}", text, text))
+    return violations

@@ -8,6 +8,8 @@ from apiproof.support.struct import Struct
 
 # A finding about a lack of proof has the state of the evidence as its code. These are the other codes.
 NO_SUCH_NAME = "no-such-name"
+BAD_ARGUMENTS = "bad-arguments"
+DEPRECATED = "deprecated"
 RULE = "rule"
 
 
@@ -20,6 +22,7 @@ class Finding(Struct):
     evidence: Evidence | None = None  # if it is about a lack of proof
     install_advice: str = ""  # if the package is not installed
     may_deny: bool = True  # in block mode
+    is_tentative: bool = False  # the next edit may resolve it, so it waits for the end of the turn
 
     @property
     def text(self) -> str:
@@ -32,3 +35,19 @@ class Finding(Struct):
             return self.package.key
         first_sentence, _, _ = self.message.partition(". ")
         return first_sentence
+
+
+class Gap(Struct):
+    """Why some of a change's calls were not checked. It must not pass for a clean result."""
+
+    reason: str
+    is_out_of_time: bool
+
+
+class CallReport(Struct):
+    findings: list[Finding]
+    deprecations: list[Finding]
+    gaps: list[Gap]
+
+
+NO_CALLS = CallReport([], [], [])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from functools import cached_property
 
-from apiproof.gate.finding import Finding
+from apiproof.gate.finding import NO_CALLS, Finding, Gap
 from apiproof.gate.waivers import is_skipped, needs_proof
 from apiproof.gate.wording import lack_of_proof
 from apiproof.lessons import store
@@ -21,6 +21,9 @@ from apiproof.support.struct import Struct
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from apiproof.gate.calls import ProjectCalls
     from apiproof.gate.rules import LessonMatch
 
 ImportsByPackage = dict[Package, list[Origin]]
@@ -30,23 +33,62 @@ class Judgement(Struct):
     findings: list[Finding]
     recorded: list[Evidence]  # about the packages with records that the change imports or uses
     lesson_matches: list[LessonMatch]
+    deprecations: Sequence[Finding] = ()
+    gaps: Sequence[Gap] = ()
 
 
-def judge(change: Change, project: Project, budget: Budget) -> Judgement:
+def judge(change: Change, project: Project, budget: Budget, *, deprecations: bool = False) -> Judgement:
+    """This may start a type checker, which `finish` stops."""
+    start([change], project, budget, deprecations=deprecations)
     packages = packages_in(change.path, change.after, project, budget)
     findings = _unproven_imports(change, packages, project, budget)
     recorded = _recorded_and_used(change, packages, project)
-    if project.config.check_names and any(package.installed for package in packages):
-        from apiproof.gate import calls
 
-        findings += calls.findings(change, packages, project, budget)
+    call_report = NO_CALLS
+    if _has_calls_to_check(change, project):
+        call_report = _calls_of(project).report(change, packages, budget, deprecations=deprecations)
+        findings += call_report.findings
+
     lesson_matches = []
     if project.part(_Lookups).has_lessons:
         from apiproof.gate import rules
 
         lesson_matches = rules.match_change(change, project)
         findings += rules.findings(lesson_matches, change.path)
-    return Judgement(findings, recorded, lesson_matches)
+    return Judgement(findings, recorded, lesson_matches, call_report.deprecations, call_report.gaps)
+
+
+def start(changes: list[Change], project: Project, budget: Budget, *, deprecations: bool = False) -> None:
+    """Set the type checkers to work on changes that are about to be judged. Many at once is faster than one by one."""
+    changes = [change for change in changes if _has_calls_to_check(change, project)]
+    if changes:
+        _calls_of(project).start(changes, budget, deprecations=deprecations)
+
+
+def start_on_whole_project(changes: list[Change], all_sources: list[str], project: Project, deprecations: bool) -> None:
+    """The same for every file of the project, whose results are cached."""
+    changes = [change for change in changes if _has_calls_to_check(change, project)]
+    if changes:
+        _calls_of(project).start_on_whole_files(changes, all_sources, deprecations=deprecations)
+
+
+def finish(project: Project) -> None:
+    """Stop the type checkers. They would also stop by themselves when this process ends."""
+    if calls := project.part(_Lookups).calls:
+        calls.close()
+
+
+def _has_calls_to_check(change: Change, project: Project) -> bool:
+    """A file that imports nothing cannot reach a package. One that imports only the project's own modules can."""
+    return project.config.check_names and bool(change.after.imports())
+
+
+def _calls_of(project: Project) -> ProjectCalls:
+    from apiproof.gate.calls import ProjectCalls
+
+    lookups = project.part(_Lookups)
+    lookups.calls = lookups.calls or ProjectCalls(project)
+    return lookups.calls
 
 
 def packages_in(path: str, code: Code, project: Project, budget: Budget) -> ImportsByPackage:
@@ -154,6 +196,7 @@ class _Lookups:
 
     def __init__(self, project: Project) -> None:
         self._project = project
+        self.calls: ProjectCalls | None = None
         self._evidence: dict[tuple[Package, str], Evidence] = {}
         self._install_advice: dict[tuple[Package, str], str] = {}
 

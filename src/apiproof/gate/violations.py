@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from apiproof.gate.judge import judge
+from apiproof.gate.finding import Gap
+from apiproof.gate.judge import finish, judge, start
 from apiproof.gate.loosening import loosenings
 from apiproof.git.diff import Edit
 from apiproof.git.status import is_config
@@ -16,7 +19,7 @@ from apiproof.project.project import Project
 from apiproof.project.root import CONFIG, RECORDS
 from apiproof.registry.evidence import registry_of
 from apiproof.registry.record import STALE, UNTESTED, Record
-from apiproof.source.change import CODE_LIMIT, change_between
+from apiproof.source.change import CODE_LIMIT, Change, change_between
 from apiproof.support import libraries
 from apiproof.support.budget import Budget
 from apiproof.support.errors import NotOurs, Undecided
@@ -27,6 +30,7 @@ class Kind(Enum):
     TYPED_RECORD = auto()
     LOOSENED_CONFIG = auto()
     UNCHECKED = auto()  # no fault, but it must not pass for fine
+    PARTLY_CHECKED = auto()  # the same, for the calls in one or more files
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,24 @@ class EditChecker:
         self._project = project
         self._budget = budget
         self._violations: dict[Edit, list[Violation]] = {}
+        self._changes: dict[Edit, Change | None] = {}
+        self._projects = {project}
         self.failures: dict[Edit, Undecided] = {}
+        self.gaps: dict[Edit, Sequence[Gap]] = {}
+
+    def start(self, edits: list[Edit]) -> None:
+        """Set the type checkers to work on all these edits at once."""
+        changes = []
+        for edit in edits:
+            path = f"{self._top}/{edit.path}"
+            if self._project.of(path) is self._project and is_source(self._project, path, self._top):
+                with suppress(Undecided):  # `violations` meets it again, and notes it
+                    changes.append(self._change(edit, path))
+        start([change for change in changes if change], self._project, self._budget)
+
+    def finish(self) -> None:
+        for project in self._projects:
+            finish(project)
 
     def violations(self, edit: Edit) -> list[Violation]:
         """An edit that cannot be judged has none, and is put in `failures`."""
@@ -74,13 +95,21 @@ class EditChecker:
         return []
 
     def _check_code(self, edit: Edit, path: str, project: Project) -> list[Violation]:
-        change = change_between(path, list(edit.before), edit.after, CODE_LIMIT)
+        change = self._change(edit, path)
         if change is None or project.config.problem:
             return []
+        self._projects.add(project)
+        judgement = judge(change, project, self._budget)
+        self.gaps[edit] = judgement.gaps
         return [
             Violation(Kind.CODE, path, finding.key, finding.text, finding.line, finding.may_deny)
-            for finding in judge(change, project, self._budget).findings
+            for finding in judgement.findings
         ]
+
+    def _change(self, edit: Edit, path: str) -> Change | None:
+        if edit not in self._changes:
+            self._changes[edit] = change_between(path, list(edit.before), edit.after, CODE_LIMIT)
+        return self._changes[edit]
 
     def _check_config(self, edit: Edit, path: str) -> list[Violation]:
         """After a merge there are several old configs, and only what is looser than all of them counts."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from apiproof.gate.finding import NO_SUCH_NAME, RULE, Finding
+from apiproof.gate.finding import BAD_ARGUMENTS, NO_SUCH_NAME, RULE, Finding, Gap
 from apiproof.packages.package import Package
 from apiproof.project.root import DRAFTS
 from apiproof.registry.evidence import Evidence
@@ -13,7 +13,7 @@ from apiproof.support.text import fitting, one_line, shell_word
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
 
 TAG = "[apiproof]"
 
@@ -22,8 +22,14 @@ MESSAGE_LIMIT = 4000
 START_LIMIT = 1700  # with the skills' descriptions, the plugin then costs an idle context under 3,000 characters
 _FINDINGS_LIMIT = 2300
 _INSTALL_ADVICE_LIMIT = 500
+_DEPRECATIONS_LIMIT = 900
+_CALL_MESSAGE_LIMIT = 400
 
-_HEADINGS = {NO_SUCH_NAME: "uses what the installed version does not have", RULE: "breaks a rule of this project"}
+_HEADINGS = {
+    NO_SUCH_NAME: "uses what the installed version does not have",
+    BAD_ARGUMENTS: "has a call that the installed version will refuse",
+    RULE: "breaks a rule of this project",
+}
 _UNPROVEN_HEADING = "adds imports with no current proof"
 _ONLY_A_WARNING = "This is only a warning. Prove what the task depends on and you are unsure of; otherwise carry on."
 _FIX_THE_NAME = (
@@ -39,6 +45,14 @@ _PROOF_SHAPES = {
 
 def label(package: Package) -> str:
     return f'"{one_line(package.name, 100)}" {one_line(package.version or "", 40)}'.rstrip()
+
+
+def call_message(package: Package, description: str, advice: str, about: str) -> str:
+    message = one_line(f"{label(package)}: {description}. {advice}", _CALL_MESSAGE_LIMIT)
+    if not about:
+        return message
+    is_plain = about.replace("/", "").replace("@", "").replace(".", "").replace("-", "").isidentifier()
+    return f"{message} See: apiproof about {one_line(about, 200) if is_plain else shell_word(about)}"
 
 
 def finding_line(evidence: Evidence) -> str:
@@ -103,7 +117,7 @@ def warning(subject: str, findings: list[Finding]) -> str:
     lines = _report(subject, findings)
     if any(finding.evidence for finding in findings):
         lines.append(_ONLY_A_WARNING)
-    if _has_missing_name(findings):
+    if _has_wrong_call(findings):
         lines.append(_FIX_THE_NAME)
     return "\n".join(lines)
 
@@ -111,7 +125,7 @@ def warning(subject: str, findings: list[Finding]) -> str:
 def denial(subject: str, findings: list[Finding]) -> str:
     """For the agent. It ends with what resolves it, so that it is no dead end."""
     lines = _report(subject, findings)
-    if _has_missing_name(findings):
+    if _has_wrong_call(findings):
         lines.append(_FIX_THE_NAME)
     unproven = [finding.evidence for finding in findings if finding.evidence]
     if unproven:
@@ -148,12 +162,31 @@ def user_notice(subject: str, findings: list[Finding]) -> str:
     return f"{TAG} {one_line(subject, 100)} {'; and '.join(clauses)}"
 
 
+def deprecation_notice(subject: str, findings: Sequence[Finding], mark_if_new: Callable[[str], bool]) -> str:
+    """For the agent, which hears of each deprecated name once. Empty if there is nothing new."""
+    lines = []
+    room = _DEPRECATIONS_LIMIT
+    for finding in findings:
+        line = f"  {finding.message} (at line {finding.line})"
+        if len(line) < room and mark_if_new(f"deprecated {finding.key}"):
+            lines.append(line)
+            room -= len(line) + 1
+    if not lines:
+        return ""
+    heading = f"{TAG} {one_line(subject, 200)} uses what is deprecated. It still works; in new code, prefer the advice:"
+    return "\n".join([heading, *lines])
+
+
+def partly_checked(gap: Gap) -> str:
+    return f"Calls were only partly checked: {one_line(gap.reason, 500)}"
+
+
 def not_judged(reason: str) -> str:
     return f"{TAG} Imports were not checked: {one_line(reason, 500)}."
 
 
-def _has_missing_name(findings: list[Finding]) -> bool:
-    return any(finding.code == NO_SUCH_NAME for finding in findings)
+def _has_wrong_call(findings: list[Finding]) -> bool:
+    return any(finding.code in (NO_SUCH_NAME, BAD_ARGUMENTS) for finding in findings)
 
 
 def _how_to_prove(unproven: list[Evidence]) -> list[str]:

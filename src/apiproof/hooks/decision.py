@@ -17,7 +17,8 @@ _MOST_FINDINGS = 200
 
 def decide(file: str, judgement: Judgement, event: Event, project: Project) -> Answer:
     """`file` is relative to the project's root, and empty for a shell command."""
-    findings = judgement.findings[:_MOST_FINDINGS]
+    # A tentative finding is left to the check at the end of the turn, since the next edit may resolve it.
+    findings = [finding for finding in judgement.findings if not finding.is_tentative][:_MOST_FINDINGS]
     subject = file or "The command"
 
     if project.config.mode == BLOCK and any(finding.may_deny for finding in findings):
@@ -29,8 +30,22 @@ def decide(file: str, judgement: Judgement, event: Event, project: Project) -> A
         event.memory.mark_reported(finding.path, finding.key)  # or the Stop check would report it again
     warning = _warning_for_agent(subject, findings, event.memory)
     notice = _notice_for_user(subject, findings, event.memory, project)
+    deprecations = wording.deprecation_notice(subject, judgement.deprecations, event.memory.mark_if_new_in_context)
+    warning = paragraphs(warning, deprecations)
     context = _lessons_and_facts(file, judgement, event, project, used=len(warning), is_denied=False)
-    return Answer.warn(to_agent=paragraphs(warning, context), to_user=notice)
+    return Answer.warn(to_agent=paragraphs(warning, context), to_user=paragraphs(notice, _gaps(judgement, event)))
+
+
+def _gaps(judgement: Judgement, event: Event) -> str:
+    """What was left unchecked is tried again at Stop. If no turn is watched, the user hears of it now."""
+    if not judgement.gaps:
+        return ""
+    from apiproof.hooks.turn import load_turn
+
+    if load_turn(event):
+        return ""
+    new_gaps = [gap for gap in judgement.gaps if event.memory.mark_if_new_in_session(gap.reason)]
+    return "\n".join(f"{wording.TAG} {wording.partly_checked(gap)}." for gap in new_gaps)
 
 
 def _warning_for_agent(subject: str, findings: list[Finding], memory: Memory) -> str:

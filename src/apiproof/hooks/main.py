@@ -19,7 +19,9 @@ if TYPE_CHECKING:
     from typing import NoReturn
 
 PAYLOAD_LIMIT = 64 * files.MB
-DEADLINE = 10  # seconds; hooks.json gives the hook longer, since the client lets a write through on a time-out
+# In seconds. hooks.json gives the hook longer, since the client lets a write through on a time-out.
+DEADLINE = 10
+STOP_DEADLINE = 25  # the end of a turn finishes what the writes had no time for
 
 
 def serve() -> NoReturn:
@@ -40,7 +42,7 @@ def respond(data: bytes) -> dict[str, object]:
         payload = json.loads(data.decode("utf-8-sig", "replace"))
         if not isinstance(payload, dict):
             return {}
-        event = Event(payload, Budget(DEADLINE))
+        event = Event(payload, _budget_for(payload))
     except (ValueError, RecursionError, OSError):
         return {}
     try:
@@ -50,6 +52,14 @@ def respond(data: bytes) -> dict[str, object]:
     except Exception:
         answer = _report_bug(event)
     return answer.for_client(event.name)
+
+
+def _budget_for(payload: dict[str, object]) -> Budget:
+    if payload.get("hook_event_name") != "Stop":
+        return Budget(DEADLINE)
+    if _signal.alarm(0):  # only `serve` sets one
+        _signal.alarm(STOP_DEADLINE)
+    return Budget(STOP_DEADLINE)
 
 
 def _dispatch(event: Event) -> Answer:

@@ -44,7 +44,7 @@ def _violations(turn: Turn, event: Event, project: Project) -> list[Violation]:
 
 
 def _is_blocking(violation: Violation, turn: Turn, event: Event, main_project: Project) -> bool:
-    if violation.kind is Kind.UNCHECKED or not violation.may_deny:
+    if violation.kind in (Kind.UNCHECKED, Kind.PARTLY_CHECKED) or not violation.may_deny:
         return False
     if event.memory.was_reported(violation.path, violation.key):  # the user knows of it, or agreed to it
         return False
@@ -66,7 +66,8 @@ def _send_back(violations: list[Violation], project: Project) -> Answer:
 def _tell_user(violations: list[Violation], event: Event, project: Project) -> Answer:
     new_violations = []
     for violation in violations:
-        if event.memory.mark_reported(violation.path, violation.key):
+        path = "" if violation.kind is Kind.PARTLY_CHECKED else violation.path
+        if event.memory.mark_reported(path, violation.key):
             new_violations.append(violation)
     if not new_violations:
         return SILENCE
@@ -82,6 +83,8 @@ def _bullets(violations: list[Violation], project: Project, room: int) -> list[s
 
 
 def _bullet(violation: Violation, project: Project) -> str:
+    if violation.kind is Kind.PARTLY_CHECKED:
+        return f"- {violation.text}"
     file = one_line(project.relative(violation.path), 200)
     if violation.line:
         return f"- {violation.text} ({file}:{violation.line})"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from apiproof.gate import wording
-from apiproof.gate.judge import adds_a_package, judge
+from apiproof.gate.judge import adds_a_package, finish, judge
 from apiproof.hooks.decision import decide
 from apiproof.hooks.event import SILENCE, Answer, Event
 from apiproof.project.config import BLOCK
@@ -46,13 +46,16 @@ def _judge_write(path: str, event: Event, project: Project) -> Answer:
         if change is None:
             return SILENCE
         project.require_config()
-        return decide(project.relative(path), judge(change, project, event.budget), event, project)
+        judgement = judge(change, project, event.budget, deprecations=True)
+        return decide(project.relative(path), judgement, event, project)
     except OutOfTime as error:
         return _not_judged(str(error), None, event, project)  # there is no time to scan the change again
     except Undecided as error:
         return _not_judged(str(error), change, event, project)
     except Exception:
         return _not_judged(home.log_bug(), change, event, project)
+    finally:
+        finish(project)
 
 
 def _change(event: Event, path: str, project: Project) -> Change | None:

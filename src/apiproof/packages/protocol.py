@@ -32,6 +32,9 @@ class Environment(Protocol):
     def sources(self, package: Package) -> list[str]:
         """Where the installed package's code is on disk."""
 
+    def paths_to_watch(self) -> list[str]:
+        """Files and folders of which one changes when a package is installed or removed, or resolved otherwise."""
+
     def is_standard(self, name: str) -> bool:
         """Whether the runtime itself gives this module."""
 

@@ -41,14 +41,14 @@ class _CachedCode(Code):
 
 def scan(project: Project, paths: Sequence[str], skipped: Skipped) -> Iterator[tuple[str, list[Origin]]]:
     """Each source file under the paths, else under `scan_dirs`, with where its imports come from."""
-    for path, code in codes(project, paths, skipped):
+    for path, code in read_sources(project, source_files(project, paths), skipped):
         yield path, environments_of(project).origins(path, code)
 
 
-def codes(project: Project, paths: Sequence[str], skipped: Skipped) -> Iterator[tuple[str, Code]]:
-    """Each source file that imports anything. Only those that have changed since the last scan are read."""
+def read_sources(project: Project, sources: list[str], skipped: Skipped) -> Iterator[tuple[str, Code]]:
+    """Each of the files that imports anything. Only those that have changed since the last scan are read."""
     with PerFile("imports", project.root) as imports, PerFile("references", project.root) as references:
-        for path in source_files(project, paths):
+        for path in sources:
             try:
                 language, rows = imports.get(path, partial(_read_imports, path))
             except Undecided as error:

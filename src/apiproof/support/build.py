@@ -33,7 +33,7 @@ def start(bundle: str = LIBRARY.name) -> str:
         if not os.access(_workshop(target), os.W_OK):
             return unwritable
         command = [sys.executable, "-I", "-S", os.path.join(home.PACKAGE, "__main__.py"), "doctor", "--build"]
-        process.detach(command, cwd=home.path())
+        process.detach([*command, bundle], cwd=home.path())
     except BlockingIOError:
         pass  # another process is building it
     except OSError:

@@ -52,6 +52,8 @@ CODE_FOLDERS = (
     "calls",
     "calls/python",
     "calls/node",
+    "calls/ty",
+    "calls/tsc",
     "registry",
     "lessons",
     "loops",

@@ -13,6 +13,8 @@ PYTEST = "pytest"  # runs Python proofs
 PIP = "pip"  # makes their overlays
 OLD_PIP = "pip-for-3.8"  # no one pip runs on both 3.8 and 3.15
 TYPESCRIPT = "typescript"  # reads JavaScript proofs
+TY = "ty"  # follows Python values
+TSC = "tsc"  # follows JavaScript values
 
 # A command waits for the build. A hook turns this off, and starts the build in the background instead.
 wait_for_build = True
@@ -48,3 +50,15 @@ def load() -> None:
         build.build()
     sys.path.append(folder())
     _loaded = True
+
+
+def require(bundle: str) -> str:
+    """The folder of one of the checkers. A command waits for its build; a hook starts it and raises `NotBuilt`."""
+    target = folder(bundle)
+    if os.path.isdir(target):
+        return target
+    from apiproof.support import build
+
+    if not wait_for_build:
+        raise NotBuilt(build.start(bundle))
+    return build.build(bundle)

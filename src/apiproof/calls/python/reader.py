@@ -5,7 +5,7 @@ from __future__ import annotations
 from apiproof.calls.python.lookup import Lookup
 from apiproof.calls.python.model import is_certain
 from apiproof.calls.python.modules import Modules, OutOfTime
-from apiproof.calls.verdict import PRESENT, UNKNOWN, Verdict
+from apiproof.calls.verdict import PRESENT, UNKNOWN, UNREAD, Verdict
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,7 +25,9 @@ class PythonReader:
             try:
                 self._lookup.modules.require_time()
                 self._verdicts[key] = self._judge(use)
-            except (OutOfTime, RecursionError):
+            except OutOfTime:
+                return UNREAD
+            except RecursionError:
                 return UNKNOWN
         return self._verdicts[key]
 

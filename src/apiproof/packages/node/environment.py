@@ -89,6 +89,14 @@ class NodeEnvironment:
         folder = self.installed_at(package.name)
         return [folder] if folder else []
 
+    def paths_to_watch(self) -> list[str]:
+        paths = []
+        for modules in self.module_folders:
+            paths += [modules, f"{modules}/.package-lock.json"]
+        for folder in self._project.folders_above(self.folder):
+            paths += [f"{folder}/{name}" for name in ("package.json", "tsconfig.json", "jsconfig.json")]
+        return paths
+
     def is_standard(self, name: str) -> bool:
         return specifiers.is_built_in(name)
 

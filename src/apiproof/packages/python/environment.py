@@ -6,7 +6,7 @@ import os
 from functools import cache, cached_property
 
 from apiproof.packages.python import stdlib
-from apiproof.packages.python.discovery import Discovery
+from apiproof.packages.python.discovery import Discovery, site_folders
 from apiproof.packages.python.installed import Installed
 from apiproof.packages.python.own_modules import SourceTree
 from apiproof.packages.python.resolver import Resolver
@@ -94,6 +94,11 @@ class PythonEnvironment:
         if not self.installed:
             return []
         return self.installed.paths_of(package.distribution)
+
+    def paths_to_watch(self) -> list[str]:
+        if not self.prefix:
+            return []
+        return site_folders(self.prefix)
 
     def is_standard(self, name: str) -> bool:
         return stdlib.is_always_standard(name)
