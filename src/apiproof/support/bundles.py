@@ -18,6 +18,7 @@ NOT_BUILT = "apiproof's own environment is not built"
 _THIS_PYTHON = f"{sys.implementation.cache_tag}{sys.abiflags}-{os.uname().machine}"
 _DIGEST_LENGTH = 12
 _ARCHIVE_LIMIT = 64 * files.MB
+_NPM_PROCESSORS = {"x86_64": "x64", "aarch64": "arm64"}
 
 Command = list[str]
 Attempt = list[Command]  # it succeeds if all its commands do
@@ -65,11 +66,9 @@ class Wheels(Bundle):
         return attempts
 
 
-class NpmFile(Bundle):
-    """One file out of an npm package. The pins are `name@version` and the archive's hash."""
+class NpmPackage(Bundle):
+    """An npm package that is fetched and never installed. A pin is `name@version` and the archive's hash."""
 
-    member: str = ""  # its path in the archive
-    saved_as: str = ""
     purpose: str = ""  # why it is needed, for a user who has no npm
 
     def attempts(self, workshop: str, staged: str) -> list[Attempt]:
@@ -78,19 +77,64 @@ class NpmFile(Bundle):
         npm = process.find("npm")
         if npm is None:
             raise NotBuilt(f"{NOT_BUILT}: {self.purpose}, and fetching that needs npm")
-        spec, _ = files.peek(self.pins).split()
+        spec, _ = self.pin()
         return [[[npm, "pack", "--ignore-scripts", "--prefer-offline", spec]]]
+
+    def pin(self) -> tuple[str, str]:
+        spec, pinned_hash = files.peek(self.pins).split()
+        return spec, pinned_hash
+
+    def checked_archive(self, workshop: str) -> str:
+        spec, pinned_hash = self.pin()
+        name = spec.removeprefix("@").replace("/", "-").replace("@", "-")
+        path = os.path.join(workshop, f"{name}.tgz")
+        if _npm_hash(path) != pinned_hash:
+            raise NotBuilt(f"{NOT_BUILT}: the download of {spec} does not have the pinned hash")
+        return path
+
+
+class NpmFile(NpmPackage):
+    """One file out of an npm package."""
+
+    member: str = ""  # its path in the archive
+    saved_as: str = ""
 
     def finish(self, workshop: str, staged: str) -> None:
         import tarfile
 
-        spec, pinned_hash = files.peek(self.pins).split()
-        path = os.path.join(workshop, f"{spec.replace('@', '-')}.tgz")
-        if _npm_hash(path) != pinned_hash:
-            raise NotBuilt(f"{NOT_BUILT}: the download of {spec} does not have the pinned hash")
-        with tarfile.open(path) as archive:
+        with tarfile.open(self.checked_archive(workshop)) as archive:
             member = archive.extractfile(self.member)
             files.write(f"{staged}/{self.saved_as}", member.read() if member else b"")
+
+
+class NpmProgram(NpmPackage):
+    """A native program and the files beside it. Each platform has a package, whose name ends in `compiled_for`."""
+
+    program: str = ""  # its path in the archive
+
+    def pin(self) -> tuple[str, str]:
+        for line in files.peek(self.pins).splitlines():
+            spec, pinned_hash = line.split()
+            if f"-{self.compiled_for}@" in spec:
+                return spec, pinned_hash
+        raise NotBuilt(f"{NOT_BUILT}: there is no {self.name} for {self.compiled_for}")
+
+    def finish(self, workshop: str, staged: str) -> None:
+        """Only plain files are taken, by their last name alone, so that none can land outside `staged`."""
+        import tarfile
+
+        program_folder, program_name = os.path.split(self.program)
+        with tarfile.open(self.checked_archive(workshop)) as archive:
+            for member in archive:
+                folder, name = os.path.split(member.name)
+                if member.isfile() and folder == program_folder and (content := archive.extractfile(member)):
+                    files.write(f"{staged}/{name}", content.read())
+        os.chmod(f"{staged}/{program_name}", 0o755)
+
+
+def _npm_platform() -> str:
+    machine = os.uname().machine
+    return f"{sys.platform}-{_NPM_PROCESSORS.get(machine, machine)}"
 
 
 def _npm_hash(path: str) -> str:
@@ -114,6 +158,13 @@ _ALL = (
         member="package/lib/typescript.js",
         saved_as="typescript.cjs",
         purpose="reading a JavaScript proof needs a parser",
+    ),
+    NpmProgram(
+        "tsc",
+        "tsc.npm",
+        compiled_for=_npm_platform(),
+        program="package/lib/tsc",
+        purpose="following JavaScript values needs TypeScript",
     ),
 )
 BUNDLES: dict[str, Bundle] = {bundle.name: bundle for bundle in _ALL}
