@@ -22,8 +22,22 @@ def outline_function(function: AnyFunction) -> Function:
         takes_any_keyword=parameters.kwarg is not None or is_stand_in,
         parameters=_describe(parameters),
         decorators=tuple(callee(decorator) for decorator in function.decorator_list),
+        positional=tuple(_names([*parameters.posonlyargs, *parameters.args])),
+        takes_any_positional=parameters.vararg is not None,
+        required=_required(parameters),
+        line=function.lineno,
+        end_line=function.end_lineno or function.lineno,
         as_decorator=_decorator_effect(function),
     )
+
+
+def _required(parameters: ast.arguments) -> tuple[str, ...]:
+    positional = _names([*parameters.posonlyargs, *parameters.args])
+    required = positional[: len(positional) - len(parameters.defaults)]
+    for parameter, default in zip(parameters.kwonlyargs, parameters.kw_defaults, strict=True):
+        if default is None:
+            required.append(parameter.arg)
+    return tuple(required)
 
 
 def _names(parameters: list[ast.arg]) -> list[str]:

@@ -46,8 +46,13 @@ class Function(Struct):
     keywords: tuple[str, ...]
     takes_any_keyword: bool
     parameters: str  # as shown in a message, without annotations and defaults
-    decorators: tuple[Dotted, ...]
-    as_decorator: DecoratorEffect
+    decorators: tuple[Dotted, ...] = ()
+    positional: tuple[str, ...] = ()  # the parameters that can be given by position, with `self`
+    takes_any_positional: bool = False
+    required: tuple[str, ...] = ()
+    line: int = 0  # of the `def`
+    end_line: int = 0
+    as_decorator: DecoratorEffect = DecoratorEffect.UNKNOWN
 
 
 class Class(Struct):
@@ -57,6 +62,8 @@ class Class(Struct):
     metaclasses: tuple[Dotted, ...]  # none, or what `metaclass=` or `**options` names
     annotated: tuple[str, ...]  # its fields, if it is a dataclass or a named tuple
     is_open: bool  # code may give it names that its body does not
+    line: int = 0  # of the `class`
+    end_line: int = 0
 
 
 class Outline(Struct):
@@ -139,8 +146,8 @@ def _decode_binding(kind: str, *fields: Any) -> Binding:
     if kind == "alias":
         return Alias(*fields)
     if kind == "function":
-        keywords, takes_any_keyword, parameters, decorators, as_decorator = fields
-        return Function(keywords, takes_any_keyword, parameters, decorators, DecoratorEffect(as_decorator))
+        values: list[Any] = [*fields[:-1], DecoratorEffect(fields[-1])]
+        return Function(*values)
     if kind == "class":
         names, *plain_fields = fields
         return Class(Namespace(names), *plain_fields)

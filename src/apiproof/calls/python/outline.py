@@ -146,6 +146,8 @@ class _Outliner:
             metaclasses=tuple(dotted(metaclass) for metaclass in metaclasses),
             annotated=_possible_fields(cls),
             is_open=self._dynamics.is_class_open(cls.name) or has_unknown_slots,
+            line=cls.lineno,
+            end_line=cls.end_lineno or cls.lineno,
         )
 
     def _class_members(self, cls: ast.ClassDef) -> Bindings:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from apiproof.calls.python import definitions
-from apiproof.calls.python.model import DecoratorEffect, DefinedClass, DefinedFunction, Function, Module, StandardName
+from apiproof.calls.python.model import DefinedClass, DefinedFunction, Function, Module, StandardName
 from apiproof.calls.python.modules import binary_may_spell
-from apiproof.calls.verdict import PRESENT, UNKNOWN, FaultKind, Verdict, spelling_advice
+from apiproof.calls.verdict import PRESENT, UNKNOWN, Fault, FaultKind, Verdict, spelling_advice
+from apiproof.support.struct import Struct
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from apiproof.calls.python.lookup import Lookup
     from apiproof.calls.python.model import Resolver, Target
     from apiproof.source.reference import Reference
 
@@ -17,7 +19,38 @@ class _UnknownSignature(Exception):
     """The call may take any keyword."""
 
 
+class CallShape(Struct):
+    """The arguments of a call, without their values."""
+
+    positional: int  # not counting `*items`
+    keywords: tuple[str, ...] = ()
+    has_star: bool = False
+    has_double_star: bool = False
+
+
+def call_fault(
+    lookup: Lookup, callees: list[Target], shape: CallShape, shown_name: str, *, is_bound: bool
+) -> Fault | None:
+    """None unless every signature surely refuses the call. `is_bound` says that it is made through an instance."""
+    for keyword in shape.keywords:
+        if fault := _keyword_verdict(lookup, callees, keyword, shown_name).fault:
+            return fault
+    return None
+
+
+def methods_of(lookup: Lookup, cls: DefinedClass, name: str) -> list[Target] | None:
+    """What `instance.name` is. None if that cannot be told."""
+    targets = lookup.attribute(cls, name)
+    if targets and all(isinstance(target, DefinedFunction) for target in targets):
+        return targets
+    return None
+
+
 def keyword_verdict(resolver: Resolver, use: Reference, callees: list[Target]) -> Verdict:
+    return _keyword_verdict(resolver, callees, use.keyword, use.dotted)
+
+
+def _keyword_verdict(resolver: Resolver, callees: list[Target], keyword: str, shown_name: str) -> Verdict:
     """The keyword is missing only if no overload and no branch of any callee takes it."""
     signatures: list[Function] = []
     try:
@@ -25,14 +58,14 @@ def keyword_verdict(resolver: Resolver, use: Reference, callees: list[Target]) -
             signatures += _signatures(resolver, callee)
     except _UnknownSignature:
         return UNKNOWN
-    if not signatures or "__" in use.keyword:  # a class mangles such names
+    if not signatures or "__" in keyword:  # a class mangles such names
         return UNKNOWN
-    if any(use.keyword in signature.keywords for signature in signatures):
+    if any(keyword in signature.keywords for signature in signatures):
         return PRESENT
-    if any(_stub_may_omit(callee, use.keyword) for callee in callees):
+    if any(_stub_may_omit(callee, keyword) for callee in callees):
         return UNKNOWN
-    description = f"{use.dotted}() takes no keyword {use.keyword}"
-    return Verdict.missing(FaultKind.NO_KEYWORD, use.keyword, description, _advice(use.keyword, signatures))
+    description = f"{shown_name}() takes no keyword {keyword}"
+    return Verdict.missing(FaultKind.NO_KEYWORD, keyword, description, _advice(keyword, signatures))
 
 
 def _stub_may_omit(callee: Target, keyword: str) -> bool:
@@ -119,8 +152,7 @@ def _generated_init(resolver: Resolver, cls: DefinedClass) -> Function:
         keywords=fields,
         takes_any_keyword=False,
         parameters=", ".join(fields),
-        decorators=(),
-        as_decorator=DecoratorEffect.UNKNOWN,
+        takes_any_positional=True,
     )
 
 

@@ -17,8 +17,9 @@ from __future__ import annotations
 import _ast as ast
 import re
 import sys
+from functools import lru_cache
 
-from apiproof.source.python.imports import parse
+from apiproof.source.python import imports
 from apiproof.source.python.scopes import Scope, Target
 from apiproof.source.python.syntax import MarkedLines, children, lines_mentioning
 from apiproof.source.python.walker import DEFINITIONS, Notes, Use, Walker
@@ -35,34 +36,53 @@ _MOST_ALIAS_HOPS = 2
 
 def scan(text: str) -> list[Reference]:
     """Every reference. There are none in code that does not parse, or in a script with inline dependencies."""
-    from apiproof.source.python.full_walker import FullWalker
-
-    return _references(text, FullWalker(text))
+    return _resolve(_notes_on_whole_file(text))
 
 
 def skim(text: str, names: set[str]) -> list[Reference]:
     """The references in the statements that mention these names. One may be guarded or shadowed by other code."""
-    return _references(text, _SkimWalker(text, _lines_using(text, names)))
+    return _resolve(_notes(text, _SkimWalker(text, _lines_using(text, names))))
 
 
-def _references(text: str, walker: Walker) -> list[Reference]:
+def parse(text: str) -> Any:
+    """The syntax tree, with true positions, also of a notebook's cells or newer syntax. None if there is none."""
+    return imports.parse(text) or imports.parse(_without_notebook_magic(text))
+
+
+def is_guarded_at(text: str, line: int, name: str) -> bool:
+    """Whether the code allows for the absence of the attribute or keyword on that line, whatever it belongs to."""
+    notes = _notes_on_whole_file(text)
+    if notes is None or line in notes.excused_lines or name in notes.excused_names:
+        return True
+    return (line, name) in notes.guarded_words
+
+
+@lru_cache(maxsize=2)
+def _notes_on_whole_file(text: str) -> Notes | None:
+    from apiproof.source.python.full_walker import FullWalker
+
+    return _notes(text, FullWalker(text))
+
+
+def _notes(text: str, walker: Walker) -> Notes | None:
     if _INLINE_DEPENDENCIES in text:
-        return []
-    tree = parse(text) or parse(_without_notebook_magic(text))
+        return None
+    tree = parse(text)
     if tree is None:
-        return []
+        return None
     try:
-        notes = walker.walk(tree)
+        return walker.walk(tree)
     except RecursionError:
-        return []
-    return _resolve(notes)
+        return None
 
 
 def _without_notebook_magic(text: str) -> str:
     return re.sub(_NOTEBOOK_MAGIC, r"\g<indent>\g<assignment>None", text)
 
 
-def _resolve(notes: Notes) -> list[Reference]:
+def _resolve(notes: Notes | None) -> list[Reference]:
+    if notes is None:
+        return []
     references = list(notes.imports)
     for use in notes.uses:
         target = use.scope.resolve(use.variable.id)

@@ -55,6 +55,7 @@ class Notes:
         self.excused_lines = _lines_with_ignore_comment(text)
         self.excused_names: set[str] = set()  # attributes and submodules that the file asks about, or sets itself
         self.patched_variables: set[str] = set()  # given attributes of unknown names: `setattr(kit, name, 1)`
+        self.guarded_words: set[tuple[int, str]] = set()  # each name or keyword in guarded code, with its line
         self.read_with_guard: set[str] = set()  # variables
         self.read_without_guard: set[str] = set()
 
@@ -163,8 +164,17 @@ class Walker:
         """Visit `a.b.c`, which is being called with these keywords if there are any."""
         base, attributes = split_attributes(node)
         self.visit_expression(base, scope, guarded)
+        if guarded:
+            self._note_guarded_words(base, attributes, keywords)
         if _is_followed(base, attributes):
             self.notes.uses.append(Use(scope, base, attributes, keywords, guarded))
+
+    def _note_guarded_words(self, base: Any, attributes: list[Any], keywords: Sequence[Any]) -> None:
+        words = self.notes.guarded_words
+        words.add((base.lineno, last_name(base)))
+        for attribute in attributes:
+            words.update([(attribute.lineno, attribute.attr), (attribute.end_lineno, attribute.attr)])
+        words.update((keyword.lineno, keyword.arg) for keyword in keywords)
 
     def _visit_call(self, call: Any, scope: Scope, guarded: bool) -> None:
         function = last_name(call.func)
