@@ -1,0 +1,1 @@
+collect_ignore_glob = ["*"]  # the programs are not tests
