@@ -20,3 +20,17 @@ BUNDLER_SUBPATH_PATTERNS = (
     r"^modulepreload-polyfill",  # vite/modulepreload-polyfill
     r"^auto\b",  # vue-router/auto and vue-router/auto-routes
 )
+
+# pandas: `__getattr__` gives a column or a label, never a method. So `frame.price` may exist, and `frame.append()` not.
+FILES_WHERE_GETATTR_GIVES_ONLY_DATA = ("pandas/core/generic.py", "pandas/core/groupby/groupby.py")
+
+# pydantic: for all its metaclass and `__getattr__`, a model has only what its classes declare, unless it allows extras.
+CLASSES_WITH_DECLARED_FIELDS = ("pydantic.main.BaseModel", "pydantic.v1.main.BaseModel")
+
+# tqdm adds `progress_apply` to pandas, which it does not require.
+PACKAGES_THAT_PATCH_OTHERS = ("tqdm",)
+
+# pandas, polars and xarray have functions that add an accessor, a namespace or a method to their classes.
+MEMBER_REGISTRATION_PATTERN = (
+    r"\bregister_\w*(?:accessor|namespace|method)|\bsetattr\(\s*(?:\w+\.)*(?:[A-Z]|cls\b|klass\b)"
+)

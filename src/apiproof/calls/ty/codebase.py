@@ -1,0 +1,146 @@
+"""The text of a package or of the project, searched for what no one class's source can tell.
+
+Does other code set an attribute on its instances? Does a subclass have it? Patterns answer that without parsing, and in
+doubt they say yes.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from apiproof.calls.python.modules import OutOfTime
+from apiproof.support import files
+from apiproof.support.budget import Budget
+
+_NOT_THE_LIBRARY = ("__pycache__", "tests", "_vendor", "vendor")
+_LARGEST_FILE = 8 * files.MB
+_CLASS = re.compile(r"class (\w+)\s*(?:\[[^\n]*?\]\s*(?=[(:]))?(?:\(((?:[^()]|\([^()]*\)){0,2000})\))?\s*:")
+_RENAMING = re.compile(r"\b([A-Z_]\w*) as ([A-Z_]\w*)|^([A-Z_]\w*) = (?:\w+\.)*([A-Z_]\w*)$", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class ClassText:
+    path: str
+    name: str
+    bases: tuple[str, ...]  # every word between its brackets
+    start: int  # in the file's text
+    indentation: int
+
+
+class Codebase:
+    def __init__(self, paths: list[str], budget: Budget, unsaved: dict[str, str] | None = None) -> None:
+        """`paths` are files and folders. `unsaved` holds the texts to use in place of those on disk."""
+        self._paths = paths
+        self._budget = budget
+        self._unsaved = unsaved or {}
+        self.binaries: list[str] = []
+
+    @cached_property
+    def texts(self) -> dict[str, str]:
+        texts = {}
+        for path in self._files():
+            if not self._budget.remaining():
+                raise OutOfTime
+            if path.endswith(".py"):
+                texts[path] = files.peek(path, _LARGEST_FILE)
+            elif path.endswith((".so", ".pyd")):
+                self.binaries.append(path)
+        return texts | self._unsaved
+
+    def mentioning(self, name: str) -> dict[str, str]:
+        return {path: text for path, text in self.texts.items() if name in text}
+
+    @cached_property
+    def classes(self) -> list[ClassText]:
+        classes = []
+        for path, text in self.texts.items():
+            if not self._budget.remaining():
+                raise OutOfTime
+            classes += _classes_in(path, text)
+        return classes
+
+    def body_of(self, cls: ClassText) -> str:
+        text = self.texts[cls.path]
+        end = re.compile(rf"\n {{0,{cls.indentation}}}(?:class |def |async def |@)").search(text, cls.start)
+        return text[cls.start : end.start() if end else len(text)]
+
+    def _files(self) -> Iterator[str]:
+        for path in self._paths:
+            if path.endswith(".py") or not os.path.isdir(path):
+                yield path
+                continue
+            for folder, folders, names in os.walk(path):
+                folders[:] = [name for name in folders if name not in _NOT_THE_LIBRARY]
+                yield from (f"{folder}/{name}" for name in names)
+
+
+def _classes_in(path: str, text: str) -> list[ClassText]:
+    classes = []
+    old_names: dict[str, str] | None = None
+    for match in _CLASS.finditer(text):
+        before = text[text.rfind("\n", 0, match.start()) + 1 : match.start()]
+        if before.strip():
+            continue
+        bases = re.findall(r"\w+", match[2] or "")
+        if bases:
+            old_names = _old_names(text) if old_names is None else old_names
+            bases += [old_names[base] for base in bases if base in old_names]
+        classes.append(ClassText(path, match[1], tuple(bases), match.start(), len(before)))
+    return classes
+
+
+def _old_names(text: str) -> dict[str, str]:
+    """After `import Base as _Base` or `_Base = Base`, a class that extends `_Base` extends `Base`."""
+    old_names = {}
+    for imported, alias, variable, value in _RENAMING.findall(text):
+        old_names[alias or variable] = imported or value
+    return old_names
+
+
+class Family:
+    """The classes of several codebases, related by their names. Two of one name are confused, which adds relatives."""
+
+    def __init__(self, codebases: list[Codebase]) -> None:
+        self._codebase_of: dict[ClassText, Codebase] = {}
+        self._by_name: dict[str, list[ClassText]] = {}
+        self._by_base: dict[str, list[ClassText]] = {}
+        for codebase in codebases:
+            for cls in codebase.classes:
+                self._codebase_of[cls] = codebase
+                self._by_name.setdefault(cls.name, []).append(cls)
+                for base in cls.bases:
+                    self._by_base.setdefault(base, []).append(cls)
+
+    def bodies_below(self, name: str, known: set[str]) -> list[str]:
+        """The text of each subclass of the class, and of their other ancestors. Those with `known` names are left out."""
+        descendants = self._descendants(name)
+        relatives = dict.fromkeys(descendants)
+        pending = list(descendants)
+        while pending:
+            for base in self._bases_of(pending.pop(), known):
+                if base not in relatives:
+                    relatives[base] = None
+                    pending.append(base)
+        return [self._codebase_of[cls].body_of(cls) for cls in relatives]
+
+    def _descendants(self, name: str) -> list[ClassText]:
+        descendants: dict[ClassText, None] = {}
+        pending = [name]
+        while pending:
+            for cls in self._by_base.get(pending.pop(), []):
+                if cls not in descendants:
+                    descendants[cls] = None
+                    pending.append(cls.name)
+        return list(descendants)
+
+    def _bases_of(self, cls: ClassText, known: set[str]) -> list[ClassText]:
+        bases = []
+        for name in cls.bases:
+            if name not in known:
+                namesakes = [other for other in self._by_name.get(name, []) if other != cls]
+                bases += [other for other in namesakes if other.path == cls.path] or namesakes
+        return bases

@@ -1,0 +1,99 @@
+"""From a place that ty names in an installed file to what our own reading has there.
+
+ty believes stubs, which may be incomplete or for another version. So a stub only gives the name to look up in the source.
+"""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+
+from apiproof.calls.python.lookup import Lookup
+from apiproof.calls.python.model import Class, DefinedClass, DefinedFunction, Function, Module, ModuleFile
+from apiproof.calls.ty.server import Place
+from apiproof.support import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from apiproof.calls.python.model import Target
+
+
+@dataclass(frozen=True)
+class Located:
+    """A class or a function at the top of an installed module."""
+
+    module: str
+    name: str
+    targets: tuple[Target, ...]  # several, if it is defined in the branches of an `if`
+
+    @property
+    def classes(self) -> list[DefinedClass]:
+        return [target for target in self.targets if isinstance(target, DefinedClass)]
+
+
+class Locator:
+    def __init__(self, lookup: Lookup, sites: list[str]) -> None:
+        self._lookup = lookup
+        self._sites = sites
+        self._located: dict[Place, Located | None] = {}
+
+    def module_name(self, path: str) -> str | None:
+        """None for a file that is not installed: the project's own, or the standard library's."""
+        real_path = os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
+        for site in self._sites:
+            for spelling in (path, real_path):
+                if files.is_within(spelling, site):
+                    stem, _ = os.path.splitext(os.path.relpath(spelling, site))
+                    top, *rest = stem.removesuffix("/__init__").split("/")
+                    return ".".join([top.removesuffix("-stubs"), *rest])
+        return None
+
+    def at(self, place: Place) -> Located | None:
+        if place not in self._located:
+            self._located[place] = self._locate(place)
+        return self._located[place]
+
+    def public_name(self, located: Located) -> str:
+        """The shortest dotted name that leads to it, such as `httpx.Client` for `httpx._client.Client`."""
+        words = located.module.split(".")
+        for length in range(1, len(words)):
+            module = ".".join(words[:length])
+            targets = self._lookup.follow(self._lookup.import_module(module), (located.name,))
+            if any(_is_same(target, located.targets[0]) for target in targets):
+                return f"{module}.{located.name}"
+        return f"{located.module}.{located.name}"
+
+    def _locate(self, place: Place) -> Located | None:
+        module_name = self.module_name(place.path)
+        module = self._lookup.modules.find(module_name) if module_name else None
+        if module is None:
+            return None
+        file = ModuleFile(module, _as_we_spell_it(place.path, module))
+        names = self._lookup.modules.outline(file).names
+        for name in names:
+            for binding in names[name]:
+                if isinstance(binding, Class | Function) and binding.line <= place.line <= binding.end_line:
+                    return self._as_it_runs(file, name, binding) if binding.line == place.line else None
+        return None
+
+    def _as_it_runs(self, file: ModuleFile, name: str, binding: Class | Function) -> Located | None:
+        targets = self._lookup.follow([file.module], (name,))
+        if targets and all(isinstance(target, DefinedClass | DefinedFunction) for target in targets):
+            return Located(file.module.name, name, tuple(targets))
+        if file.is_stub and isinstance(binding, Class):  # it is compiled, and the stub is all that can be read
+            return Located(file.module.name, name, (DefinedClass(file, binding),))
+        return None
+
+
+def _as_we_spell_it(path: str, module: Module) -> str:
+    """One file under two paths would be read twice."""
+    for ours in (module.source, module.stub):
+        if ours and os.path.realpath(ours) == os.path.realpath(path):
+            return ours
+    return path
+
+
+def _is_same(one: Target, other: Target) -> bool:
+    if isinstance(one, DefinedClass | DefinedFunction) and isinstance(other, DefinedClass | DefinedFunction):
+        return (one.file.path, one.definition.line) == (other.file.path, other.definition.line)
+    return False

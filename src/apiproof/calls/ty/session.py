@@ -1,0 +1,91 @@
+"""Sends files to ty, and collects what may be wrong in them. Most writes end here, with nothing to judge."""
+
+from __future__ import annotations
+
+import os
+from functools import cached_property
+
+from apiproof.calls import quirks
+from apiproof.calls.ty.server import Diagnostic, TyServer
+from apiproof.calls.ty.suspects import suspect_calls
+from apiproof.packages.python.discovery import site_folders
+from apiproof.support import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from apiproof.calls.problem import Job, Problem
+    from apiproof.calls.ty.judge import Judge
+    from apiproof.packages.python.environment import PythonEnvironment
+    from apiproof.project.project import Project
+    from apiproof.support.budget import Budget
+
+# Modules and classes are for reading to settle, and nothing that ty says about these receivers is about a package.
+_ABOUT_NO_INSTANCE = ("Module `", "Class `", "Function `", "Object of type `None`")
+
+
+class TySession:
+    def __init__(self, environment: PythonEnvironment, project: Project, budget: Budget) -> None:
+        assert environment.prefix
+        self._environment = environment
+        self._project = project
+        self._budget = budget
+        self._server = TyServer(environment.prefix, project.root, budget)
+        self._sites = site_folders(environment.prefix)
+        self._paths: dict[Job, str] = {}
+        self._pending: dict[str, int] = {}
+        self._diagnostics: dict[str, list[Diagnostic]] = {}
+        self._hide_data_getattrs()
+
+    def submit(self, jobs: list[Job]) -> None:
+        """All are opened before any is checked, since opening a file makes ty start over."""
+        for job in jobs:
+            self._paths[job] = self._server.open(_as_python_file(job.path), job.code.text)
+        for job in jobs:
+            path = self._paths[job]
+            self._pending[path] = self._server.request_diagnostics(path)
+
+    def problems(self, job: Job) -> list[Problem]:
+        self._collect_diagnostics()
+        path = self._paths[job]
+        diagnostics = [diagnostic for diagnostic in self._diagnostics[path] if _may_matter(diagnostic, job)]
+        suspects = suspect_calls(job, path, self._server, self._sites)
+        if not diagnostics and not suspects:
+            return []
+        return self._judge.problems(job, path, diagnostics, suspects)
+
+    def close(self) -> None:
+        self._server.close()
+
+    def _collect_diagnostics(self) -> None:
+        for path, request_id in self._pending.items():
+            self._diagnostics[path] = self._server.diagnostics(path, request_id)
+        self._pending.clear()
+
+    def _hide_data_getattrs(self) -> None:
+        """ty takes a class with `__getattr__` to have every name. It is shown these few without it."""
+        for site in self._sites:
+            for name in quirks.FILES_WHERE_GETATTR_GIVES_ONLY_DATA:
+                if text := files.peek(f"{site}/{name}"):
+                    self._server.open(f"{site}/{name}", text.replace("def __getattr__(", "def __getdata__("))
+
+    @cached_property
+    def _judge(self) -> Judge:
+        from apiproof.calls.ty.judge import Judge
+
+        return Judge(self._server, self._environment, self._project, self._budget)
+
+
+def _as_python_file(path: str) -> str:
+    """ty would read a notebook's code as JSON."""
+    stem, suffix = os.path.splitext(path)
+    if suffix == ".py":
+        return path
+    return f"{stem}_apiproof.py"
+
+
+def _may_matter(diagnostic: Diagnostic, job: Job) -> bool:
+    if diagnostic.rule == "deprecated" and not job.wants_deprecations:
+        return False
+    if diagnostic.message.startswith(_ABOUT_NO_INSTANCE):
+        return False
+    return job.covers(diagnostic.start.line, diagnostic.end.line)

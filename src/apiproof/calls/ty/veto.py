@@ -1,0 +1,184 @@
+"""The reasons why a member or a call that ty objects to may still work at run time. Any one of them is a veto."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from apiproof.calls import quirks
+from apiproof.calls.python.modules import binary_may_spell
+from apiproof.calls.ty.codebase import Codebase
+from apiproof.calls.ty.lineage import Lineage, may_allow_extra_fields, sets_computed_names
+from apiproof.calls.ty.receivers import Receiver
+from apiproof.calls.ty.surroundings import Surroundings
+from apiproof.packages.package import Package
+
+# A test may pass a mock where a real instance is declared.
+_OF_A_MOCK = re.compile(
+    r"assert_\w+|call(?:ed|_count|_args|_args_list)|await_\w+|return_value|side_effect|(?:mock|method)_calls|\w+_mock"
+)
+_ANY_GETATTR = re.compile(r"\b__getattr(?:ibute)?__\s*[(=]")
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A receiver, with all that is known about its class."""
+
+    receiver: Receiver
+    lineage: Lineage
+    packages: list[Package]  # of the classes in its lineage, the nearest first
+    imported: list[Package]  # by the file that uses it
+
+
+class Veto:
+    def __init__(self, surroundings: Surroundings) -> None:
+        self._surroundings = surroundings
+
+    def may_have(self, subject: Subject, name: str, *, is_called: bool) -> bool:
+        """Whether an instance may have the member after all. The cheap questions come first."""
+        lineage = subject.lineage
+        if name.startswith("_") or _OF_A_MOCK.fullmatch(name) or lineage.has_any_name or lineage.mentions(name):
+            return True
+        if _own_classes_may_give(subject.receiver, name, is_called):
+            return True
+        is_own_and_generated = lineage.is_generated and bool(subject.receiver.own_classes)
+        if not is_called and (lineage.has_any_data or is_own_and_generated):
+            return True
+        if self._is_set_by_the_project(subject, name):
+            return True
+        if lineage.is_generated and self._may_be_generated(subject, name):
+            return True
+        return self._is_set_by_a_package(subject, name) or self._is_in_a_subclass(subject, name, is_called)
+
+    def may_be_overridden(self, subject: Subject, method: str, keyword: str | None) -> bool:
+        """Whether the call may reach another method than the class's own, one that takes the keyword if there is one."""
+        if subject.lineage.replaces(method):
+            return True
+        if any(cls.mentions(method) or not cls.is_plain for cls in subject.receiver.own_classes):
+            return True
+        if _is_exact(subject):
+            return False
+        signature = re.compile(rf"\bdef {method}\b.*?:\s*(?:#[^\n]*)?\n|\b{method} *= ", re.DOTALL)
+        for body in self._bodies_of_subclasses(subject):
+            for override in signature.findall(body):
+                if keyword is None or keyword in override or "**" in override or not override.startswith("def"):
+                    return True
+        return False
+
+    def _is_set_by_the_project(self, subject: Subject, name: str) -> bool:
+        """A class of the project's may be mixed with any other of them, so there any definition counts."""
+        for text in self._surroundings.project.mentioning(name).values():
+            if _assigns(text, name) or _may_register(text, name):
+                return True
+            if subject.receiver.own_classes and _defines(text, name):
+                return True
+        return False
+
+    def _is_set_by_a_package(self, subject: Subject, name: str) -> bool:
+        """As a middleware sets `request.user`, or a plugin adds a method."""
+        class_names = set(filter(None, subject.lineage.names))
+        for package in subject.packages:
+            for text in self._surroundings.of_package(package).mentioning(name).values():
+                if _assigns(text, name):
+                    return True
+                is_about_the_class = any(f"setattr({class_name}," in text for class_name in class_names)
+                if is_about_the_class and (_quotes(text, name) or _defines(text, name)):
+                    return True
+        top_names = [package.name for package in subject.packages]
+        for extension in self._extensions(subject):
+            for text in extension.mentioning(name).values():
+                knows_the_package = any(top_name in text for top_name in top_names)
+                if knows_the_package and (_assigns(text, name) or _may_register(text, name)):
+                    return True
+        return False
+
+    def _is_in_a_subclass(self, subject: Subject, name: str, is_called: bool) -> bool:
+        """`Image.open` is declared to give an ImageFile, and for a GIF gives a subclass that has `n_frames`."""
+        if _is_exact(subject):
+            return False
+        for body in self._bodies_of_subclasses(subject):
+            if name in body and (_defines(body, name) or f"self.{name}" in body):
+                return True
+            if not subject.receiver.own_classes and not is_called and _may_give_any_data(body):
+                return True
+        return False
+
+    def _may_be_generated(self, subject: Subject, name: str) -> bool:
+        """Generated members take their names from somewhere: a string, another definition, or a template."""
+        project = self._surroundings.project.mentioning(name)
+        if any(re.search(rf"(?<![\w.]){name}\b", text) for text in project.values()):
+            return True
+        for package in subject.packages:
+            codebase = self._surroundings.of_package(package)
+            if any(_quotes(text, name) or _defines(text, name) for text in codebase.mentioning(name).values()):
+                return True
+            if _may_be_composed(codebase, name):
+                return True
+            if subject.lineage.is_compiled and any(binary_may_spell(path, f"{name}\0") for path in codebase.binaries):
+                return True
+        return False
+
+    def _bodies_of_subclasses(self, subject: Subject) -> list[str]:
+        owners = [self._surroundings.of_package(package) for package in subject.packages]
+        family = self._surroundings.family([*owners, *self._extensions(subject), self._surroundings.project])
+        bodies = []
+        for base in subject.receiver.bases:
+            bodies += family.bodies_below(base.name, known=set(subject.lineage.names))
+        return bodies
+
+    def _extensions(self, subject: Subject) -> list[Codebase]:
+        return self._surroundings.extensions_of(subject.packages[0], subject.imported)
+
+
+def _is_exact(subject: Subject) -> bool:
+    return subject.receiver.is_exact and not subject.lineage.may_make_subclasses
+
+
+def _own_classes_may_give(receiver: Receiver, name: str, is_called: bool) -> bool:
+    for cls in receiver.own_classes:
+        if not cls.is_plain or cls.mentions(name) or _ANY_GETATTR.search(cls.text) or sets_computed_names(cls.text):
+            return True
+        if not is_called and may_allow_extra_fields(cls.text):
+            return True
+    return False
+
+
+def _may_give_any_data(body: str) -> bool:
+    return bool(_ANY_GETATTR.search(body)) or sets_computed_names(body)
+
+
+def _assigns(text: str, name: str) -> bool:
+    """Sets the attribute on something other than `self`: `request.user = …`, or `setattr(request, "user", …)`."""
+    plain = rf"\.(?<!\bself\.){name}\b *(?::[^=\n]+|(?:, *[\w.]+)+ *)?=(?!=)"
+    by_name = rf"""(?:setattr|\.object|\.setdefault|_to_class)\([^()]*?['"]{name}['"]|__dict__\[['"]{name}['"]\]"""
+    return bool(re.search(plain, text) or re.search(by_name, text))
+
+
+def _may_register(text: str, name: str) -> bool:
+    """A file that adds members by name, and has this one as a string or a function."""
+    if not re.search(quirks.MEMBER_REGISTRATION_PATTERN, text):
+        return False
+    return _quotes(text, name) or bool(re.search(rf"(?m)^(?:async )?def {name}\b", text))
+
+
+def _defines(text: str, name: str) -> bool:
+    return bool(re.search(rf"(?m)\b(?:def|class) {name}\b|^[ \t]*(?:self\.)?{name}\s*(?::|=(?!=))[^\n]*[^,\n]$", text))
+
+
+def _quotes(text: str, name: str) -> bool:
+    return f'"{name}"' in text or f"'{name}'" in text
+
+
+def _may_be_composed(codebase: Codebase, name: str) -> bool:
+    """Whether a template can give the name, as Django's `"get_%s_display"` and matplotlib's `"set_" + alias` do."""
+    for underscore in re.finditer("_", name):
+        start, end = name[: underscore.end()], name[underscore.start() :]
+        if _has_template(codebase, start, rf"""{start}(?<=['"]{start})(?:%[s(]|\{{|['"])"""):
+            return True
+        if _has_template(codebase, end, rf"""{end}(?:(?<=[}}'"]{end})|(?<=[%)]s{end}))['"]"""):
+            return True
+    return False
+
+
+def _has_template(codebase: Codebase, part: str, pattern: str) -> bool:
+    return any("setattr(" in text and re.search(pattern, text) for text in codebase.mentioning(part).values())
