@@ -24,6 +24,16 @@ BUNDLER_SUBPATH_PATTERNS = (
 # pandas: `__getattr__` gives a column or a label, never a method. So `frame.price` may exist, and `frame.append()` not.
 FILES_WHERE_GETATTR_GIVES_ONLY_DATA = ("pandas/core/generic.py", "pandas/core/groupby/groupby.py")
 
+# ty takes a class with `__getattr__` to have every name, so it is shown those two without it. It is also told what
+# `frame["price"]` gives. Each entry is a file, a text in it, and what to put in its place.
+REWRITTEN_FOR_TY = {
+    **dict.fromkeys(FILES_WHERE_GETATTR_GIVES_ONLY_DATA, ("def __getattr__(", "def __getdata__(")),
+    "pandas/core/frame.py": ("def __getitem__(self, key):", "def __getitem__(self, key) -> Series | DataFrame:"),
+}
+
+# polars: after explaining its removed names, each `__getattr__` ends in this, which only raises.
+GETATTR_FALLBACKS = ("getattr_fallback",)
+
 # pydantic: for all its metaclass and `__getattr__`, a model has only what its classes declare, unless it allows extras.
 CLASSES_WITH_DECLARED_FIELDS = ("pydantic.main.BaseModel", "pydantic.v1.main.BaseModel")
 

@@ -19,6 +19,7 @@ from apiproof.support.budget import Budget
 _NOT_THE_LIBRARY = ("__pycache__", "tests", "_vendor", "vendor")
 _LARGEST_FILE = 8 * files.MB
 _CLASS = re.compile(r"class (\w+)\s*(?:\[[^\n]*?\]\s*(?=[(:]))?(?:\(((?:[^()]|\([^()]*\)){0,2000})\))?\s*:")
+_TYPE_ARGUMENTS = re.compile(r"\[[^\[\]]*(?:\[[^\[\]]*\][^\[\]]*)*\]")
 _RENAMING = re.compile(r"\b([A-Z_]\w*) as ([A-Z_]\w*)|^([A-Z_]\w*) = (?:\w+\.)*([A-Z_]\w*)$", re.MULTILINE)
 
 
@@ -26,7 +27,7 @@ _RENAMING = re.compile(r"\b([A-Z_]\w*) as ([A-Z_]\w*)|^([A-Z_]\w*) = (?:\w+\.)*(
 class ClassText:
     path: str
     name: str
-    bases: tuple[str, ...]  # every word between its brackets
+    bases: tuple[str, ...]  # each dotted name between its brackets
     start: int  # in the file's text
     indentation: int
 
@@ -85,7 +86,7 @@ def _classes_in(path: str, text: str) -> list[ClassText]:
         before = text[text.rfind("\n", 0, match.start()) + 1 : match.start()]
         if before.strip():
             continue
-        bases = re.findall(r"\w+", match[2] or "")
+        bases = re.findall(r"[\w.]+", _TYPE_ARGUMENTS.sub("", match[2] or ""))
         if bases:
             old_names = _old_names(text) if old_names is None else old_names
             bases += [old_names[base] for base in bases if base in old_names]
@@ -99,48 +100,3 @@ def _old_names(text: str) -> dict[str, str]:
     for imported, alias, variable, value in _RENAMING.findall(text):
         old_names[alias or variable] = imported or value
     return old_names
-
-
-class Family:
-    """The classes of several codebases, related by their names. Two of one name are confused, which adds relatives."""
-
-    def __init__(self, codebases: list[Codebase]) -> None:
-        self._codebase_of: dict[ClassText, Codebase] = {}
-        self._by_name: dict[str, list[ClassText]] = {}
-        self._by_base: dict[str, list[ClassText]] = {}
-        for codebase in codebases:
-            for cls in codebase.classes:
-                self._codebase_of[cls] = codebase
-                self._by_name.setdefault(cls.name, []).append(cls)
-                for base in cls.bases:
-                    self._by_base.setdefault(base, []).append(cls)
-
-    def bodies_below(self, name: str, known: set[str]) -> list[str]:
-        """The text of each subclass of the class, and of their other ancestors. Those with `known` names are left out."""
-        descendants = self._descendants(name)
-        relatives = dict.fromkeys(descendants)
-        pending = list(descendants)
-        while pending:
-            for base in self._bases_of(pending.pop(), known):
-                if base not in relatives:
-                    relatives[base] = None
-                    pending.append(base)
-        return [self._codebase_of[cls].body_of(cls) for cls in relatives]
-
-    def _descendants(self, name: str) -> list[ClassText]:
-        descendants: dict[ClassText, None] = {}
-        pending = [name]
-        while pending:
-            for cls in self._by_base.get(pending.pop(), []):
-                if cls not in descendants:
-                    descendants[cls] = None
-                    pending.append(cls.name)
-        return list(descendants)
-
-    def _bases_of(self, cls: ClassText, known: set[str]) -> list[ClassText]:
-        bases = []
-        for name in cls.bases:
-            if name not in known:
-                namesakes = [other for other in self._by_name.get(name, []) if other != cls]
-                bases += [other for other in namesakes if other.path == cls.path] or namesakes
-        return bases

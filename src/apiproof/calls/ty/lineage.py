@@ -20,7 +20,9 @@ _SETS_COMPUTED_NAMES = re.compile(
     r"""\bsetattr\(\s*\w+,\s*(?![\s'"])|__setattr__\(\s*(?:self,\s*)?(?![\s'"]|self,)"""
     r"""|(?:__dict__|\bvars\(\w+\))(?:\.update|\.setdefault|\[[^'"\]][^\]]*\]\s*=(?!=)|\s*\|?=(?!=))|\.__class__ = """
 )
-_RETURNS_A_VALUE = re.compile(r"(?m)^\s*return (?!(?:super\(\)|object|self)\.__getattribute__\()")
+_RETURNS_A_VALUE = re.compile(
+    r"(?m)^\s*return (?!(?:super\(\)|object|self)\.__getattribute__\(|(?:%s)\()" % "|".join(quirks.GETATTR_FALLBACKS)
+)
 _ALLOWS_EXTRA_FIELDS = re.compile(r"""\ballow\b|model_config\b[^=\n]*= *(?:[\w.]+\s*$|.*\*\*|.*\|)""", re.MULTILINE)
 
 
@@ -29,9 +31,11 @@ class Lineage:
     classes: list[DefinedClass] = field(default_factory=list)
     names: list[str] = field(default_factory=list)  # of those classes
     texts: list[str] = field(default_factory=list)  # of their definitions
+    hook_texts: list[str] = field(default_factory=list)  # of their `__getattr__` methods
     has_any_name: bool = False  # a `__getattr__` may give anything
     has_any_data: bool = False  # an instance may have attributes of any name, but they are not methods
     is_generated: bool = False  # a decorator, a metaclass or other code may add members
+    copies_members: bool = False  # a method sets attributes by computed names
     is_compiled: bool = False  # part of it is in a binary
     may_make_subclasses: bool = False  # calling the class may give an instance of another
 
@@ -43,6 +47,10 @@ class Lineage:
             rf"""\b(?:self|cls)\.{name}\b|(?:__dict__\[|setattr\(\w+, |__setattr__\(.*)['"]{name}['"]"""
         )
         return any(as_attribute.search(text) for text in self.texts)
+
+    def says_removed(self, name: str) -> bool:
+        """Whether a `__getattr__` that only raises knows the name, which it then does to explain its absence."""
+        return not self.has_any_name and any(f'"{name}"' in text for text in self.hook_texts)
 
     def replaces(self, method: str) -> bool:
         """Whether an instance may be given something else under the method's name."""
@@ -101,7 +109,8 @@ def _add(lookup: Lookup, cls: DefinedClass, lineage: Lineage) -> None:
     if is_protocol or definition.is_open or "__init_subclass__" in definition.names:
         lineage.is_generated = True
     if not definitions.is_plain_class(lookup, cls):
-        lineage.is_generated = lineage.may_make_subclasses = True
+        lineage.is_generated = True
+        lineage.may_make_subclasses |= bool(definition.metaclasses)
     for name in definition.names:
         _add_member(name, cls, lines, lineage)
 
@@ -116,15 +125,20 @@ def _add_member(name: str, cls: DefinedClass, lines: list[str], lineage: Lineage
         if name in _ATTRIBUTE_HOOKS:
             # One that only raises, to say that a name was removed, gives nothing.
             lineage.has_any_name |= cls.file.is_stub or bool(_RETURNS_A_VALUE.search(text))
+            lineage.hook_texts.append(text)
         elif sets_computed_names(text) and not _METHODS_THAT_ADD_NOTHING.fullmatch(name):
-            lineage.has_any_data = lineage.is_generated = lineage.may_make_subclasses = True
+            lineage.has_any_data = True
+            lineage.copies_members = True
+            lineage.may_make_subclasses |= "__class__ = " in text
     if name in _ATTRIBUTE_HOOKS and not any(isinstance(binding, Function) for binding in cls.definition.names[name]):
         lineage.has_any_name = True  # such as `__getattr__ = dict.get`
 
 
 def _apply_quirks(lineage: Lineage) -> None:
     dotted_names = [_dotted(cls, name) for cls, name in zip(lineage.classes, lineage.names, strict=True)]
-    if any(dotted in quirks.CLASSES_WITH_DECLARED_FIELDS for dotted in dotted_names):
+    has_declared_fields = any(dotted in quirks.CLASSES_WITH_DECLARED_FIELDS for dotted in dotted_names)
+    lineage.is_generated |= lineage.copies_members and not has_declared_fields
+    if has_declared_fields:
         for dotted, text in zip(dotted_names, lineage.texts, strict=True):
             if dotted not in quirks.CLASSES_WITH_DECLARED_FIELDS and may_allow_extra_fields(text):
                 lineage.has_any_data = True

@@ -1,6 +1,6 @@
 """From a place that ty names in an installed file to what our own reading has there.
 
-ty believes stubs, which may be incomplete or for another version. So a stub only gives the name to look up in the source.
+ty believes stubs, which may be incomplete or for another version. So a stub only gives a name to look up in the source.
 """
 
 from __future__ import annotations

@@ -57,9 +57,9 @@ class Receivers:
         """One for each member of a union but None. None unless each is, or extends, a package's class."""
         if syntax.is_super_call(expression):
             return self._of_super(path, nodes)
-        if isinstance(expression, ast.Name) and (cls := syntax.class_of_self(nodes, expression.id)):
-            if self.type_text(expression, path).startswith("Self@"):
-                return _as_list(self.of_class(Place(path, cls.lineno), is_exact=False))
+        cls = syntax.class_of_self(nodes, expression.id) if isinstance(expression, ast.Name) else None
+        if cls and self.type_text(expression, path).startswith("Self@"):
+            return _as_list(self.of_class(Place(path, cls.lineno), is_exact=False))
         place = self._place_of(expression, path)
         if _NOT_AN_INSTANCE.search(self._server.type_text(place)):
             return None

@@ -34,7 +34,7 @@ class TySession:
         self._paths: dict[Job, str] = {}
         self._pending: dict[str, int] = {}
         self._diagnostics: dict[str, list[Diagnostic]] = {}
-        self._hide_data_getattrs()
+        self._show_rewritten_files()
 
     def submit(self, jobs: list[Job]) -> None:
         """All are opened before any is checked, since opening a file makes ty start over."""
@@ -61,12 +61,11 @@ class TySession:
             self._diagnostics[path] = self._server.diagnostics(path, request_id)
         self._pending.clear()
 
-    def _hide_data_getattrs(self) -> None:
-        """ty takes a class with `__getattr__` to have every name. It is shown these few without it."""
+    def _show_rewritten_files(self) -> None:
         for site in self._sites:
-            for name in quirks.FILES_WHERE_GETATTR_GIVES_ONLY_DATA:
+            for name, (old, new) in quirks.REWRITTEN_FOR_TY.items():
                 if text := files.peek(f"{site}/{name}"):
-                    self._server.open(f"{site}/{name}", text.replace("def __getattr__(", "def __getdata__("))
+                    self._server.open(f"{site}/{name}", text.replace(old, new))
 
     @cached_property
     def _judge(self) -> Judge:

@@ -6,7 +6,8 @@ import re
 from functools import cached_property
 
 from apiproof.calls import quirks
-from apiproof.calls.ty.codebase import Codebase, Family
+from apiproof.calls.ty.codebase import Codebase
+from apiproof.calls.ty.family import Family
 from apiproof.packages import scan
 from apiproof.packages.package import Package, canonical
 from apiproof.packages.python.discovery import site_folders

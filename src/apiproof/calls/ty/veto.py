@@ -46,12 +46,12 @@ class Veto:
             return True
         if self._is_set_by_the_project(subject, name):
             return True
-        if lineage.is_generated and self._may_be_generated(subject, name):
+        if lineage.is_generated and not lineage.says_removed(name) and self._may_be_generated(subject, name):
             return True
         return self._is_set_by_a_package(subject, name) or self._is_in_a_subclass(subject, name, is_called)
 
     def may_be_overridden(self, subject: Subject, method: str, keyword: str | None) -> bool:
-        """Whether the call may reach another method than the class's own, one that takes the keyword if there is one."""
+        """Whether the call may reach another method than the class's own: one that takes the keyword, if given."""
         if subject.lineage.replaces(method):
             return True
         if any(cls.mentions(method) or not cls.is_plain for cls in subject.receiver.own_classes):
@@ -59,7 +59,7 @@ class Veto:
         if _is_exact(subject):
             return False
         signature = re.compile(rf"\bdef {method}\b.*?:\s*(?:#[^\n]*)?\n|\b{method} *= ", re.DOTALL)
-        for body in self._bodies_of_subclasses(subject):
+        for _, body in self._subclasses(subject):
             for override in signature.findall(body):
                 if keyword is None or keyword in override or "**" in override or not override.startswith("def"):
                     return True
@@ -96,10 +96,12 @@ class Veto:
         """`Image.open` is declared to give an ImageFile, and for a GIF gives a subclass that has `n_frames`."""
         if _is_exact(subject):
             return False
-        for body in self._bodies_of_subclasses(subject):
-            if name in body and (_defines(body, name) or f"self.{name}" in body):
+        own_texts = self._surroundings.of_package(subject.packages[0]).texts
+        for path, body in self._subclasses(subject):
+            if name in body and (_defines(body, name) or _sets_on_self(body, name)):
                 return True
-            if not subject.receiver.own_classes and not is_called and _may_give_any_data(body):
+            is_made_by_the_package = path in own_texts and not subject.receiver.own_classes
+            if is_made_by_the_package and not is_called and _ANY_GETATTR.search(body):
                 return True
         return False
 
@@ -110,7 +112,7 @@ class Veto:
             return True
         for package in subject.packages:
             codebase = self._surroundings.of_package(package)
-            if any(_quotes(text, name) or _defines(text, name) for text in codebase.mentioning(name).values()):
+            if any(_quotes(text, name) or _is_member(text, name) for text in codebase.mentioning(name).values()):
                 return True
             if _may_be_composed(codebase, name):
                 return True
@@ -118,13 +120,15 @@ class Veto:
                 return True
         return False
 
-    def _bodies_of_subclasses(self, subject: Subject) -> list[str]:
+    def _subclasses(self, subject: Subject) -> list[tuple[str, str]]:
+        """The path and the text of each, and of the mixins that they bring."""
         owners = [self._surroundings.of_package(package) for package in subject.packages]
         family = self._surroundings.family([*owners, *self._extensions(subject), self._surroundings.project])
-        bodies = []
+        relatives = []
         for base in subject.receiver.bases:
-            bodies += family.bodies_below(base.name, known=set(subject.lineage.names))
-        return bodies
+            for cls in base.classes:
+                relatives += family.relatives_below(base.name, cls.file.path)
+        return [(cls.path, family.body_of(cls)) for cls in relatives]
 
     def _extensions(self, subject: Subject) -> list[Codebase]:
         return self._surroundings.extensions_of(subject.packages[0], subject.imported)
@@ -143,8 +147,9 @@ def _own_classes_may_give(receiver: Receiver, name: str, is_called: bool) -> boo
     return False
 
 
-def _may_give_any_data(body: str) -> bool:
-    return bool(_ANY_GETATTR.search(body)) or sets_computed_names(body)
+def _sets_on_self(text: str, name: str) -> bool:
+    """Also as one of several targets, or as the target of a `for` or a `with`."""
+    return bool(re.search(rf"self\.{name}\b(?:[\w., ]*\)? *(?::[^=\n]+)?=(?!=)|.* in )|\bas self\.{name}\b", text))
 
 
 def _assigns(text: str, name: str) -> bool:
@@ -163,6 +168,13 @@ def _may_register(text: str, name: str) -> bool:
 
 def _defines(text: str, name: str) -> bool:
     return bool(re.search(rf"(?m)\b(?:def|class) {name}\b|^[ \t]*(?:self\.)?{name}\s*(?::|=(?!=))[^\n]*[^,\n]$", text))
+
+
+def _is_member(text: str, name: str) -> bool:
+    """As `_defines`, but not a local variable, which is indented further."""
+    return bool(
+        re.search(rf"(?m)\b(?:def|class) {name}\b|^(?: {{0,4}}|\t?|\s*self\.){name}\s*(?::|=(?!=)).*[^,\n]$", text)
+    )
 
 
 def _quotes(text: str, name: str) -> bool:

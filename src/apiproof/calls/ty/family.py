@@ -1,0 +1,84 @@
+"""Finds a class's subclasses in the text of several codebases. Where a base is in doubt, it may be any of its name."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable
+
+from apiproof.calls.ty.codebase import ClassText, Codebase
+
+
+class Family:
+    def __init__(self, codebases: list[Codebase]) -> None:
+        self._codebase_of: dict[ClassText, Codebase] = {}
+        self._by_name: dict[str, list[ClassText]] = {}
+        self._by_base_name: dict[str, list[ClassText]] = {}
+        self._bases: dict[ClassText, list[ClassText]] = {}
+        for codebase in codebases:
+            for cls in codebase.classes:
+                self._codebase_of[cls] = codebase
+                self._by_name.setdefault(cls.name, []).append(cls)
+                for base in cls.bases:
+                    self._by_base_name.setdefault(base.rpartition(".")[2], []).append(cls)
+
+    def relatives_below(self, name: str, path: str) -> list[ClassText]:
+        """The subclasses of the class in that file, and what they inherit from elsewhere, such as mixins."""
+        real_path = os.path.realpath(path)
+        roots = [cls for cls in self._by_name.get(name, []) if os.path.realpath(cls.path) == real_path]
+        children = self._children_of(roots[0]) if roots else self._by_base_name.get(name, [])
+        descendants = self._closure(children, self._children_of)
+        already_known = self._closure(roots, self._bases_of)
+        return [cls for cls in self._closure(list(descendants), self._bases_of) if cls not in already_known]
+
+    def body_of(self, cls: ClassText) -> str:
+        return self._codebase_of[cls].body_of(cls)
+
+    def _closure(self, start: list[ClassText], step: Callable[[ClassText], list[ClassText]]) -> dict[ClassText, None]:
+        reached = dict.fromkeys(start)
+        pending = list(start)
+        while pending:
+            for cls in step(pending.pop()):
+                if cls not in reached:
+                    reached[cls] = None
+                    pending.append(cls)
+        return reached
+
+    def _children_of(self, parent: ClassText) -> list[ClassText]:
+        return [cls for cls in self._by_base_name.get(parent.name, []) if parent in self._bases_of(cls)]
+
+    def _bases_of(self, cls: ClassText) -> list[ClassText]:
+        if cls not in self._bases:
+            self._bases[cls] = []
+            for dotted in cls.bases:
+                self._bases[cls] += self._meanings(dotted, cls)
+        return self._bases[cls]
+
+    def _meanings(self, dotted: str, user: ClassText) -> list[ClassText]:
+        """Many packages have a `Client` or a `Response`. The file's own imports say whose is meant."""
+        first_word, _, _ = dotted.partition(".")
+        namesakes = [cls for cls in self._by_name.get(dotted.rpartition(".")[2], []) if cls != user]
+        in_same_file = [cls for cls in namesakes if cls.path == user.path]
+        if in_same_file and first_word == dotted:
+            return in_same_file
+        codebase = self._codebase_of[user]
+        module = _module_that_gives(first_word, codebase.texts[user.path]) if namesakes else None
+        if module is None:
+            return namesakes
+        if module.startswith("."):
+            return [cls for cls in namesakes if self._codebase_of[cls] is codebase] or namesakes
+        top_name = module.partition(".")[0]
+        # A package with no class of that name may still pass one on, as FastAPI does with Starlette's.
+        return [
+            cls for cls in namesakes if f"/{top_name}/" in cls.path or cls.path.endswith(f"/{top_name}.py")
+        ] or namesakes
+
+
+def _module_that_gives(name: str, text: str) -> str | None:
+    """The module that the file imports the name from, or as."""
+    word = re.escape(name)
+    for match in re.finditer(r"from ([\w.]+) import (\([^)]*\)|.*)", text):
+        if re.search(rf"\b{word}\b", match[2]):
+            return match[1]
+    plain = re.search(rf"import (?:({word})\b|([\w.]+) as {word}\b)", text)
+    return (plain[1] or plain[2]) if plain else None
