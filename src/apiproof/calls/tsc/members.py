@@ -1,0 +1,85 @@
+"""Members that a package's instance or result does not have."""
+
+from __future__ import annotations
+
+from apiproof.calls.problem import Problem
+from apiproof.calls.tsc import usage
+from apiproof.calls.tsc.checked_file import CheckedFile, choices
+from apiproof.calls.tsc.compiler import files_of
+from apiproof.calls.tsc.shapes import CLASS, MODULE, Shape, is_object, is_own
+from apiproof.calls.tsc.tree import Kind, Node
+from apiproof.calls.tsc.veto import Veto
+from apiproof.calls.verdict import Fault, FaultKind
+
+_ADDED_BY_TEST_TOOLS = ("mock", "should")
+_LONGEST_LABEL = 40
+
+
+def review(name_node: Node, file: CheckedFile) -> list[Problem]:
+    name = name_node.text
+    receiver = _receiver(name_node)
+    if receiver is None or name.startswith(_ADDED_BY_TEST_TOOLS) or _may_be_other_than_typed(receiver, name, file):
+        return []
+    arms = file.shapes.arms(file.type_of(receiver))
+    if not arms or not all(map(is_object, arms)):
+        return []
+    shapes = [file.shapes.of(arm) for arm in arms]
+    if any(name in shape.members for shape in shapes):
+        return []
+    is_called = name_node.parent.kind == Kind.MEMBER and usage.is_called(name_node.parent)
+    vetoes = [file.veto(shape) for shape in shapes]
+    for shape, veto in zip(shapes, vetoes, strict=True):
+        if not _is_judged(shape, veto, file, is_called=is_called) or veto.may_have_member(name):
+            return []
+    shape, veto = shapes[0], vetoes[0]
+    is_tentative = _is_own_class(shape) and not file.job.is_whole
+    fault = _fault(name, receiver, shape, veto, file)
+    return file.problem(name_node, veto.runtimes[0], fault, is_tentative=is_tentative)
+
+
+def _receiver(name: Node) -> Node | None:
+    """The `a` of `a.name`, or the pattern of `const {name} = a`. None if the code copes without the member."""
+    parent = name.parent
+    if name.kind != Kind.NAME:
+        return None
+    if parent.kind == Kind.MEMBER:
+        return None if usage.tolerates_absence(parent) else parent.children[0]
+    if parent.kind == Kind.BINDING and parent.parent.kind == Kind.OBJECT_PATTERN and "=" not in parent.text:
+        return None if usage.is_variable_tested(parent.children[-1]) else parent.parent
+    return None
+
+
+def _may_be_other_than_typed(receiver: Node, name: str, file: CheckedFile) -> bool:
+    text = file.tree.text
+    return usage.uses_mocks(text) or usage.is_asked_for(name, text) or usage.is_reassigned(receiver)
+
+
+def _is_judged(shape: Shape, veto: Veto, file: CheckedFile, *, is_called: bool) -> bool:
+    """A call fails if the method is absent. A read only gives undefined, so more must be known about the value."""
+    if not veto.declared:
+        return False
+    if _is_own_class(shape):
+        return is_called
+    if any(map(is_own, shape.files)):
+        return False  # its members come from the project's schema or config
+    if is_called:
+        return True
+    has_its_own_typings = not any(package.is_only_typings for package in veto.typings)
+    return has_its_own_typings and file.shapes.has_behaviour(shape, veto.declared)
+
+
+def _is_own_class(shape: Shape) -> bool:
+    return any(symbol["flags"] & CLASS and any(map(is_own, files_of(symbol))) for symbol in shape.symbols)
+
+
+def _fault(name: str, receiver: Node, shape: Shape, veto: Veto, file: CheckedFile) -> Fault:
+    is_module = shape.has_flag(MODULE) and not shape.names
+    if shape.names:
+        label = shape.names[0]
+    elif receiver.kind == Kind.NAME and len(receiver.text) < _LONGEST_LABEL:
+        label = receiver.text
+    else:
+        label = "the value"
+    kind = FaultKind.NO_ATTRIBUTE if is_module else FaultKind.NO_MEMBER
+    about = file.about(label, veto.runtimes[0]) if shape.names else ""
+    return Fault(kind, f"{label}.{name}", f"{label} has no {name}", choices(name, veto.declared, "It has"), about)
