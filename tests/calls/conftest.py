@@ -27,7 +27,8 @@ class Kit:
         """What the gate says is missing, if a new file has this code."""
         change = change_between(str(self._box.root / "a.py"), [], code, len(code))
         findings = judge(change, Project(str(self._box.root)), UNLIMITED).findings
-        return [finding.message.removeprefix('"kit" 2.0: ') for finding in findings if finding.code == "no-such-name"]
+        messages = [finding.message for finding in findings if finding.code == "no-such-name"]
+        return [message.removeprefix('"kit" 2.0: ').partition(" See: ")[0] for message in messages]
 
     def runs(self, code):
         command = [sys.executable, "-B", "-c", code]

@@ -12,6 +12,9 @@ SUFFIXES_OF_OWN_MODULE_GETTERS = ("current_module",)
 # six: a vendored copy installs an import hook, but serves only its own `six.moves` with it.
 HARMLESS_IMPORT_HOOKS = ("six",)
 
+# attrs: its class decorators write an `__init__` from the fields, as `dataclass` does.
+PACKAGES_OF_FIELD_DECORATORS = ("attr", "attrs")
+
 # numpy: it keeps a table of removed names, like `"float_": "Use `np.float64` instead."`. %s stands for the name.
 REPLACEMENT_NOTE_PATTERN = rb"""['"]%s['"]:\s*"(Use [^"\n]{1,100} instead\.)\""""
 

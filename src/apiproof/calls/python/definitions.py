@@ -6,6 +6,7 @@ Decorators, metaclasses and `__init_subclass__` can each change anything about i
 from __future__ import annotations
 
 import builtins
+import re
 
 from apiproof.calls.python.model import (
     DecoratorEffect,
@@ -18,13 +19,16 @@ from apiproof.calls.python.model import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from apiproof.calls.python.model import Dotted, ModuleFile, Resolver, Target
+    from apiproof.calls.python.modules import Modules
 
 DATACLASS = "dataclasses.dataclass"
 _MOST_GENERATIONS = 15
 _ENUMS = {"enum.Enum", "enum.IntEnum", "enum.StrEnum", "enum.Flag", "enum.IntFlag"}
 _EMPTY_BASES = {"builtins.object", "typing.Generic", "typing.Protocol", "abc.ABC"}
-_PLAIN_METACLASSES = {"builtins.type", "abc.ABCMeta"}
+PLAIN_METACLASSES = {"builtins.type", "abc.ABCMeta"}
 _PLAIN_DECORATORS = {
     "abc.abstractmethod",
     "builtins.classmethod",
@@ -48,7 +52,19 @@ _PLAIN_DECORATORS = {
 
 def class_member(resolver: Resolver, cls: DefinedClass, name: str) -> list[Target]:
     """What `cls.name` gets. Empty if it is surely missing."""
+    targets = _member(resolver, cls, name)
+    # Whether a hook replaces a method is only asked once a call seems wrong, so the method keeps its class.
+    return [_as_method(target, cls, name) for target in targets]
+
+
+def _as_method(target: Target, cls: DefinedClass, name: str) -> Target:
+    return target.replace(owner=cls, member=name) if isinstance(target, DefinedFunction) else target
+
+
+def _member(resolver: Resolver, cls: DefinedClass, name: str) -> list[Target]:
     own_targets = resolver.resolve_bindings(cls.file, cls.definition.names[name])
+    if own_targets and all(isinstance(target, DefinedFunction) for target in own_targets):
+        return own_targets
     # Private names are mangled, and special ones are added by the interpreter.
     is_predictable = is_plain_class(resolver, cls) and not cls.definition.is_open and not name.startswith("_")
     if own_targets:
@@ -70,15 +86,15 @@ def class_member(resolver: Resolver, cls: DefinedClass, name: str) -> list[Targe
 
 def _inherited_member(resolver: Resolver, base: Target, name: str) -> list[Target]:
     if isinstance(base, DefinedClass):
-        if _has_subclass_hook(base):
-            return [Unresolved.UNKNOWN]
-        return resolver.attribute(base, name)
-    if _surely_lacks(standard_name(base), name):
+        targets = resolver.attribute(base, name)
+        is_method = bool(targets) and all(isinstance(target, DefinedFunction) for target in targets)
+        return [Unresolved.UNKNOWN] if _has_subclass_hook(base) and not is_method else targets
+    if surely_lacks(standard_name(base), name):
         return []
     return [Unresolved.UNKNOWN]
 
 
-def _surely_lacks(standard_class: str, name: str) -> bool:
+def surely_lacks(standard_class: str, name: str) -> bool:
     """Of the standard library's classes, only the members of enums and built-in types are known."""
     if standard_class in _ENUMS:
         return name not in ("name", "value", *dir(int), *dir(str))
@@ -91,7 +107,23 @@ def _surely_lacks(standard_class: str, name: str) -> bool:
 def bases_of(resolver: Resolver, cls: DefinedClass) -> list[Target]:
     """Its direct bases, without those that give it no public members."""
     bases = resolve_names(resolver, cls.file, cls.definition.bases)
-    return [base for base in bases if standard_name(base) not in _EMPTY_BASES]
+    return [base for base in bases if not is_empty_base(base)]
+
+
+def is_empty_base(base: Target) -> bool:
+    return standard_name(base) in _EMPTY_BASES
+
+
+def may_be_set_on_instances(modules: Modules, classes: Sequence[Target], name: str) -> bool:
+    """Whether an instance may have something else under the name of a method."""
+    word = re.escape(name).encode()
+    assignment = re.compile(rb"""\.%s *(?::[^=\n]+)?=(?!=)|setattr(?:__)?\([^,()]+, *['"]%s['"]""" % (word, word))
+    for cls in classes:
+        if not isinstance(cls, DefinedClass):
+            continue
+        if "__getattribute__" in cls.definition.names or assignment.search(modules.read(cls.file.path)):
+            return True
+    return False
 
 
 def may_be_changed_by_a_base(resolver: Resolver, cls: DefinedClass, generation: int = 0) -> bool:
@@ -115,19 +147,19 @@ def _has_subclass_hook(cls: DefinedClass) -> bool:
 def is_plain_class(resolver: Resolver, cls: DefinedClass) -> bool:
     """Whether its own metaclass and decorators leave it as it is written."""
     for metaclass in resolve_names(resolver, cls.file, cls.definition.metaclasses):
-        if standard_name(metaclass) not in _PLAIN_METACLASSES:
+        if standard_name(metaclass) not in PLAIN_METACLASSES:
             return False
     decorators = resolve_names(resolver, cls.file, cls.definition.decorators)
-    return all(_effect_of(decorator) is DecoratorEffect.SAME_OBJECT for decorator in decorators)
+    return all(effect_of(decorator) is DecoratorEffect.SAME_OBJECT for decorator in decorators)
 
 
 def is_plain_function(resolver: Resolver, function: DefinedFunction) -> bool:
     """Whether its decorators leave its parameters as they are. Setting attributes on a function does."""
     decorators = resolve_names(resolver, function.file, function.definition.decorators)
-    return all(_effect_of(decorator) is not DecoratorEffect.UNKNOWN for decorator in decorators)
+    return all(effect_of(decorator) is not DecoratorEffect.UNKNOWN for decorator in decorators)
 
 
-def _effect_of(decorator: Target) -> DecoratorEffect:
+def effect_of(decorator: Target) -> DecoratorEffect:
     if standard_name(decorator) in _PLAIN_DECORATORS:
         return DecoratorEffect.SAME_OBJECT
     if isinstance(decorator, DefinedFunction):

@@ -5,19 +5,29 @@ from __future__ import annotations
 import ast
 
 from apiproof.calls.python.model import DecoratorEffect, Function
-from apiproof.calls.python.syntax import AnyFunction, callee, dotted_ending, nodes_in_scope, variable_name, variables_in
+from apiproof.calls.python.notices import deprecation_of_function
+from apiproof.calls.python.syntax import (
+    AnyFunction,
+    callee,
+    dotted_ending,
+    first_line_of,
+    nodes_in_scope,
+    variable_name,
+    variables_in,
+)
 
 # Setting an attribute that starts like one of these only labels an object.
 _LABEL_PREFIXES = ("__module__", "__name__", "__qualname__", "__doc__", "_module", "_doc")
 _INSPECTING_FUNCTIONS = ("isinstance", "hasattr", "getattr", "callable")
 
 
-def outline_function(function: AnyFunction) -> Function:
+def outline_function(function: AnyFunction, *, is_method: bool) -> Function:
     parameters = function.args
     keywords = _names([*parameters.args, *parameters.kwonlyargs])
     # A function with nothing but `*args` often stands in for one that is supplied later.
     is_stand_in = parameters.vararg is not None and not parameters.posonlyargs and not keywords
     return Function(
+        name=function.name,
         keywords=tuple(keywords),
         takes_any_keyword=parameters.kwarg is not None or is_stand_in,
         parameters=_describe(parameters),
@@ -27,6 +37,9 @@ def outline_function(function: AnyFunction) -> Function:
         required=_required(parameters),
         line=function.lineno,
         end_line=function.end_lineno or function.lineno,
+        first_line=first_line_of(function),
+        is_method=is_method,
+        deprecation=deprecation_of_function(function),
         as_decorator=_decorator_effect(function),
     )
 

@@ -26,8 +26,11 @@ from apiproof.packages.python import stdlib
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Hashable
+    from typing import TypeVar
 
     from apiproof.calls.python.model import Binding, Dotted, Outline, Target
+
+    T = TypeVar("T")
 
 OPAQUE = Unresolved.OPAQUE
 UNKNOWN = Unresolved.UNKNOWN
@@ -92,6 +95,11 @@ class Lookup:
             for target in self._trace(file, binding) or [UNKNOWN]:
                 targets.append(OPAQUE if _is_doubtful(target) else target)
         return targets
+
+    def cached(self, file: ModuleFile, question: str, work_out: Callable[[Lookup], T]) -> T:
+        """An answer about the file, in plain data. It is kept while the files read for it stay the same."""
+        # A new lookup, since one that remembers would not come by every file again.
+        return self.modules.cached(file, question, lambda: work_out(Lookup(self.modules)))
 
     def _trace(self, file: ModuleFile, binding: Binding) -> list[Target]:
         if isinstance(binding, Function):

@@ -32,6 +32,7 @@ class Alias(Struct):
     """`name = other.name`"""
 
     dotted: Dotted
+    line: int = 0
 
 
 class DecoratorEffect(Enum):
@@ -43,6 +44,7 @@ class DecoratorEffect(Enum):
 
 
 class Function(Struct):
+    name: str
     keywords: tuple[str, ...]
     takes_any_keyword: bool
     parameters: str  # as shown in a message, without annotations and defaults
@@ -52,6 +54,9 @@ class Function(Struct):
     required: tuple[str, ...] = ()
     line: int = 0  # of the `def`
     end_line: int = 0
+    first_line: int = 0  # of its decorators
+    is_method: bool = False  # it is defined in the body of a class
+    deprecation: str | None = None  # the package's advice, which may be empty
     as_decorator: DecoratorEffect = DecoratorEffect.UNKNOWN
 
 
@@ -62,8 +67,11 @@ class Class(Struct):
     metaclasses: tuple[Dotted, ...]  # none, or what `metaclass=` or `**options` names
     annotated: tuple[str, ...]  # its fields, if it is a dataclass or a named tuple
     is_open: bool  # code may give it names that its body does not
+    name: str = ""
     line: int = 0  # of the `class`
     end_line: int = 0
+    first_line: int = 0  # of its decorators
+    deprecation: str | None = None  # the package's advice, which may be empty
 
 
 class Outline(Struct):
@@ -79,6 +87,8 @@ class Outline(Struct):
     helpers: tuple[str, ...]  # the first words of what it calls, or decorates with, as it loads
     fills_callers: bool  # its functions may write into the modules that call them
     forwards_to: list[Binding]  # what its `__getattr__` passes every name on to
+    deprecation: str | None = None  # the advice in the warning that it gives as it loads
+    refusal: str | None = None  # the message of the error that it raises as it loads
 
 
 # How that is stored. The cache takes plain data only.
@@ -190,6 +200,8 @@ class ModuleFile(Struct):
 class DefinedFunction(Struct):
     file: ModuleFile
     definition: Function
+    owner: DefinedClass | None = None  # the class through which it was reached, which may have inherited it
+    member: str = ""  # its name in that class
 
 
 class DefinedClass(Struct):
@@ -221,6 +233,39 @@ if TYPE_CHECKING:
         def resolve_name(self, file: ModuleFile, dotted: Dotted) -> list[Target]: ...
 
         def resolve_bindings(self, file: ModuleFile, bindings: list[Binding]) -> list[Target]: ...
+
+
+# Calls.
+
+
+class CallShape(Struct):
+    """The arguments of a call, without their values."""
+
+    positional: int  # not counting `*items`
+    keywords: tuple[str, ...] = ()
+    has_star: bool = False
+    has_double_star: bool = False
+
+
+class Accepted(Struct):
+    """All the keywords that a call may have."""
+
+    keywords: tuple[str, ...] = ()
+    possible: tuple[str, ...] = ()  # words that a decorator spells, and so may take for itself
+    binaries: tuple[str, ...] = ()  # known only by their stubs, so they may take any keyword that they spell
+    parameters: str = ""  # as shown in a message
+
+    @classmethod
+    def by_any_of(cls, parts: list[Accepted]) -> Accepted:
+        keywords: list[str] = []
+        possible: list[str] = []
+        binaries: list[str] = []
+        for part in parts:
+            keywords += part.keywords
+            possible += part.possible
+            binaries += part.binaries
+        parameters = max((part.parameters for part in parts), key=len)
+        return cls(tuple(dict.fromkeys(keywords)), tuple(possible), tuple(binaries), parameters)
 
 
 def is_certain(target: Target) -> bool:

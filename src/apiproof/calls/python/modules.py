@@ -14,7 +14,10 @@ from apiproof.support.errors import Undecided
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Callable
+    from typing import Any, TypeVar
+
+    T = TypeVar("T")
 
 _LARGEST_SOURCE = 8 * files.MB
 _LARGEST_BINARY = 200 * files.MB
@@ -36,6 +39,8 @@ class Modules:
         self._outlines: dict[str, Outline] = {}
         self._sources: dict[str, bytes] = {}
         self._listings: dict[str, list[str]] = {}
+        self._answers: dict[str, tuple[Inputs, Any]] = {}
+        self._inputs: Inputs | None = None  # of the cached answer that is being worked out
 
     def find(self, name: str) -> Module | None:
         if name not in self._modules:
@@ -53,6 +58,7 @@ class Modules:
         return sorted(stem for stem in stems if stem.isidentifier() and not stem.startswith("__"))
 
     def outline(self, file: ModuleFile) -> Outline:
+        self._depend_on(file.path)
         if file.path not in self._outlines:
             key = f"{file.module.name}\0{file.path}"
             encoded = cached("outline", key, lambda inputs: self._read_outline(inputs, file))
@@ -66,12 +72,41 @@ class Modules:
 
     def read(self, path: str) -> bytes:
         """A file that cannot be read is treated as one that does not parse, so that all its names are unknown."""
+        self._depend_on(path)
         if path not in self._sources:
             try:
                 self._sources[path] = files.read_bytes(path, _LARGEST_SOURCE) or b""
             except Undecided:
                 self._sources[path] = _UNPARSABLE_SOURCE
         return self._sources[path]
+
+    def cached(self, file: ModuleFile, question: str, work_out: Callable[[], T]) -> T:
+        """The answer depends on the file, and on each one that `work_out` outlines or reads."""
+        key = f"{self._sites}\0{file.path}\0{question}"
+        if key not in self._answers:
+            inputs = Inputs()
+            self._answers[key] = (
+                inputs,
+                cached("reading", key, lambda own: self._watched(own, file, work_out), inputs),
+            )
+        answer: T
+        inputs, answer = self._answers[key]
+        if self._inputs:
+            self._inputs.include(inputs)
+        return answer
+
+    def _watched(self, inputs: Inputs, file: ModuleFile, work_out: Callable[[], T]) -> T:
+        outer_inputs, self._inputs = self._inputs, inputs
+        try:
+            for path in [file.path, *self._sites]:  # a site's stamp changes when a package comes or goes
+                inputs.watch(path)
+            return work_out()
+        finally:
+            self._inputs = outer_inputs
+
+    def _depend_on(self, path: str) -> None:
+        if self._inputs:
+            self._inputs.watch(path)
 
     def require_time(self, bytes_to_parse: int = 0) -> None:
         if not self.budget.allows(bytes_to_parse / _BYTES_PER_SECOND):

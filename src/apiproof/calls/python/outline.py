@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import ast
-import warnings
 from collections import deque
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from apiproof.calls.python import notices
 from apiproof.calls.python.dynamics import dynamics_of
 from apiproof.calls.python.functions import outline_function
 from apiproof.calls.python.model import Alias, Class, Function, Imported, Namespace, Outline, Value
@@ -17,10 +17,13 @@ from apiproof.calls.python.syntax import (
     ParsedModule,
     callee,
     dotted,
+    first_line_of,
+    last_word,
     literal_strings,
     nodes_in_scope,
     variable_name,
 )
+from apiproof.calls.python.trees import Unreadable, parse
 from apiproof.source.python.imports import needs_type_checking
 
 if TYPE_CHECKING:
@@ -44,11 +47,8 @@ _UNREADABLE = Outline(
 
 def outline(source: bytes, module: str, is_package: bool) -> Outline:
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # such as for invalid escapes, which are the package's own business
-            tree = ast.parse(source)
-        return _Outliner(ParsedModule(module, source, tree), is_package).outline()
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return _Outliner(ParsedModule(module, source, parse(source)), is_package).outline()
+    except (Unreadable, ValueError, RecursionError, MemoryError):
         return _UNREADABLE
 
 
@@ -58,6 +58,7 @@ class _Outliner:
         self._package = module.name if is_package else module.name.rpartition(".")[0]
         self._dynamics = dynamics_of(module)
         self._star_imports: list[str] = []
+        self._class_depth = 0
 
     def outline(self) -> Outline:
         names: Bindings = {}
@@ -88,6 +89,8 @@ class _Outliner:
             helpers=_helpers(self._module.tree),
             fills_callers=self._dynamics.fills_callers,
             forwards_to=forwards_to,
+            deprecation=notices.deprecation_of_module(self._module.tree),
+            refusal=notices.refusal_of_module(self._module.tree),
         )
 
     def _forwarding_targets(self, forwards: Forwards, module_names: Bindings) -> list[Binding]:
@@ -108,7 +111,7 @@ class _Outliner:
                     for target in statement.targets:
                         names.pop(variable_name(target), None)
             elif isinstance(statement, AnyFunction):
-                _bind(names, statement.name, outline_function(statement))
+                _bind(names, statement.name, outline_function(statement, is_method=self._class_depth > 0))
             elif isinstance(statement, ast.ClassDef):
                 _bind(names, statement.name, self._outline_class(statement))
             elif isinstance(statement, ast.Import):
@@ -146,17 +149,22 @@ class _Outliner:
             metaclasses=tuple(dotted(metaclass) for metaclass in metaclasses),
             annotated=_possible_fields(cls),
             is_open=self._dynamics.is_class_open(cls.name) or has_unknown_slots,
+            name=cls.name,
             line=cls.lineno,
+            first_line=first_line_of(cls),
+            deprecation=notices.deprecation_of_class(cls),
             end_line=cls.end_lineno or cls.lineno,
         )
 
     def _class_members(self, cls: ast.ClassDef) -> Bindings:
         members: Bindings = {}
         type_checking_names: Bindings = {}
+        self._class_depth += 1
         self._bind_block(cls.body, members, type_checking_names)
+        self._class_depth -= 1
         # Lookup resolves an alias in the module, but here it may mean another member.
         for name, bindings in members.items():
-            members[name] = [Value() if isinstance(binding, Alias) else binding for binding in bindings]
+            members[name] = [_as_member(binding, members) for binding in bindings]
         patched = self._dynamics.patched_members.get(cls.name, [])
         for name in [*type_checking_names, *patched, *_conditional_methods(cls)]:
             _bind(members, name, Value())
@@ -169,6 +177,16 @@ def _bind(names: Bindings, name: str, binding: Binding) -> None:
         while bindings and _is_overload(bindings[-1]):
             bindings.pop()  # the implementation replaces its overloads
     bindings.append(binding)
+
+
+def _as_member(binding: Binding, members: Bindings) -> Binding:
+    """`start = run` gives the method `run` a second name."""
+    if not isinstance(binding, Alias):
+        return binding
+    others = members.get(binding.dotted[0], []) if binding.dotted and len(binding.dotted) == 1 else []
+    if len(others) == 1 and isinstance(others[0], Function) and others[0].line < binding.line:
+        return others[0]
+    return Value()
 
 
 def _is_overload(binding: Binding) -> bool:
@@ -193,11 +211,14 @@ def _bind_variables(statement: ast.stmt, names: Bindings) -> None:
 
 
 def _alias_in(statement: ast.stmt) -> Alias | None:
-    if not isinstance(statement, ast.Assign):
+    if not isinstance(statement, ast.Assign | ast.AnnAssign) or statement.value is None:
         return None
     other_name = dotted(statement.value)
-    if other_name and all(isinstance(target, ast.Name) for target in statement.targets):
-        return Alias(other_name)
+    targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
+    if isinstance(statement, ast.AnnAssign) and last_word(statement.annotation) not in ("TypeAlias", "Final"):
+        return None  # a setting, which may be given another value later
+    if other_name and all(isinstance(target, ast.Name) for target in targets):
+        return Alias(other_name, statement.lineno)
     return None
 
 

@@ -49,7 +49,7 @@ class PythonReader:
         if use.keyword:
             from apiproof.calls.python.signatures import keyword_verdict
 
-            return keyword_verdict(self._lookup, use, targets)
+            return keyword_verdict(self._lookup, targets, use.keyword, use.dotted)
         if any(is_certain(target) for target in targets):
             return PRESENT
         return UNKNOWN

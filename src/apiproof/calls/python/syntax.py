@@ -68,6 +68,21 @@ def literal_strings(node: ast.AST) -> list[str] | None:
     return strings
 
 
+def first_line_of(definition: AnyFunction | ast.ClassDef) -> int:
+    return definition.decorator_list[0].lineno if definition.decorator_list else definition.lineno
+
+
+def parameter_names(function: AnyFunction) -> list[str]:
+    """Without `*args` and `**kwargs`."""
+    parameters = function.args
+    return [parameter.arg for parameter in [*parameters.posonlyargs, *parameters.args, *parameters.kwonlyargs]]
+
+
+def stored_names(tree: ast.AST) -> set[str]:
+    """The variables that are assigned anywhere in it."""
+    return {node.id for node in variables_in(tree) if isinstance(node.ctx, ast.Store)}
+
+
 def variables_in(tree: ast.AST) -> list[ast.Name]:
     return [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
 

@@ -10,13 +10,14 @@ import _ast as ast
 import re
 from functools import cache
 
-from apiproof.source.python.syntax import last_name, names_in
+from apiproof.source.python.syntax import children, is_string, last_name, names_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_ERRORS_OF_ABSENCE = {"ImportError", "ModuleNotFoundError", "AttributeError", "TypeError", "Exception", "BaseException"}
+_ERRORS_OF_ABSENCE = {"ImportError", "ModuleNotFoundError", "AttributeError", "TypeError"}
+_CATCH_ALLS = {"Exception", "BaseException"}
 _INSPECTORS = {"hasattr", "getattr", "dir", "vars", "signature", "getfullargspec", "find_spec", "__dict__", "__all__"}
 _NAME_OF_A_PROBE = (
     r"(?i)version|platform|legacy|compat|support|avail|major|minor"
@@ -27,6 +28,10 @@ _NAME_OF_A_PROBE = (
 _NAME_OF_A_SKIP = r"(?i)skip|^needs|^requires|xfail|only|expectedFailure"
 _NAME_OF_A_SUPPRESSOR = r"(?i)suppress|raises|ignore"
 _NAME_OF_AN_EXIT = r"(?i)skip|exit|fail|abort"
+_NAME_OF_A_FATAL_EXIT = r"_?exit|quit|abort|fail"
+# Not `debug`, which is for a failure that is expected.
+_NAME_OF_A_REPORT = r"p?print(_\w+)?|s?echo|write|log(_\w+)?|info|warn(ing)?|error|exception|critical|fatal|rollback"
+_WORD_FOR_AN_ERROR = r"(?i)error|fail"
 _CAMEL_CASE = r"[A-Z]\w*[a-z]"
 
 _EQUALITY_AND_MEMBERSHIP = (ast.Eq, ast.NotEq, ast.In, ast.NotIn)
@@ -106,12 +111,50 @@ def constants_set_by(block: list[Any]) -> list[str]:
 
 
 def catches_absence(handler: Any) -> bool:
-    """Whether the `except` clause may catch what a missing module, name or keyword raises."""
-    for error in _elements(handler.type):
-        name = last_name(error)
-        may_be_anything = not re.match(_CAMEL_CASE, name)  # a bare `except`, or a variable
-        if name in _ERRORS_OF_ABSENCE or "Import" in name or may_be_anything:
+    """Whether the `except` clause may catch what a missing module, name or keyword raises, and carry on without it."""
+    names = [last_name(error) for error in _elements(handler.type)] if handler.type else ["BaseException"]
+    for name in names:
+        is_variable = not re.match(_CAMEL_CASE, name)
+        if name in _ERRORS_OF_ABSENCE or "Import" in name or is_variable:
             return True
+    return not _CATCH_ALLS.isdisjoint(names) and not _only_reports_failure(handler)
+
+
+def _only_reports_failure(handler: Any) -> bool:
+    """Whether it only logs, prints, raises, exits or returns an error. That is no fallback."""
+    *steps, last = handler.body
+    if type(last) is ast.Raise or _calls(last, _NAME_OF_A_FATAL_EXIT):
+        return all(type(step) in (ast.Expr, ast.Assign, ast.Import) for step in steps)  # it may clean up first
+    if not all(_calls(step, _NAME_OF_A_REPORT) or type(step) is ast.Import for step in steps):
+        return False
+    if type(last) is ast.Return and _is_an_error(last.value, handler.name):
+        return True
+    # Giving up without a word is how code tests for a feature.
+    has_reported = any(_calls(step, _NAME_OF_A_REPORT) for step in steps)
+    return _calls(last, _NAME_OF_A_REPORT) or (has_reported and _gives_up(last))
+
+
+def _calls(statement: Any, pattern: str) -> bool:
+    call = statement.value if type(statement) is ast.Expr else None
+    return type(call) is ast.Call and bool(re.fullmatch(pattern, last_name(call.func)))
+
+
+def _gives_up(statement: Any) -> bool:
+    if type(statement) is ast.Return:
+        return statement.value is None or (type(statement.value) is ast.Constant and not statement.value.value)
+    return type(statement) in (ast.Continue, ast.Break, ast.Pass)
+
+
+def _is_an_error(value: Any, caught_name: str | None) -> bool:
+    """An exit status, or a value that holds the exception or speaks of an error."""
+    if type(value) is ast.Constant and type(value.value) is int:
+        return value.value != 0
+    nodes = [value] if value else []
+    for node in nodes:  # a queue: children are added to it on the way
+        word = node.value if is_string(node) else last_name(node)
+        if word == caught_name or re.search(_WORD_FOR_AN_ERROR, word):
+            return True
+        nodes += children(node)
     return False
 
 
@@ -171,5 +214,7 @@ def _mentions(expression: Any, pattern: str) -> bool:
 
 
 def _elements(node: Any) -> list[Any]:
-    """Those of a tuple or a list, or else the node alone."""
+    """Those of a tuple or a list, or else the node alone. `A | B` is how `newer_syntax` writes `except A, B`."""
+    if type(node) is ast.BinOp:
+        return [*_elements(node.left), node.right]
     return getattr(node, "elts", [node])

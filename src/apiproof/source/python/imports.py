@@ -41,6 +41,15 @@ def parse(text: str) -> Any:
     if len(text) > _LONGEST_PARSED or text.count("{") > _MOST_BRACES:
         return None
     warnings.filterwarnings("ignore", module="<source>")
+    if tree := _compile(text):
+        return tree
+    from apiproof.source.python.newer_syntax import as_older_syntax
+
+    older_text = as_older_syntax(text)
+    return _compile(older_text) if older_text != text else None
+
+
+def _compile(text: str) -> Any:
     try:
         return compile(text, "<source>", "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
