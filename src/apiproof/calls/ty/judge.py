@@ -64,9 +64,27 @@ class Judge:
         self._lineages: dict[tuple[tuple[str, str], ...], Lineage] = {}
 
     def problems(self, job: Job, path: str, diagnostics: list[Diagnostic], suspects: list[Suspect]) -> list[Problem]:
-        tree = parse(job.code.text)
-        if tree is None:
-            return []
+        try:
+            suspects = [suspect for suspect in map(self._after_reading, suspects) if suspect]
+            tree = parse(job.code.text) if diagnostics or suspects else None
+            return self._problems(Use(job, path, [tree]), diagnostics, suspects) if tree else []
+        except OutOfTime:
+            raise ServerTooSlow("had findings that could not be confirmed in time") from None
+
+    def _after_reading(self, suspect: Suspect) -> Suspect | None:
+        """What doubt remains once the method itself is read. That is much quicker than finding out about the receiver."""
+        methods = self._locator.methods_at(suspect.definition)
+        if not methods:
+            return None
+        shape = CallShape(0, suspect.odd_keywords, has_star=True, has_double_star=True)
+        refuses = bool(suspect.odd_keywords and call_fault(self._lookup, methods, shape, "", is_bound=True))
+        is_deprecated = suspect.may_be_deprecated and deprecation_of(self._lookup, methods) is not None
+        if not refuses and not is_deprecated:
+            return None
+        return suspect.replace(may_be_deprecated=is_deprecated, odd_keywords=suspect.odd_keywords if refuses else ())
+
+    def _problems(self, file: Use, diagnostics: list[Diagnostic], suspects: list[Suspect]) -> list[Problem]:
+        job, path, tree = file.job, file.path, file.nodes[0]
         questions: dict[tuple[str, ast.AST], Callable[[], Problem | None]] = {}
         for diagnostic in diagnostics:
             nodes = syntax.path_to(tree, diagnostic.start, diagnostic.end)
@@ -82,17 +100,14 @@ class Judge:
             nodes = syntax.path_to(tree, suspect.place, suspect.place.replace(column=suspect.place.column + 1))
             if not isinstance(nodes[-1], ast.Attribute) or not syntax.is_called(nodes):
                 continue
-            if suspect.may_lack_a_keyword:
+            if suspect.odd_keywords:
                 use = Use(job, path, nodes[:-1])
                 questions.setdefault(("call", nodes[-2]), partial(self._wrong_call, use, keywords_only=True))
             if suspect.may_be_deprecated:
                 questions.setdefault(
                     ("deprecation", nodes[-1]), partial(self._deprecation, Use(job, path, nodes), None)
                 )
-        try:
-            answers = [answer() for answer in questions.values()]
-        except OutOfTime:
-            raise ServerTooSlow("had findings that could not be confirmed in time") from None
+        answers = [answer() for answer in questions.values()]
         return [problem for problem in answers if problem]
 
     def _missing_member(self, use: Use) -> Problem | None:
@@ -195,7 +210,7 @@ class Judge:
 
     def _only_base_of(self, place: Place) -> Located | None:
         """The package's class whose constructor and methods the project's class inherits, if it adds none."""
-        receiver = self._receivers.of_class(place, is_exact=True)
+        receiver = self._receivers.of_class(place, is_exact=lambda: True)
         if receiver is None or len(receiver.bases) != 1 or self._lineage(receiver).is_generated:
             return None
         for cls in receiver.own_classes:

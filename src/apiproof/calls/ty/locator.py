@@ -6,10 +6,12 @@ ty believes stubs, which may be incomplete or for another version. So a stub onl
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from apiproof.calls.python.lookup import Lookup
-from apiproof.calls.python.model import Class, DefinedClass, DefinedFunction, Function, Module, ModuleFile
+from apiproof.calls.python.model import Class, DefinedClass, DefinedFunction, Function, Module, ModuleFile, Namespace
+from apiproof.calls.python.signatures import methods_of
 from apiproof.calls.ty.server import Place
 from apiproof.support import files
 
@@ -35,6 +37,7 @@ class Locator:
     def __init__(self, lookup: Lookup, sites: list[str]) -> None:
         self._lookup = lookup
         self._sites = sites
+        self._methods: dict[Place, list[Target]] = {}
         self._located: dict[Place, Located | None] = {}
 
     def module_name(self, path: str) -> str | None:
@@ -53,6 +56,12 @@ class Locator:
             self._located[place] = self._locate(place)
         return self._located[place]
 
+    def methods_at(self, place: Place) -> list[Target]:
+        """What an instance gets for the method that is defined there. Empty if it is none, or cannot be told."""
+        if place not in self._methods:
+            self._methods[place] = self._locate_method(place)
+        return self._methods[place]
+
     def public_name(self, located: Located) -> str:
         """The shortest dotted name that leads to it, such as `httpx.Client` for `httpx._client.Client`."""
         words = located.module.split(".")
@@ -64,17 +73,26 @@ class Locator:
         return f"{located.module}.{located.name}"
 
     def _locate(self, place: Place) -> Located | None:
+        for file, name, binding in self._definitions_around(place):
+            if binding.line == place.line:
+                return self._as_it_runs(file, name, binding)
+        return None
+
+    def _locate_method(self, place: Place) -> list[Target]:
+        for file, _, binding in self._definitions_around(place):
+            if isinstance(binding, Class):
+                for name, _ in _defined_around(binding.names, place.line):
+                    return methods_of(self._lookup, DefinedClass(file, binding), name) or []
+        return []
+
+    def _definitions_around(self, place: Place) -> Iterator[tuple[ModuleFile, str, Class | Function]]:
         module_name = self.module_name(place.path)
         module = self._lookup.modules.find(module_name) if module_name else None
         if module is None:
-            return None
+            return
         file = ModuleFile(module, _as_we_spell_it(place.path, module))
-        names = self._lookup.modules.outline(file).names
-        for name in names:
-            for binding in names[name]:
-                if isinstance(binding, Class | Function) and binding.line <= place.line <= binding.end_line:
-                    return self._as_it_runs(file, name, binding) if binding.line == place.line else None
-        return None
+        for name, binding in _defined_around(self._lookup.modules.outline(file).names, place.line):
+            yield file, name, binding
 
     def _as_it_runs(self, file: ModuleFile, name: str, binding: Class | Function) -> Located | None:
         targets = self._lookup.follow([file.module], (name,))
@@ -83,6 +101,13 @@ class Locator:
         if file.is_stub and isinstance(binding, Class):  # it is compiled, and the stub is all that can be read
             return Located(file.module.name, name, (DefinedClass(file, binding),))
         return None
+
+
+def _defined_around(names: Namespace, line: int) -> Iterator[tuple[str, Class | Function]]:
+    for name in names:
+        for binding in names[name]:
+            if isinstance(binding, Class | Function) and binding.line <= line <= binding.end_line:
+                yield name, binding
 
 
 def _as_we_spell_it(path: str, module: Module) -> str:

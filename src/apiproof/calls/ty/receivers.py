@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import ast
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, partial
 
 from apiproof.calls.ty import syntax
 from apiproof.calls.ty.locator import Located, Locator
@@ -45,13 +47,14 @@ class Receiver:
 
     bases: list[Located]  # the class itself, if it is a package's. Otherwise the package's classes that it extends.
     own_classes: list[OwnClass]  # the project's classes on the way to them
-    is_exact: bool  # the value is of this very class, and of no subclass
+    is_exact: Callable[[], bool]  # whether the value is of this very class, and of no subclass. It is slow to tell.
 
 
 class Receivers:
     def __init__(self, server: TyServer, locator: Locator) -> None:
         self._server = server
         self._locator = locator
+        self._own_classes: dict[str, dict[int, OwnClass]] = {}  # by path and line
 
     def of(self, expression: ast.expr, path: str, nodes: list[ast.AST]) -> list[Receiver] | None:
         """One for each member of a union but None. None unless each is, or extends, a package's class."""
@@ -59,11 +62,11 @@ class Receivers:
             return self._of_super(path, nodes)
         cls = syntax.class_of_self(nodes, expression.id) if isinstance(expression, ast.Name) else None
         if cls and self.type_text(expression, path).startswith("Self@"):
-            return _as_list(self.of_class(Place(path, cls.lineno), is_exact=False))
+            return _as_list(self.of_class(Place(path, cls.lineno), is_exact=lambda: False))
         place = self._place_of(expression, path)
         if _NOT_AN_INSTANCE.search(self._server.type_text(place)):
             return None
-        is_exact = self._is_made_here(expression, path, nodes)
+        is_exact = cache(partial(self._is_made_here, expression, path, nodes))
         receivers = []
         for class_place in self._server.classes(place):
             if _is_none_type(class_place):
@@ -74,7 +77,7 @@ class Receivers:
             receivers.append(receiver)
         return receivers or None
 
-    def of_class(self, place: Place, *, is_exact: bool) -> Receiver | None:
+    def of_class(self, place: Place, *, is_exact: Callable[[], bool]) -> Receiver | None:
         receiver = Receiver([], [], is_exact)
         if self._add_class(place, receiver) and receiver.bases:
             return receiver
@@ -88,7 +91,7 @@ class Receivers:
         cls = syntax.enclosing_class(nodes)
         if cls is None or len(cls.bases) != 1 or "mixin" in cls.name.lower():
             return None
-        receiver = Receiver([], [], is_exact=True)
+        receiver = Receiver([], [], is_exact=lambda: True)
         if self._add_bases(path, cls, receiver) and receiver.bases:
             return [receiver]
         return None
@@ -103,14 +106,22 @@ class Receivers:
             return True
         if place.path.endswith(".pyi") or len(receiver.own_classes) > _MOST_GENERATIONS:
             return False
-        path = self._server.open(place.path, self._server.texts.get(place.path) or files.peek(place.path))
-        text = self._server.texts[path]
-        tree = parse(text)
-        cls = syntax.class_at(tree, place.line) if tree else None
-        if cls is None:
+        own_class = self._own_class(place.path, place.line)
+        if own_class is None:
             return False
-        receiver.own_classes.append(OwnClass(path, cls, "\n".join(text.split("\n")[cls.lineno - 1 : cls.end_lineno])))
-        return self._add_bases(path, cls, receiver)
+        receiver.own_classes.append(own_class)
+        return self._add_bases(own_class.path, own_class.node, receiver)
+
+    def _own_class(self, path: str, line: int) -> OwnClass | None:
+        if path not in self._own_classes:
+            text = self._server.texts.get(path) or files.peek(path)
+            self._server.open(path, text)
+            lines, tree = text.split("\n"), parse(text)
+            self._own_classes[path] = {}
+            for node in syntax.classes_in(tree):
+                body = "\n".join(lines[node.lineno - 1 : node.end_lineno])
+                self._own_classes[path][node.lineno] = OwnClass(path, node, body)
+        return self._own_classes[path].get(line)
 
     def _add_bases(self, path: str, cls: ast.ClassDef, receiver: Receiver) -> bool:
         for base in cls.bases:

@@ -28,8 +28,9 @@ _MOST_BODY_LINES = 400
 
 class Suspect(Struct):
     place: Place  # of the method's name
+    definition: Place
     may_be_deprecated: bool
-    may_lack_a_keyword: bool
+    odd_keywords: tuple[str, ...]  # those of the call that the signature does not spell
 
 
 def suspect_calls(job: Job, path: str, server: TyServer, sites: list[str]) -> list[Suspect]:
@@ -40,9 +41,9 @@ def suspect_calls(job: Job, path: str, server: TyServer, sites: list[str]) -> li
             continue
         header, body = _text_of(definitions[-1])  # the last of the overloads is the one that runs
         may_be_deprecated = job.wants_deprecations and bool(re.search(_SIGN_OF_A_DEPRECATION, header + body))
-        may_lack_a_keyword = not keywords <= set(re.findall(r"\w+", header))
-        if may_be_deprecated or may_lack_a_keyword:
-            suspects.append(Suspect(place, may_be_deprecated, may_lack_a_keyword))
+        odd_keywords = tuple(sorted(keywords - set(re.findall(r"\w+", header))))
+        if may_be_deprecated or odd_keywords:
+            suspects.append(Suspect(place, definitions[-1], may_be_deprecated, odd_keywords))
     return suspects
 
 

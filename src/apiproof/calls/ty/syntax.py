@@ -61,11 +61,17 @@ def with_a_name_for(expression: ast.expr, text: str) -> tuple[str, int]:
     return b"\n".join(lines).decode("utf-8", "replace"), start + 1
 
 
-def class_at(tree: ast.AST, line: int) -> ast.ClassDef | None:
-    for node in ast.walk(tree):
-        if isinstance(node, ast.ClassDef) and node.lineno == line:
-            return node
-    return None
+def classes_in(tree: ast.AST | None) -> list[ast.ClassDef]:
+    """Only statements are visited, since expressions are most of a tree and cannot hold a class."""
+    classes = []
+    pending = [tree]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.ClassDef):
+            classes.append(node)
+        for block in ("body", "orelse", "handlers", "finalbody", "cases"):
+            pending += getattr(node, block, [])
+    return classes
 
 
 def class_of_self(nodes: list[ast.AST], variable: str) -> ast.ClassDef | None:

@@ -135,7 +135,7 @@ class Veto:
 
 
 def _is_exact(subject: Subject) -> bool:
-    return subject.receiver.is_exact and not subject.lineage.may_make_subclasses
+    return not subject.lineage.may_make_subclasses and subject.receiver.is_exact()
 
 
 def _own_classes_may_give(receiver: Receiver, name: str, is_called: bool) -> bool:
