@@ -79,7 +79,10 @@ class Checkers:
             try:
                 return self._sessions[key].problems(job)
             except Undecided as error:
-                self._note_failure(key, job, error)
+                failure = _failure(job, error)
+                if not _is_about_one_file(error):
+                    self._failures[key] = failure
+                raise failure from None
         raise self._failures[key]
 
     def close(self) -> None:
@@ -102,22 +105,29 @@ class Checkers:
                 self._sessions[key] = _language_of(first).open_session(environment, self._project, self._budget)
             self._sessions[key].submit(jobs)
         except Undecided as error:
-            self._note_failure(key, first, error)
-
-    def _note_failure(self, key: Hashable, job: Job, error: Undecided) -> None:
-        from apiproof.support.rpc import ServerTooSlow
-
-        name = _language_of(job).NAME
-        if isinstance(error, NotBuilt):
-            failure = CheckerFailed(f"the checker {name} is missing: {error}")
-        elif isinstance(error, ServerTooSlow):
-            failure = CheckerFailed(f"the checker {name} {error}", is_out_of_time=True)
-        else:
-            failure = CheckerFailed(f"the checker {name} {error}. Run: apiproof doctor")
-        self._failures[key] = failure
+            self._failures[key] = _failure(first, error)
 
     def _environment_of(self, job: Job) -> Environment:
         return environments_of(self._project).at(job.code.ecosystem, os.path.dirname(job.path))
+
+
+def _failure(job: Job, error: Undecided) -> CheckerFailed:
+    from apiproof.support.rpc import ServerTooSlow
+
+    checker = f"the checker {_language_of(job).NAME}"
+    if isinstance(error, NotBuilt):
+        return CheckerFailed(f"{checker} is missing: {error}")
+    if isinstance(error, ServerTooSlow):
+        return CheckerFailed(f"{checker} {error}", is_out_of_time=True)
+    if _is_about_one_file(error):
+        return CheckerFailed(f"{checker} failed on {os.path.basename(job.path)}")
+    return CheckerFailed(f"{checker} {error}. Run: apiproof doctor")
+
+
+def _is_about_one_file(error: Undecided) -> bool:
+    from apiproof.support.rpc import RequestFailed
+
+    return isinstance(error, RequestFailed)
 
 
 def _with_text(job: Job) -> Job:

@@ -24,6 +24,8 @@ from apiproof.support.text import count, one_line
 
 OK, NOTE, PROBLEM = "ok", "note", "problem"
 _LIBRARIES = ("bs4", "frontmatter", "markdownify", "packaging", "protego", "pydantic", "pydantic_core", "rich", "yaml")
+_CHECKERS = {libraries.TY: ("bin/ty", "Python"), libraries.TSC: ("tsc", "JavaScript")}  # the program in each bundle
+_CHECKER_TIMEOUT = 10
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,7 @@ def _examine(project: Project) -> list[_Row]:
         _build_libraries(),
         _check_cache(),
         *_build_proof_tools(),
+        *_build_checkers(),
         _check_client(),
         _Row("project", OK, project.root),
         *_check_config(project),
@@ -128,6 +131,33 @@ def _build_proof_tools() -> Iterator[_Row]:
             yield _Row(bundle, OK, build.build(bundle))
         except Undecided as error:
             yield _Row(bundle, NOTE, str(error))
+
+
+def _build_checkers() -> Iterator[_Row]:
+    """Fetches each, and sees that it runs. Without one, only its own findings are lost."""
+    for bundle, (program, language) in _CHECKERS.items():
+        loss = f"Without it, members and arguments of {language} values are not checked"
+        try:
+            folder = build.build(bundle)
+        except Undecided as error:
+            yield _Row(bundle, NOTE, f"{error}. {loss}")
+            continue
+        if failure := _failure_to_run(f"{folder}/{program}"):
+            yield _Row(bundle, PROBLEM, f"{failure}. {loss}. Remove {folder}, and run this again")
+        else:
+            yield _Row(bundle, OK, folder)
+
+
+def _failure_to_run(program: str) -> str | None:
+    try:
+        finished = process.run([program, "--version"], cwd="/", timeout=_CHECKER_TIMEOUT, env={})
+    except Undecided as error:
+        return str(error)
+    if finished.code is None:
+        return f"{program} hangs"
+    if finished.code != 0:
+        return f"{program} crashes ({finished.cause()})"
+    return None
 
 
 def _check_client() -> _Row:

@@ -34,7 +34,7 @@ def answer(event: Event) -> Answer:
 
 
 def _briefing(event: Event, project: Project) -> Answer:
-    notices = [project.config.problem, _start_missing_build()]
+    notices = [project.config.problem, _start_missing_build(project)]
     lessons_text = ""
     inventory_text = ""
     try:
@@ -50,17 +50,22 @@ def _briefing(event: Event, project: Project) -> Answer:
     return Answer.warn(to_agent=paragraphs(inventory_text, lessons_text), to_user=_new_notices(notices, event))
 
 
-def _start_missing_build() -> str | None:
+def _start_missing_build(project: Project) -> str | None:
     """Returns what the user should know about it."""
-    are_ready = libraries.are_ready()
-    if are_ready and os.path.isdir(libraries.folder(libraries.PYTEST)):
-        return None
-    from apiproof.support import build
+    if not libraries.are_ready():
+        from apiproof.support import build
 
-    if are_ready:
-        build.start(libraries.PYTEST)  # so that the first proof needs no network; nothing waits for it
-        return None
-    return build.start()
+        return build.start()
+    # Nothing waits for these. They are fetched now so that the first write and the first proof find them ready.
+    bundles = [libraries.PYTEST, libraries.TY]
+    if os.path.isfile(f"{project.root}/package.json"):
+        bundles.append(libraries.TSC)
+    for bundle in bundles:
+        if not os.path.isdir(libraries.folder(bundle)):
+            from apiproof.support import build
+
+            build.start(bundle)
+    return None
 
 
 def _unreadable_records_notice(project: Project) -> str | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from functools import cached_property
 
+from apiproof.support.rpc import RequestFailed
 from apiproof.calls import quirks
 from apiproof.calls.ty.server import Diagnostic, TyServer
 from apiproof.calls.ty.suspects import suspect_calls
@@ -34,6 +35,7 @@ class TySession:
         self._paths: dict[Job, str] = {}
         self._pending: dict[str, int] = {}
         self._diagnostics: dict[str, list[Diagnostic]] = {}
+        self._failures: dict[str, RequestFailed] = {}
         self._show_rewritten_files()
 
     def submit(self, jobs: list[Job]) -> None:
@@ -47,6 +49,8 @@ class TySession:
     def problems(self, job: Job) -> list[Problem]:
         self._collect_diagnostics()
         path = self._paths[job]
+        if path in self._failures:
+            raise self._failures[path]
         diagnostics = [diagnostic for diagnostic in self._diagnostics[path] if _may_matter(diagnostic, job)]
         suspects = suspect_calls(job, path, self._server, self._sites)
         if not diagnostics and not suspects:
@@ -58,7 +62,10 @@ class TySession:
 
     def _collect_diagnostics(self) -> None:
         for path, request_id in self._pending.items():
-            self._diagnostics[path] = self._server.diagnostics(path, request_id)
+            try:
+                self._diagnostics[path] = self._server.diagnostics(path, request_id)
+            except RequestFailed as error:
+                self._failures[path] = error
         self._pending.clear()
 
     def _show_rewritten_files(self) -> None:

@@ -1,0 +1,19 @@
+from shop.media import Picture as _Picture
+
+
+class Looping:
+    def rewind(self):
+        pass
+
+
+class Gif(_Picture, Looping):
+    def __init__(self):
+        self.frames = 3
+
+    def save(self, path, *, loop=False):
+        pass
+
+
+class Unrelated:
+    def rotate(self):
+        pass
