@@ -58,7 +58,7 @@ class Veto:
             return True
         if _is_exact(subject):
             return False
-        signature = re.compile(rf"\bdef {method}\b.*?:\s*(?:#[^\n]*)?\n|\b{method} *= ", re.DOTALL)
+        signature = re.compile(rf"\bdef {method}\b.*?\)\s*(?:->|:)|\b{method} *= ", re.DOTALL)
         for _, body in self._subclasses(subject):
             for override in signature.findall(body):
                 if keyword is None or keyword in override or "**" in override or not override.startswith("def"):
