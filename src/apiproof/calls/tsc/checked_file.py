@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 
 from apiproof.calls.problem import Job, Problem
+from apiproof.calls.tsc import usage
 from apiproof.calls.tsc.compiler import Program
 from apiproof.calls.tsc.installed import Installed, Packages
 from apiproof.calls.tsc.shapes import Shape, Shapes
@@ -15,7 +16,8 @@ from apiproof.calls.verdict import Fault, spelling_advice
 from apiproof.packages.node import specifiers
 from apiproof.packages.node.environment import NodeEnvironment
 from apiproof.packages.package import Package
-from apiproof.source.code import NPM
+from apiproof.source.code import JSX, NPM, TYPESCRIPT
+from apiproof.source.javascript import guards
 from apiproof.support.documents import string
 from apiproof.support.struct import Struct
 
@@ -41,6 +43,10 @@ class CheckedFile(Struct):
     def type_of(self, node: Node) -> Json:
         node_type: Json = self.program.ask("getTypeAtLocation", location=node.location)
         return node_type
+
+    def is_guarded(self, node: Node) -> bool:
+        language = TYPESCRIPT if self.path.endswith("ts") else JSX
+        return usage.is_excused(node) or guards.is_guarded(self.tree.text, language, node.start)
 
     def veto(self, shape: Shape) -> Veto:
         return Veto(shape, self.packages, self.environment, self.project_code)

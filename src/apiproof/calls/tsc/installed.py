@@ -17,6 +17,7 @@ _MODULES = "/node_modules/"
 _TYPES = "@types/"
 _RUNTIMES = ("@types/node", "undici-types", "bun-types", "@types/bun", "@types/web", "typescript")
 _EDITION = re.compile(r"/v\d+(?=/)")
+_SERVER_KEYWORDS = frozenset({"framework", "http", "middleware", "router", "server", "web"})
 _LARGEST_PLUGIN = 300  # files; a larger package that needs this one merely uses it
 
 
@@ -153,5 +154,7 @@ def _may_extend(other: Installed, package: Installed, family: str) -> bool:
         return True
     keywords = strings(other.manifest.get("keywords"))
     needs = other.needs("peerDependencies", "dependencies", "devDependencies")
-    is_related = package.name in needs or family in keywords or "middleware" in keywords or "connect" in keywords
+    is_server = not _SERVER_KEYWORDS.isdisjoint(strings(package.manifest.get("keywords")))
+    is_middleware = is_server and ("middleware" in keywords or "connect" in keywords)
+    is_related = package.name in needs or family in keywords or is_middleware
     return is_related and len(other.scripts.paths) <= _LARGEST_PLUGIN

@@ -6,7 +6,7 @@ from apiproof.calls.problem import Problem
 from apiproof.calls.tsc import usage
 from apiproof.calls.tsc.checked_file import CheckedFile, choices
 from apiproof.calls.tsc.compiler import files_of
-from apiproof.calls.tsc.shapes import CLASS, MODULE, Shape, is_object, is_own
+from apiproof.calls.tsc.shapes import CLASS, Shape, is_object, is_own
 from apiproof.calls.tsc.tree import Kind, Node
 from apiproof.calls.tsc.veto import Veto
 from apiproof.calls.verdict import Fault, FaultKind
@@ -18,7 +18,7 @@ _LONGEST_LABEL = 40
 def review(name_node: Node, file: CheckedFile) -> list[Problem]:
     name = name_node.text
     receiver = _receiver(name_node)
-    if receiver is None or name.startswith(_ADDED_BY_TEST_TOOLS) or _may_be_other_than_typed(receiver, name, file):
+    if receiver is None or name.startswith(_ADDED_BY_TEST_TOOLS) or _may_be_other_than_typed(receiver):
         return []
     arms = file.shapes.arms(file.type_of(receiver))
     if not arms or not all(map(is_object, arms)):
@@ -29,7 +29,7 @@ def review(name_node: Node, file: CheckedFile) -> list[Problem]:
     is_called = name_node.parent.kind == Kind.MEMBER and usage.is_called(name_node.parent)
     vetoes = [file.veto(shape) for shape in shapes]
     for shape, veto in zip(shapes, vetoes, strict=True):
-        if not _is_judged(shape, veto, file, is_called=is_called) or veto.may_have_member(name):
+        if not _is_judged(shape, veto, file, is_called=is_called) or veto.may_have_member(name, is_called=is_called):
             return []
     shape, veto = shapes[0], vetoes[0]
     is_tentative = _is_own_class(shape) and not file.job.is_whole
@@ -49,9 +49,8 @@ def _receiver(name: Node) -> Node | None:
     return None
 
 
-def _may_be_other_than_typed(receiver: Node, name: str, file: CheckedFile) -> bool:
-    text = file.tree.text
-    return usage.uses_mocks(text) or usage.is_asked_for(name, text) or usage.is_reassigned(receiver)
+def _may_be_other_than_typed(receiver: Node) -> bool:
+    return usage.uses_mocks(receiver.tree.text) or usage.is_reassigned(receiver)
 
 
 def _is_judged(shape: Shape, veto: Veto, file: CheckedFile, *, is_called: bool) -> bool:
@@ -73,7 +72,7 @@ def _is_own_class(shape: Shape) -> bool:
 
 
 def _fault(name: str, receiver: Node, shape: Shape, veto: Veto, file: CheckedFile) -> Fault:
-    is_module = shape.has_flag(MODULE) and not shape.names
+    is_module = shape.is_module
     if shape.names:
         label = shape.names[0]
     elif receiver.kind == Kind.NAME and len(receiver.text) < _LONGEST_LABEL:

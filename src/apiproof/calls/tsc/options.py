@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from apiproof.calls.problem import Problem
-from apiproof.calls.tsc import usage
 from apiproof.calls.tsc.checked_file import CheckedFile, choices
 from apiproof.calls.tsc.compiler import file_of
 from apiproof.calls.tsc.installed import Installed
@@ -119,7 +118,7 @@ def _are_read(shapes: list[Shape], file: CheckedFile) -> bool:
 
 
 def _review_key(key: Node, name: str, shapes: list[Shape], taker: Taker, file: CheckedFile) -> list[Problem]:
-    if not file.job.covers(key.line, key.line) or name.startswith("_") or usage.is_guarded(key):
+    if not file.job.covers(key.line, key.line) or name.startswith("_") or file.is_guarded(key):
         return []
     vetoes = [file.veto(shape) for shape in shapes]
     if any(veto.may_take_option(name, taker.runtime) for veto in vetoes):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache, cached_property
 
 from apiproof.calls.problem import Job, Problem
-from apiproof.calls.tsc import codes, deprecations, exports, members, options, usage
+from apiproof.calls.tsc import arguments, codes, deprecations, exports, members, options
 from apiproof.calls.tsc.checked_file import CheckedFile
 from apiproof.calls.tsc.compiler import Program
 from apiproof.calls.tsc.installed import Packages
@@ -41,7 +41,7 @@ class Reviewer:
             job, path, environment, program, tree, shapes, self._packages, lambda: [unsaved, self._saved]
         )
         places = _places(diagnostics, tree)
-        doubted_calls = {_call_at(node) for node, diagnostic in places if diagnostic["code"] not in codes.DEPRECATED}
+        doubted_calls = {_call_at(node, each) for node, each in places if each["code"] not in codes.DEPRECATED}
         problems = []
         for node, diagnostic in places:
             try:
@@ -67,15 +67,18 @@ def _places(diagnostics: list[Json], tree: Tree) -> list[tuple[Node, Json]]:
     return list(places.values())
 
 
-def _call_at(node: Node) -> Node:
-    return next((each for each in [node, *node.ancestors()] if each.kind in (Kind.CALL, Kind.NEW)), node)
+def _call_at(node: Node, diagnostic: Json) -> Node:
+    """A complaint is on the callee, on an argument, which may itself be a call, or on several arguments."""
+    is_on_several = node.start < diagnostic["pos"]
+    candidates = [node, *node.ancestors()] if is_on_several else list(node.ancestors())
+    return next((each for each in candidates if each.kind in (Kind.CALL, Kind.NEW)), node)
 
 
 def _review(node: Node, diagnostic: Json, doubted_calls: set[Node], file: CheckedFile) -> list[Problem]:
     code = diagnostic["code"]
     if code in codes.BAD_OBJECT:
         return options.review(node, file)
-    if usage.is_guarded(node):
+    if file.is_guarded(node):
         return []
     if code in codes.NO_MEMBER:
         return members.review(node, file)
@@ -83,4 +86,4 @@ def _review(node: Node, diagnostic: Json, doubted_calls: set[Node], file: Checke
         return exports.review(node, file)
     if code in codes.DEPRECATED:
         return deprecations.review(node, diagnostic, doubted_calls, file)
-    return []
+    return arguments.review(_call_at(node, diagnostic), file)

@@ -27,7 +27,7 @@ _VALUE = 1 | 2 | 16 | CLASS
 CALL, CONSTRUCT = 0, 1  # the kinds of signature
 _MOST_ARMS = 40
 _MOST_BASES = 60
-_MOST_MEMBERS_TRIED = 12
+_MOST_MEMBERS_TRIED = 40
 
 
 class Shape:
@@ -45,7 +45,7 @@ class Shape:
 
     @property
     def lineage(self) -> set[str]:
-        return {*self.names, *[base["name"] for base in self.bases]}
+        return {*self.names, *[base["name"] for base in self.bases if _is_named(base)]}
 
     @property
     def files(self) -> list[str]:
@@ -64,8 +64,10 @@ class Shape:
     def has_methods(self) -> bool:
         return any(member["flags"] & METHOD for member in self.members.values())
 
-    def has_flag(self, flag: int) -> bool:
-        return any(symbol["flags"] & flag for symbol in self.symbols)
+    @property
+    def is_module(self) -> bool:
+        """A class with a namespace of the same name is not one."""
+        return any(symbol["flags"] & (MODULE | CLASS | INTERFACE) == MODULE for symbol in self.symbols)
 
 
 class Shapes:
@@ -106,7 +108,7 @@ class Shapes:
     def has_behaviour(self, shape: Shape, member_names: list[str]) -> bool:
         """Whether code made the value. Mere data may have come from a server, with more in it than is declared."""
         members = [shape.members[name] for name in member_names]
-        if shape.has_flag(MODULE) or any(member["flags"] & METHOD for member in members):
+        if shape.is_module or any(member["flags"] & METHOD for member in members):
             return True
         references = [member["reference"] for member in members[:_MOST_MEMBERS_TRIED]]
         member_types = self._program.ask_list("getTypesOfSymbols", symbols=references)

@@ -11,6 +11,8 @@ _QUOTE = "['\"`]"
 _MODIFIERS = r"(?:(?:static|async|get|set|public|protected|private|readonly|override|abstract|declare)\s+|\*\s*)*"
 _START_OF_MEMBER = rf"(?:^|[\n{{}};,]|\*/)\s*{_MODIFIERS}"
 _ASSIGNMENT = r"\s*(?:\?\?|\|\|)?=(?![=>])"
+_ADDING_WORDS = "decorate|define|virtual|method|static|extend|add|set|register|expose|mixin|macro|alias|plugin|use"
+_ADDS_BY_NAME = re.compile(rb"decorate\w*\(\s*[^'\"\s]|\b(?:proto\w*|req|request|res|ctx|app)\[[\w$.]+\]\s*=(?!=)")
 _BRACES = re.compile(rb"[{}]")
 _LONGEST_OBJECT = 4000  # bytes on each side of a key
 
@@ -32,8 +34,19 @@ def is_method_or_field(site: Site) -> bool:
 def is_passed_as_text(site: Site) -> bool:
     """As in `define(a, 'name')`, `a['name']`, or a list of methods, which may be one string with spaces."""
     if site.follows(rf"[(\[,]\s*{_QUOTE}") and site.precedes(_QUOTE):
-        return True
+        return not site.follows(rf"\.(?:indexOf|includes|startsWith|endsWith|emit|on|once)\({_QUOTE}")
     return site.follows(rf"{_QUOTE}[\w ,|]*") and site.precedes(rf"[\w ,|]*{_QUOTE}\s*\.split")
+
+
+def may_name_an_addition(site: Site) -> bool:
+    """As in `app.decorate('name', …)`, `a['name'] = …` and `{property: 'name'}`, or in a file that adds by name."""
+    if not site.follows(_QUOTE) or not site.precedes(rf"{_QUOTE}|\."):
+        return False
+    if site.follows(rf"(?i:{_ADDING_WORDS})\w*\((?:[^()]*,)?\s*.") or site.precedes(rf".\]{_ASSIGNMENT}"):
+        return True
+    return site.follows(r"(?i:name|namespace|key|prop|property|as|alias|field)\s*[:=]\s*.") or bool(
+        _ADDS_BY_NAME.search(site.data)
+    )
 
 
 def is_key(site: Site) -> bool:
@@ -52,7 +65,12 @@ def is_copied_onto_something(site: Site) -> bool:
     if not is_key(site):
         return False
     lead, _ = object_around(site)
-    return bool(re.search(r"(?i)(?:assign|extend|mixin|merge|propert|method|static|prototype|expose)[^;{}]*\Z", lead))
+    return bool(
+        re.search(
+            r"(?i)(?:assign|extend|mixin|merge|propert|method|static|prototype|expose)[^;{}\n]*(?:\n[^;{}\n]*){0,2}\Z",
+            lead,
+        )
+    )
 
 
 def may_define(site: Site) -> bool:

@@ -14,7 +14,7 @@ from apiproof.support.errors import Undecided
 from apiproof.support.rpc import ServerTooSlow
 from apiproof.support.struct import Struct
 
-_MOST_FILES = 20_000
+_MOST_FILES = 60_000
 _MOST_BYTES = 128 * files.MB
 _MOST_SITES = 2000
 _REACH = 200  # characters on each side of a name that say how it is used
@@ -114,7 +114,7 @@ def package_files(folder: str, budget: Budget) -> tuple[list[str], list[str]]:
     for path in _walk(folder, _NOT_CODE, budget):
         if only_declares_types(path):
             typings.append(path)
-        elif path.endswith((".js", ".cjs", ".mjs", ".jsx")):
+        elif path.endswith((".js", ".cjs", ".mjs", ".jsx")) and not _is_second_copy(path):
             scripts.append(path)
     return scripts, typings
 
@@ -125,15 +125,19 @@ def project_files(root: str, budget: Budget) -> list[str]:
     return [path for path in paths if language_by_name(path) not in (None, "python", "notebook")]
 
 
+def _is_second_copy(path: str) -> bool:
+    return path.endswith(".min.js") and os.path.exists(path.removesuffix(".min.js") + ".js")
+
+
 def _walk(top: str, skipped_at_top: str, budget: Budget) -> list[str]:
     paths = []
     for folder, subfolders, names in os.walk(top):
         _require_time(budget)
-        subfolders[:] = [name for name in subfolders if name not in folders.NEVER_SOURCE]
+        subfolders[:] = [name for name in subfolders if name not in folders.NEVER_SOURCE and name != "codemods"]
         if "package.json" in names or folder == top:
             subfolders[:] = [name for name in subfolders if not re.fullmatch(skipped_at_top, name)]
         paths += [f"{folder}/{name}" for name in names]
-        if len(paths) > 3 * _MOST_FILES:
+        if len(paths) > _MOST_FILES:
             raise TooLarge(top)
     return paths
 

@@ -6,11 +6,11 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from apiproof.calls.tsc import spelling
+from apiproof.calls.tsc import dynamics, spelling
 from apiproof.calls.tsc.compiler import files_of
 from apiproof.calls.tsc.hierarchy import Hierarchy, plain_name
 from apiproof.calls.tsc.installed import Installed, Packages
-from apiproof.calls.tsc.shapes import MODULE, Shape
+from apiproof.calls.tsc.shapes import Shape
 from apiproof.calls.tsc.texts import Site, Texts, TooLarge
 from apiproof.packages.node.environment import NodeEnvironment
 
@@ -31,8 +31,7 @@ _OPTIONS_OF_NODE = (
 _NAMES_SAMPLED = 16
 _SITES_SAMPLED = 200
 _SHARE_OF_NAMES = 0.75  # of those that are declared, which the code must have if it is what the typings describe
-_SMALL_FILE = 30_000  # bytes
-_PROXY_REACH = 2000  # bytes
+_UNRELATED_BASE = r"\s*(?:<.*>)?\s*(?:extends\s+\w*(?:Error|Exception)\s*)?(?:implements\b.*)?"
 
 
 class Veto:
@@ -50,12 +49,12 @@ class Veto:
         self.runtimes = list(dict.fromkeys(filter(None, described)))
         self.declared = [name for name, member in shape.members.items() if self._is_public(member)]
 
-    def may_have_member(self, name: str) -> bool:
+    def may_have_member(self, name: str, *, is_called: bool) -> bool:
         if re.fullmatch(_MEMBERS_FROM_NODE, name) or name.startswith("_") or self._shape.is_open or not self.runtimes:
             return True
         if self.is_augmented(name) or any(self._adds_member(site) for site in _sites(self._own_code(), name)):
             return True
-        if self._shape.has_flag(MODULE):
+        if self._shape.is_module:
             return self.may_export(name)
         hierarchy = Hierarchy([package.typings for package in self.typings])
         owners = hierarchy.owners(name)
@@ -63,7 +62,7 @@ class Veto:
             return True
         if any(self._may_be_this_member(site, owners) for site in _sites(self._scripts(), name)):
             return True
-        if not self._has_most_names(spelling.may_define) or self._may_be_a_proxy():
+        if not self._has_most_names(spelling.may_define) or self._is_dynamic(name, is_called=is_called):
             return True
         return any(self._adds_member(site) for site in self._sites_in_neighbours(name))
 
@@ -71,7 +70,9 @@ class Veto:
         """There are too many ways to export a name to tell them apart, so only its absence counts."""
         if any(_sites(self._scripts(), name)) or not self._has_most_names(lambda _: True, share=0.3):
             return True
-        return any(self._sites_in_neighbours(name)) or self._may_be_a_proxy()
+        return any(self._sites_in_neighbours(name)) or any(
+            dynamics.may_be_a_proxy(self._shape, package) for package in self.runtimes
+        )
 
     def may_take_option(self, name: str, callee: Installed | None) -> bool:
         if callee and callee not in self.runtimes:
@@ -111,8 +112,8 @@ class Veto:
                     yield from plugin.scripts.sites(name)
 
     def _has_most_names(self, is_use: Callable[[Site], bool], share: float = _SHARE_OF_NAMES) -> bool:
-        step = len(self.declared) // _NAMES_SAMPLED + 1
-        sample = self.declared[::step]
+        names = [name for name in self.declared if not re.fullmatch(_OPTIONS_OF_NODE, name)] or self.declared
+        sample = names[:: len(names) // _NAMES_SAMPLED + 1]
         found = [name for name in sample if any(_has_use(texts, name, is_use) for texts in self._scripts())]
         return bool(sample) and len(found) >= share * len(sample)
 
@@ -136,10 +137,14 @@ class Veto:
         is_own_member = spelling.is_method_or_field(site) or (spelling.is_assigned(site) and site.follows(r"\bthis\."))
         if is_own_member:
             header = site.enclosing_class()
-            return header is None or header.name in self._shape.lineage or bool(header.heritage.strip())
+            return (
+                header is None
+                or header.name in self._shape.lineage
+                or not re.fullmatch(_UNRELATED_BASE, header.heritage)
+            )
         if spelling.is_assigned(site) or spelling.is_key_of_function(site) or spelling.is_copied_onto_something(site):
             return True
-        return spelling.is_passed_as_text(site) and not site.follows(r"\b(?:it|test|describe|log|require)\(.")
+        return spelling.may_name_an_addition(site)
 
     def is_augmented(self, name: str) -> bool:
         """Whether the project declares more of the type, as with `declare module 'express' {…}`."""
@@ -151,17 +156,14 @@ class Veto:
                     return True
         return False
 
-    def _may_be_a_proxy(self) -> bool:
+    def _is_dynamic(self, name: str, *, is_called: bool) -> bool:
+        """A method that is copied from somewhere must have come from the project. Data may come from anywhere."""
+        is_given = any(map(spelling.may_define, _sites(self._own_code(), name)))
         for package in self.runtimes:
-            homes = {package.script_beside(path) for path in self._shape.files}
-            is_small = sum(map(len, package.scripts.contents.values())) < 2 * _SMALL_FILE
-            for site in package.scripts.sites("Proxy"):
-                if not site.follows(r"\bnew\s+") and not site.precedes(r"\.revocable"):
-                    continue
-                nearby = site.data[max(site.start - _PROXY_REACH, 0) : site.start + _PROXY_REACH]
-                is_home = site.path in homes and len(site.data) < _SMALL_FILE
-                if is_small or is_home or any(name.encode() in nearby for name in self._shape.lineage):
-                    return True
+            if dynamics.may_be_a_proxy(self._shape, package) or dynamics.makes_methods(self._shape, package):
+                return True
+            if (is_given or not is_called) and dynamics.copies_names(self._shape, package):
+                return True
         return False
 
 
