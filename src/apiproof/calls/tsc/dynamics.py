@@ -11,11 +11,13 @@ from apiproof.calls.tsc.shapes import Shape
 _SMALL_FILE = 30_000  # bytes
 _LONGEST_CLASS = 150_000
 _PROXY_REACH = 2000
-_COMPUTED_KEY = rb"\[[\w$.\[\]]+\]\s*=(?!=)"
-_NOT_LITERAL = rb",\s*(?!Symbol)[^'\"\s]"
+_NOT_A_SYMBOL = rb"(?![\w$.]*[sS]ymbol|k[A-Z]|[A-Z_])"
+_COMPUTED_KEY = rb"\[" + _NOT_A_SYMBOL + rb"[\w$.\[\]]+\]\s*=(?!=)"
+_NOT_LITERAL = rb",\s*" + _NOT_A_SYMBOL + rb"[\w$]"
+_IN_A_LOOP = rb"(?:\bfor ?\(|forEach\()(?s:.{0,300}?)"
 _COPIES_NAMES = (
     rb"\b(?:this|self|prototype)" + _COMPUTED_KEY + rb"|(?:assign|extend|defineProperties)\((?:this|self)\b"
-    rb"|defineProperty\((?:this|self|[\w$.]*prototype)" + _NOT_LITERAL
+    rb"|" + _IN_A_LOOP + rb"defineProperty\((?:this|self|[\w$.]*prototype)" + _NOT_LITERAL
 )
 # Unlike a loop over `Client.prototype` when the package is loaded, these run for each of the user's own classes.
 _MAKES_METHODS = rb"\bthis\.(?:constructor\.)?prototype(?:" + _COMPUTED_KEY + rb"|" + _NOT_LITERAL + rb")"
@@ -40,7 +42,7 @@ def may_be_a_proxy(shape: Shape, package: Installed) -> bool:
             continue
         nearby = site.data[max(site.start - _PROXY_REACH, 0) : site.start + _PROXY_REACH]
         is_home = site.path in homes and len(site.data) < _SMALL_FILE
-        if is_small or is_home or any(name.encode() in nearby for name in shape.lineage):
+        if is_small or is_home or not shape.lineage.isdisjoint(re.findall(r"[\w$]+", nearby.decode(errors="replace"))):
             return True
     return False
 

@@ -6,13 +6,14 @@ from apiproof.calls.problem import Problem
 from apiproof.calls.tsc import usage
 from apiproof.calls.tsc.checked_file import CheckedFile, choices
 from apiproof.calls.tsc.compiler import files_of
-from apiproof.calls.tsc.shapes import CLASS, Shape, is_object, is_own
+from apiproof.calls.tsc.shapes import CALL, CLASS, Shape, is_object, is_own
 from apiproof.calls.tsc.tree import Kind, Node
 from apiproof.calls.tsc.veto import Veto
 from apiproof.calls.verdict import Fault, FaultKind
 
 _ADDED_BY_TEST_TOOLS = ("mock", "should")
 _LONGEST_LABEL = 40
+_MOST_OVERLOADS = 12
 
 
 def review(name_node: Node, file: CheckedFile) -> list[Problem]:
@@ -24,7 +25,7 @@ def review(name_node: Node, file: CheckedFile) -> list[Problem]:
     if not arms or not all(map(is_object, arms)):
         return []
     shapes = [file.shapes.of(arm) for arm in arms]
-    if any(name in shape.members for shape in shapes):
+    if any(name in shape.members for shape in shapes) or _may_come_from_another_overload(name, receiver, file):
         return []
     is_called = name_node.parent.kind == Kind.MEMBER and usage.is_called(name_node.parent)
     vetoes = [file.veto(shape) for shape in shapes]
@@ -51,6 +52,37 @@ def _receiver(name: Node) -> Node | None:
 
 def _may_be_other_than_typed(receiver: Node) -> bool:
     return usage.uses_mocks(receiver.tree.text) or usage.is_reassigned(receiver)
+
+
+def _may_come_from_another_overload(name: str, receiver: Node, file: CheckedFile) -> bool:
+    """With loosely typed arguments, the compiler takes the first overload that fits, which may not be what runs."""
+    call = _origin(receiver, file)
+    if call.kind != Kind.CALL:
+        return False
+    signatures = file.shapes.signatures(file.type_of(call.children[0]), CALL)
+    if len(signatures) <= 1:
+        return False
+    for signature in signatures[:_MOST_OVERLOADS]:
+        returned = file.program.ask("getReturnTypeOfSignature", objectId=signature["id"])
+        for result in filter(None, [returned, file.program.ask("getAwaitedType", type=returned["id"])]):
+            apparent = file.program.ask("getApparentType", objectId=result["id"])
+            if file.program.ask("getPropertyOfType", type=apparent["id"], name=name):
+                return True
+    return False
+
+
+def _origin(value: Node, file: CheckedFile) -> Node:
+    """The expression that a variable of this file was given, without its `await`."""
+    if value.kind == Kind.OBJECT_PATTERN:
+        value = value.parent.children[-1]
+    if value.kind == Kind.NAME:
+        symbol = file.program.ask("getSymbolAtLocation", location=value.location) or {}
+        declaration = symbol.get("valueDeclaration", "")
+        if f".#{file.tree.number}." in declaration:
+            value = Node(file.tree, int(declaration.partition(".")[0]))
+    while value.kind in (Kind.VARIABLE, Kind.AWAIT, Kind.PARENTHESES):
+        value = value.children[-1]
+    return value
 
 
 def _is_judged(shape: Shape, veto: Veto, file: CheckedFile, *, is_called: bool) -> bool:

@@ -120,8 +120,8 @@ def _are_read(shapes: list[Shape], file: CheckedFile) -> bool:
 def _review_key(key: Node, name: str, shapes: list[Shape], taker: Taker, file: CheckedFile) -> list[Problem]:
     if not file.job.covers(key.line, key.line) or name.startswith("_") or file.is_guarded(key):
         return []
-    vetoes = [file.veto(shape) for shape in shapes]
-    if any(veto.may_take_option(name, taker.runtime) for veto in vetoes):
+    vetoes = [file.veto(shape) for shape in shapes if not (shape.is_class and shape.has_methods)]
+    if not vetoes or any(veto.may_take_option(name, taker.runtime) for veto in vetoes):
         return []
     known = {known_name for veto in vetoes for known_name in veto.declared}
     description = f"{taker.label} takes no option {name}"

@@ -65,6 +65,10 @@ class Shape:
         return any(member["flags"] & METHOD for member in self.members.values())
 
     @property
+    def is_class(self) -> bool:
+        return any(symbol["flags"] & CLASS for symbol in self.symbols)
+
+    @property
     def is_module(self) -> bool:
         """A class with a namespace of the same name is not one."""
         return any(symbol["flags"] & (MODULE | CLASS | INTERFACE) == MODULE for symbol in self.symbols)

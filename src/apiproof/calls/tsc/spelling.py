@@ -34,7 +34,9 @@ def is_method_or_field(site: Site) -> bool:
 def is_passed_as_text(site: Site) -> bool:
     """As in `define(a, 'name')`, `a['name']`, or a list of methods, which may be one string with spaces."""
     if site.follows(rf"[(\[,]\s*{_QUOTE}") and site.precedes(_QUOTE):
-        return not site.follows(rf"\.(?:indexOf|includes|startsWith|endsWith|emit|on|once)\({_QUOTE}")
+        return not site.precedes(r". in\b") and not site.follows(
+            rf"\.(?:indexOf|includes|startsWith|endsWith|emit|on|once)\({_QUOTE}"
+        )
     return site.follows(rf"{_QUOTE}[\w ,|]*") and site.precedes(rf"[\w ,|]*{_QUOTE}\s*\.split")
 
 

@@ -89,6 +89,8 @@ class Veto:
 
     def reads_its_options(self) -> bool:
         """If not, they are sent to a server or to native code, which may know more of them than the typings do."""
+        if any(name.startswith("$") for name in self.declared):
+            return False  # a document, such as a JSON schema, in which other keys have a meaning too
         is_for_a_server = any(re.fullmatch(r"[a-z]+(?:_[a-z0-9]+)+", name) for name in self.declared)
         if is_for_a_server and not any(re.search("[a-z][A-Z]", name) for name in self.declared):
             return False
