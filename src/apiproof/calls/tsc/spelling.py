@@ -12,6 +12,7 @@ _MODIFIERS = r"(?:(?:static|async|get|set|public|protected|private|readonly|over
 _START_OF_MEMBER = rf"(?:^|[\n{{}};,]|\*/)\s*{_MODIFIERS}"
 _ASSIGNMENT = r"\s*(?:\?\?|\|\|)?=(?![=>])"
 _ADDING_WORDS = "decorate|define|virtual|method|static|extend|add|set|register|expose|mixin|macro|alias|plugin|use"
+_COPYING_WORDS = "assign|extend|mixin|merge|defineProperties|method|static|proto|expose"
 _ADDS_BY_NAME = re.compile(rb"decorate\w*\(\s*[^'\"\s]|\b(?:proto\w*|req|request|res|ctx|app)\[[\w$.]+\]\s*=(?!=)")
 _BRACES = re.compile(rb"[{}]")
 _LONGEST_OBJECT = 4000  # bytes on each side of a key
@@ -67,12 +68,7 @@ def is_copied_onto_something(site: Site) -> bool:
     if not is_key(site):
         return False
     lead, _ = object_around(site)
-    return bool(
-        re.search(
-            r"(?i)(?:assign|extend|mixin|merge|propert|method|static|prototype|expose)[^;{}\n]*(?:\n[^;{}\n]*){0,2}\Z",
-            lead,
-        )
-    )
+    return bool(re.search(rf"(?i)(?:{_COPYING_WORDS})\w*(?:\([^;{{}}]*|\s*[:=]\s*)\Z", lead))
 
 
 def may_define(site: Site) -> bool:
