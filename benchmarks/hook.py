@@ -1,6 +1,7 @@
 """The hook's time and memory, with 1,000 records, against the least that any Python hook could cost.
 
-The floor is `python -I -S` loading the same payload and parsing the same 440 lines. Exits 1 if a limit is missed.
+The floor is `python -I -S` loading the same payload and parsing the same 440 lines. A write that calls a package needs
+the checker, and may take as long as bare ty on that file plus 2.5 floors. Exits 1 if a limit is missed.
 """
 
 from __future__ import annotations
@@ -22,6 +23,7 @@ EVENTS, RULES = 100_000, 200
 LINES = 440
 MOST_TIMES_THE_FLOOR = 1.8
 MOST_WITH_A_NAME = 2.5
+MOST_BEYOND_THE_CHECKER = 2.5
 MOST_MEGABYTES = 30
 CHECK_TIMES_FASTER = 5
 FLOOR = "import ast, json, sys; ast.parse(json.load(sys.stdin)['tool_input']['content'])"
@@ -35,6 +37,18 @@ def fetch_{n}(client: httpx.Client, name: str, retries: int = 3) -> dict:
         if response.status_code == 200:
             Path(os.environ["COPIES"], name).write_text(json.dumps(response.json()))
             return cart.add(yaml.safe_load(response.text))
+    raise LookupError(name)
+'''
+# It names the packages' classes and calls only the standard library, so reading settles all of it.
+PLAIN_BLOCK = '''
+
+def keep_{n}(client: httpx.Client, name: str, retries: int = 3) -> dict:
+    """Keep a copy of one item."""
+    for attempt in range(retries):
+        path = Path(os.environ["COPIES"], f"{{name}}-{{attempt}}")
+        if os.path.exists(path):
+            print(json.dumps([name, str(client)]))
+            return {{"loader": yaml.SafeLoader, "error": httpx.HTTPError, "cart": cart}}
     raise LookupError(name)
 '''
 TSX_HEAD = "import { useState } from 'react'\nimport { z } from 'zod'\nimport { cart } from '@/cart'\n"
@@ -104,7 +118,7 @@ def payload(root: Path, path: str, **arguments: str) -> str:
 
 
 def report(root: Path, rounds: int) -> bool:
-    text = source(PYTHON_HEAD, PYTHON_BLOCK)
+    text, calling = source(PYTHON_HEAD, PLAIN_BLOCK), source(PYTHON_HEAD, PYTHON_BLOCK)
     write = payload(root, "src/shop/new.py", content=text)
     rival = virtualenv(*RIVAL) / "bin"
     touches = itertools.count()
@@ -130,8 +144,15 @@ def report(root: Path, rounds: int) -> bool:
         hook("Before a shell command", shell("PreToolUse")),
         hook("After a shell command", shell("PostToolUse")),
     ]
-    wrong = payload(root, "src/shop/new.py", content=text + "httpx.Client(proxies=None)\n")
-    no_name = hook("Write, no such name", wrong, "takes no keyword")
+    no_name = hook("Write, no such name", payload(root, "src/shop/new.py", content=text + "httpx.Clent\n"), "has no")
+    ty = next(Path(ENV["APIPROOF_HOME"], "env").glob("ty-*/bin/ty"))
+    bare = Subject("bare ty", [str(ty), "check", "--exit-zero", "src/shop/items.py"], root)
+    wrong_member = calling + "httpx.Client().gett\n"
+    checked = [
+        hook("Write with calls", payload(root, "src/shop/new.py", content=calling)),
+        hook("Edit of a call", edit("src/shop/items.py", "import cart\n", "import cart\n\nhttpx.Client().get('/')\n")),
+        hook("Write, no such member", payload(root, "src/shop/new.py", content=wrong_member), "has no gett"),
+    ]
     theirs = [str(rival / "python"), "-m", "little_loops.hooks", "pre_tool_use"]
     others = [
         Subject("little-loops' hook", theirs, root, payload(root, "src/shop/new.py", content="import stripe\n" + text))
@@ -140,21 +161,26 @@ def report(root: Path, rounds: int) -> bool:
     their_check = Subject(
         "little-loops' check", [str(rival / "ll-learning-tests"), "check", "httpx"], root, "", "0.28.1"
     )
-    in_turn([floor, *warm, no_name, *others, check, their_check], rounds)
+    in_turn([floor, *warm, no_name, bare, *checked, *others, check, their_check], rounds)
 
     changed, cold = hook("Write, one record changed", write), hook("Write, no index", write)
     changed.before = lambda: (root / ".ll/learning-tests/zod.md").write_text(record("zod", f"n: {next(touches)}\n"))
     cold.before = lambda: shutil.rmtree(Path(ENV["APIPROOF_HOME"], "cache"))
-    peaks = {subject.name: subject.megabytes() for subject in (floor, *warm, no_name, *others, check, their_check)}
+    peaks = {
+        subject.name: subject.megabytes()
+        for subject in (floor, *warm, no_name, bare, *checked, *others, check, their_check)
+    }
     in_turn([changed, cold], 5, warm_up=0)
     peaks |= {subject.name: subject.megabytes() for subject in (changed, cold)}
 
     print(f"{'':28}{'ms':>8}{'x floor':>9}{'MB':>6}")
-    for subject in (floor, *warm, no_name, changed, cold, *others, check, their_check):
+    for subject in (floor, *warm, no_name, bare, *checked, changed, cold, *others, check, their_check):
         ratio = subject.times(floor)
         print(f"{subject.name:28}{subject.median * 1000:8.1f}{ratio:9.2f}{peaks[subject.name]:6.0f}")
     print(f"check is {their_check.median / check.median:.1f} times as fast as little-loops'")
     if no_name.times(floor) > MOST_WITH_A_NAME:
+        return False
+    if any(subject.times(floor) > bare.times(floor) + MOST_BEYOND_THE_CHECKER for subject in checked):
         return False
     return their_check.median >= CHECK_TIMES_FASTER * check.median and all(
         subject.times(floor) <= MOST_TIMES_THE_FLOOR and peaks[subject.name] <= MOST_MEGABYTES for subject in warm

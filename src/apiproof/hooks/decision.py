@@ -18,7 +18,8 @@ _MOST_FINDINGS = 200
 def decide(file: str, judgement: Judgement, event: Event, project: Project) -> Answer:
     """`file` is relative to the project's root, and empty for a shell command."""
     # A tentative finding is left to the check at the end of the turn, since the next edit may resolve it.
-    findings = [finding for finding in judgement.findings if not finding.is_tentative][:_MOST_FINDINGS]
+    findings = [finding for finding in judgement.findings if not finding.is_tentative]
+    findings = sorted(findings, key=lambda finding: not finding.may_deny)[:_MOST_FINDINGS]
     subject = file or "The command"
 
     if project.config.mode == BLOCK and any(finding.may_deny for finding in findings):

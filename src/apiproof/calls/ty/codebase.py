@@ -38,7 +38,6 @@ class Codebase:
         self._paths = paths
         self._budget = budget
         self._unsaved = unsaved or {}
-        self.binaries: list[str] = []
 
     @cached_property
     def texts(self) -> dict[str, str]:
@@ -48,9 +47,11 @@ class Codebase:
                 raise OutOfTime
             if path.endswith(".py"):
                 texts[path] = files.peek(path, _LARGEST_FILE)
-            elif path.endswith((".so", ".pyd")):
-                self.binaries.append(path)
         return texts | self._unsaved
+
+    @cached_property
+    def binaries(self) -> list[str]:
+        return [path for path in self._files() if path.endswith((".so", ".pyd"))]
 
     def mentioning(self, name: str) -> dict[str, str]:
         return {path: text for path, text in self.texts.items() if name in text}

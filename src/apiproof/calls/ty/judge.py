@@ -72,7 +72,7 @@ class Judge:
             raise ServerTooSlow("had findings that could not be confirmed in time") from None
 
     def _after_reading(self, suspect: Suspect) -> Suspect | None:
-        """What doubt remains once the method itself is read. That is much quicker than finding out about the receiver."""
+        """What doubt remains once the method is read. That is much quicker than finding out about the receiver."""
         methods = self._locator.methods_at(suspect.definition)
         if not methods:
             return None

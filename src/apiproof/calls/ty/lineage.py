@@ -20,9 +20,8 @@ _SETS_COMPUTED_NAMES = re.compile(
     r"""\bsetattr\(\s*\w+,\s*(?![\s'"])|__setattr__\(\s*(?:self,\s*)?(?![\s'"]|self,)"""
     r"""|(?:__dict__|\bvars\(\w+\))(?:\.update|\.setdefault|\[[^'"\]][^\]]*\]\s*=(?!=)|\s*\|?=(?!=))|\.__class__ = """
 )
-_RETURNS_A_VALUE = re.compile(
-    r"(?m)^\s*return (?!(?:super\(\)|object|self)\.__getattribute__\(|(?:%s)\()" % "|".join(quirks.GETATTR_FALLBACKS)
-)
+_FALLBACKS = "|".join([r"(?:super\(\)|object|self)\.__getattribute__", *quirks.GETATTR_FALLBACKS])
+_RETURNS_A_VALUE = re.compile(rf"(?m)^\s*return (?!(?:{_FALLBACKS})\()")
 _ALLOWS_EXTRA_FIELDS = re.compile(r"""\ballow\b|model_config\b[^=\n]*= *(?:[\w.]+\s*$|.*\*\*|.*\|)""", re.MULTILINE)
 
 
@@ -104,7 +103,7 @@ def _add(lookup: Lookup, cls: DefinedClass, lineage: Lineage) -> None:
     if _dotted(cls, lineage.names[-1]) in quirks.CLASSES_WITH_DECLARED_FIELDS:
         return
     if cls.file.is_stub:
-        lineage.is_compiled = lineage.is_generated = True
+        lineage.is_compiled = True
     is_protocol = any(base and base[-1] == "Protocol" for base in definition.bases)
     if is_protocol or definition.is_open or "__init_subclass__" in definition.names:
         lineage.is_generated = True

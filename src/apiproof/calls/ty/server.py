@@ -75,17 +75,19 @@ class TyServer:
                 diagnostics.append(Diagnostic(item["code"], item["message"], start, end))
         return diagnostics
 
-    def definitions_of_each(self, places: list[Place]) -> list[list[Place]]:
-        """Where the name at each place is defined. For a stub's function, that is in the source beside it."""
-        request_ids = [self._request_at("definition", place) for place in places]
-        return [_places(self._result_or_none(request_id)) for request_id in request_ids]
+    def request_definitions(self, place: Place) -> int:
+        return self._request_at("definition", place)
+
+    def places(self, request_id: int) -> list[Place]:
+        return _places(self._result_or_none(request_id))
 
     def definitions(self, place: Place) -> list[Place]:
-        return self.definitions_of_each([place])[0]
+        """Where the name at that place is defined. For a stub's function, that is in the source beside it."""
+        return self.places(self.request_definitions(place))
 
     def classes(self, place: Place) -> list[Place]:
         """Where the type of the name's value is defined: one place for each member of a union."""
-        return _places(self._result_or_none(self._request_at("typeDefinition", place)))
+        return self.places(self._request_at("typeDefinition", place))
 
     def type_text(self, place: Place) -> str:
         """The type of the name's value as ty writes it, such as `Client | None` or `<class 'Client'>`."""

@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 from functools import cached_property
 
-from apiproof.support.rpc import RequestFailed
 from apiproof.calls import quirks
 from apiproof.calls.ty.server import Diagnostic, TyServer
-from apiproof.calls.ty.suspects import suspect_calls
+from apiproof.calls.ty.suspects import Suspect, Suspects
 from apiproof.packages.python.discovery import site_folders
 from apiproof.support import files
+from apiproof.support.rpc import RequestFailed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,9 +33,9 @@ class TySession:
         self._server = TyServer(environment.prefix, project.root, budget)
         self._sites = site_folders(environment.prefix)
         self._paths: dict[Job, str] = {}
-        self._pending: dict[str, int] = {}
-        self._diagnostics: dict[str, list[Diagnostic]] = {}
-        self._failures: dict[str, RequestFailed] = {}
+        self._pending: dict[Job, tuple[int, Suspects]] = {}
+        self._doubts: dict[Job, tuple[list[Diagnostic], list[Suspect]]] = {}
+        self._failures: dict[Job, RequestFailed] = {}
         self._show_rewritten_files()
 
     def submit(self, jobs: list[Job]) -> None:
@@ -44,28 +44,30 @@ class TySession:
             self._paths[job] = self._server.open(_as_python_file(job.path), job.code.text)
         for job in jobs:
             path = self._paths[job]
-            self._pending[path] = self._server.request_diagnostics(path)
+            self._pending[job] = self._server.request_diagnostics(path), Suspects(job, path, self._server)
 
     def problems(self, job: Job) -> list[Problem]:
-        self._collect_diagnostics()
-        path = self._paths[job]
-        if path in self._failures:
-            raise self._failures[path]
-        diagnostics = [diagnostic for diagnostic in self._diagnostics[path] if _may_matter(diagnostic, job)]
-        suspects = suspect_calls(job, path, self._server, self._sites)
+        self._collect_answers()
+        if job in self._failures:
+            raise self._failures[job]
+        diagnostics, suspects = self._doubts[job]
         if not diagnostics and not suspects:
             return []
-        return self._judge.problems(job, path, diagnostics, suspects)
+        return self._judge.problems(job, self._paths[job], diagnostics, suspects)
 
     def close(self) -> None:
         self._server.close()
 
-    def _collect_diagnostics(self) -> None:
-        for path, request_id in self._pending.items():
+    def _collect_answers(self) -> None:
+        """For all files, before any is judged. Judging opens more files, which would cancel what is under way."""
+        for job, (request_id, suspects) in self._pending.items():
             try:
-                self._diagnostics[path] = self._server.diagnostics(path, request_id)
+                diagnostics = self._server.diagnostics(self._paths[job], request_id)
             except RequestFailed as error:
-                self._failures[path] = error
+                self._failures[job] = error
+                continue
+            relevant = [diagnostic for diagnostic in diagnostics if _may_matter(diagnostic, job)]
+            self._doubts[job] = relevant, suspects.collect(self._sites)
         self._pending.clear()
 
     def _show_rewritten_files(self) -> None:

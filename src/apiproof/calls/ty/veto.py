@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 
 from apiproof.calls import quirks
+from apiproof.calls.python.model import DefinedClass
 from apiproof.calls.python.modules import binary_may_spell
 from apiproof.calls.ty.codebase import Codebase
 from apiproof.calls.ty.lineage import Lineage, may_allow_extra_fields, sets_computed_names
@@ -17,6 +18,7 @@ from apiproof.packages.package import Package
 _OF_A_MOCK = re.compile(
     r"assert_\w+|call(?:ed|_count|_args|_args_list)|await_\w+|return_value|side_effect|(?:mock|method)_calls|\w+_mock"
 )
+_SAMPLED_NAMES = 8
 _ANY_GETATTR = re.compile(r"\b__getattr(?:ibute)?__\s*[(=]")
 
 
@@ -46,7 +48,11 @@ class Veto:
             return True
         if self._is_set_by_the_project(subject, name):
             return True
-        if lineage.is_generated and not lineage.says_removed(name) and self._may_be_generated(subject, name):
+        if lineage.is_compiled and self._is_in_a_binary(subject, name):
+            return True
+        # A binary holds the names of its methods, but may hold those of other attributes compressed.
+        is_in_doubt = lineage.is_generated or (lineage.is_compiled and not is_called)
+        if is_in_doubt and not lineage.says_removed(name) and self._may_be_generated(subject, name):
             return True
         return self._is_set_by_a_package(subject, name) or self._is_in_a_subclass(subject, name, is_called)
 
@@ -116,9 +122,17 @@ class Veto:
                 return True
             if _may_be_composed(codebase, name):
                 return True
-            if subject.lineage.is_compiled and any(binary_may_spell(path, f"{name}\0") for path in codebase.binaries):
-                return True
         return False
+
+    def _is_in_a_binary(self, subject: Subject, name: str) -> bool:
+        """A stub may leave members out, but the binary that has the class spells them all."""
+        binaries = []
+        for package in subject.packages:
+            binaries += self._surroundings.of_package(package).binaries
+        stubs = [cls for cls in subject.lineage.classes if cls.file.is_stub]
+        if stubs and not subject.lineage.is_generated:
+            binaries = [path for path in binaries if any(_may_hold(path, cls) for cls in stubs)] or binaries
+        return not binaries or any(binary_may_spell(path, f"{name}\0") for path in binaries)
 
     def _subclasses(self, subject: Subject) -> list[tuple[str, str]]:
         """The path and the text of each, and of the mixins that they bring."""
@@ -136,6 +150,14 @@ class Veto:
 
 def _is_exact(subject: Subject) -> bool:
     return not subject.lineage.may_make_subclasses and subject.receiver.is_exact()
+
+
+def _may_hold(binary: str, cls: DefinedClass) -> bool:
+    """Whether it spells most of the class's longest names. Short ones are found in any binary."""
+    public_names = [name for name in cls.definition.names if not name.startswith("_")]
+    sample = sorted(public_names, key=len, reverse=True)[:_SAMPLED_NAMES]
+    spelled = [name for name in sample if binary_may_spell(binary, f"{name}\0")]
+    return len(spelled) * 2 >= len(sample)
 
 
 def _own_classes_may_give(receiver: Receiver, name: str, is_called: bool) -> bool:
