@@ -107,7 +107,8 @@ def _add(lookup: Lookup, cls: DefinedClass, lineage: Lineage) -> None:
     is_protocol = any(base and base[-1] == "Protocol" for base in definition.bases)
     if is_protocol or definition.is_open or "__init_subclass__" in definition.names:
         lineage.is_generated = True
-    if not definitions.is_plain_class(lookup, cls):
+    has_only_typing_marks = cls.file.is_stub and not definition.metaclasses
+    if not has_only_typing_marks and not definitions.is_plain_class(lookup, cls):
         lineage.is_generated = True
         lineage.may_make_subclasses |= bool(definition.metaclasses)
     for name in definition.names:
