@@ -36,13 +36,13 @@ def test_real_removals_and_silence_before_them(box):
     box.use_python(*BEFORE)
     assert missing(box) == []
     box.use_python(*AFTER)
-    message_by_line = dict(missing(box))
+    message_by_line = {line: message.partition(" See: ")[0] for line, message in missing(box)}
     assert message_by_line[1] == '"jinja2" 3.1.6: jinja2 has no Markup. Markup is in markupsafe.'
     assert message_by_line[3] == '"packaging" 22.0: packaging.version has no LegacyVersion. Near: Version.'
     assert message_by_line[5].startswith(
         '"httpx" 0.28.1: httpx.Client() takes no keyword proxies. Near: proxy. It takes (*, auth'
     )
-    assert message_by_line[7].endswith("numpy has no float_. Use `np.float64` instead.")
+    assert message_by_line[7].endswith("`np.float_` was removed in the NumPy 2.0 release. Use `np.float64` instead.")
 
 
 def test_it_warns_and_denies_also_for_a_proven_package(box):
@@ -97,11 +97,11 @@ def test_an_editable_installs_change_is_noticed_and_none_of_it_runs(box):
 
 @pytest.mark.parametrize(
     "body",
-    ["from pydantic import BaseSettings; assert BaseSettings", "assert pydantic.BaseSettings.model_fields == {}"],
+    ["from pydantic import BaseModel; assert BaseModel.Config", "assert pydantic.BaseModel.Config.extra"],
 )
 def test_what_a_proof_saw_missing_on_this_version(box, body):
     box.use_python(*PACKAGES)
-    box.add({"a.py": "import stripe\nfrom pydantic import BaseSettings, BaseModel\n"})
+    box.add({"a.py": "import stripe\nfrom pydantic import BaseModel; BaseModel.Config, BaseModel.model_fields\n"})
     assert missing(box, "a.py") == []
     box.add(
         {"p.py": python_proof("pydantic", {"there": body, "so is": "assert pydantic.BaseModel.model_fields == {}"})}
@@ -111,12 +111,11 @@ def test_what_a_proof_saw_missing_on_this_version(box, body):
     [(line, message)] = missing(box, "a.py")
 
     assert line == 2
-    assert "pydantic has no BaseSettings" in message
-    assert "pydantic-settings" in message
+    assert "pydantic.BaseModel has no Config. A proof saw: " in message
     box.use_python("pydantic==2.11.5")
     assert missing(box, "a.py") == []
     box.use_python(*PACKAGES)
-    path.write_text(path.read_text().replace("pydantic.BaseSettings:", "pydantic.BaseModel:"))
+    path.write_text(path.read_text().replace("pydantic.BaseModel.Config:", "pydantic.BaseModel:"))
     assert missing(box, "a.py") == []
 
 

@@ -49,13 +49,15 @@ class CallReader:
         wanted_keys = {package.key for package in packages}
         for use, package in _uses_with_packages(change, imports, environment):
             if package.installed and package.key in wanted_keys:
-                yield CheckedUse(use, package, self._verdict(use, package, environment, budget))
+                yield CheckedUse(use, package, self._verdict(use, package, environment, budget, change))
 
-    def _verdict(self, use: Reference, package: Package, environment: Environment, budget: Budget) -> Verdict:
+    def _verdict(
+        self, use: Reference, package: Package, environment: Environment, budget: Budget, change: Change
+    ) -> Verdict:
         """Picks the reader. Each is imported on first need, since a hook pays for every module that it loads."""
         if environment.ecosystem == PYPI:
             reader = self._python_reader(environment, budget)
-            return reader.verdict(use) if reader else UNKNOWN
+            return reader.verdict(use, change.after.text) if reader else UNKNOWN
         return self._node_reader.verdict(use, package, environment)
 
     def _python_reader(self, environment: Environment, budget: Budget) -> PythonReader | None:
@@ -68,7 +70,8 @@ class CallReader:
             return None
         key = (environment.prefix, budget)  # a reader stops when its budget runs out, so a new budget needs a new one
         if key not in self._python_readers:
-            self._python_readers[key] = PythonReader(environment.prefix, environment.installed.sources(), budget)
+            sources = environment.installed.sources()
+            self._python_readers[key] = PythonReader(environment.prefix, sources, budget, environment.project_root)
         return self._python_readers[key]
 
     @cached_property

@@ -12,11 +12,14 @@ SUFFIXES_OF_OWN_MODULE_GETTERS = ("current_module",)
 # six: a vendored copy installs an import hook, but serves only its own `six.moves` with it.
 HARMLESS_IMPORT_HOOKS = ("six",)
 
+# openai: what it imports from this module has every attribute, and raises when one is called.
+ADVICE_BY_MODULE_OF_REMOVED_NAMES = {"openai.lib._old_api": "Use the methods of a client: openai.OpenAI()."}
+
 # attrs: its class decorators write an `__init__` from the fields, as `dataclass` does.
 PACKAGES_OF_FIELD_DECORATORS = ("attr", "attrs")
 
-# numpy: it keeps a table of removed names, like `"float_": "Use `np.float64` instead."`. %s stands for the name.
-REPLACEMENT_NOTE_PATTERN = rb"""['"]%s['"]:\s*"(Use [^"\n]{1,100} instead\.)\""""
+# lazy_loader: this makes a `__getattr__` that imports whatever the module's stub imports.
+LOADERS_OF_A_STUB = ("lazy_loader.attach_stub",)
 
 # Patterns for npm subpaths that have no file, because a bundler makes them up.
 BUNDLER_SUBPATH_PATTERNS = (

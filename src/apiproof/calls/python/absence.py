@@ -7,6 +7,7 @@ from apiproof.calls.python.definitions import bases_of
 from apiproof.calls.python.lookup import Lookup
 from apiproof.calls.python.model import DefinedClass, DefinedFunction, Module, ModuleFile, is_certain
 from apiproof.calls.python.modules import OutOfTime, binary_may_spell
+from apiproof.calls.python.patches import Patches
 from apiproof.calls.python.search import Traces, search
 from apiproof.calls.verdict import UNKNOWN, FaultKind, Verdict, spelling_advice
 
@@ -20,10 +21,11 @@ _MOST_GENERATIONS = 10
 
 
 class Absence:
-    def __init__(self, lookup: Lookup, dotted: str, owners: list[Target]) -> None:
+    def __init__(self, lookup: Lookup, patches: Patches, dotted: str, owners: list[Target]) -> None:
         """The last word of `dotted` was not found. The words before it stand for one of the `owners`."""
         self._lookup = lookup
         self._modules = lookup.modules
+        self._patches = patches
         self._dotted = dotted
         self._owner_name, _, self._name = dotted.rpartition(".")
         self._owners = owners
@@ -48,10 +50,10 @@ class Absence:
         """The verdict, if it was used as an attribute of a module or a class."""
         if self._may_be_supplied():
             return UNKNOWN
-        advice = self._traces.replacement_note
+        advice = self._refusal() or self._traces.replacement_note
         try:
             advice = advice or self._new_home(self._name, self._traces.homes)
-            advice = advice or spelling_advice(self._name, self._members_of(self._owners, depth=0))
+            advice = advice or spelling_advice(self._name, members_of(self._lookup, self._owners))
         except OutOfTime:
             pass  # the verdict stands without more advice
         return Verdict.missing_attribute(self._dotted, advice)
@@ -80,7 +82,25 @@ class Absence:
             return True
         if any(self._may_be_filled_from_c(module) for module in self._owner_modules):
             return True
-        return any(self._may_be_filled_by_a_helper(module) for module in self._owner_modules)
+        if any(self._may_be_filled_by_a_helper(module) for module in self._owner_modules):
+            return True
+        return self._patches.may_add(self._dotted.partition(".")[0], self._names_of_owners(), self._name)
+
+    def _names_of_owners(self) -> set[str]:
+        """What other code may call the owner, or a class that it inherits from."""
+        names = {cls.definition.name for cls in self._with_ancestors(self._owners)}
+        return {self._owner_name.rpartition(".")[2], *names}
+
+    def _with_ancestors(self, targets: list[Target]) -> list[DefinedClass]:
+        """The classes among the targets, and all that they inherit from."""
+        classes: list[DefinedClass] = []
+        for _ in range(_MOST_GENERATIONS):
+            generation = [target for target in targets if isinstance(target, DefinedClass) and target not in classes]
+            classes += generation
+            targets = []
+            for cls in generation:
+                targets += bases_of(self._lookup, cls)
+        return classes
 
     def _may_be_filled_from_c(self, module: Module) -> bool:
         """Whether one binary spells both the name and the module. Any binary may spell its top package's name."""
@@ -94,7 +114,8 @@ class Absence:
             return False
         source = ModuleFile(module, module.source)
         for name in self._modules.outline(source).helpers:
-            for helper in self._lookup.resolve_name(source, (name,)):
+            helpers = self._lookup.resolve_name(source, (name,))
+            for helper in [*helpers, *self._with_ancestors(helpers)]:
                 if not isinstance(helper, DefinedFunction | DefinedClass) or helper.file.path == source.path:
                     continue
                 if self._modules.outline(helper.file).fills_callers:
@@ -102,6 +123,14 @@ class Absence:
         return False
 
     # What to use instead.
+
+    def _refusal(self) -> str:
+        """What the error from the module's own `__getattr__` says."""
+        for owner in self._owners:
+            if isinstance(owner, Module) and owner.source:
+                result = self._lookup.getattr_result(ModuleFile(owner, owner.source), self._name)
+                return result.refusal if result else ""
+        return ""
 
     def _new_home(self, name: str, homes: tuple[str, ...]) -> str:
         """A sentence with the shortest public module that has the name, among these and the packages above them."""
@@ -122,29 +151,31 @@ class Absence:
             names += self._modules.submodules(module)
         return names
 
-    def _members_of(self, owners: list[Target], depth: int) -> list[str]:
-        """`depth` counts the star imports or base classes that led to these owners."""
-        names = []
-        for owner in owners:
-            if isinstance(owner, Module):
-                names += self._members_of_module(owner, depth)
-            elif isinstance(owner, DefinedClass) and depth < _MOST_GENERATIONS:
-                names += owner.definition.names
-                names += self._members_of(bases_of(self._lookup, owner), depth + 1)
-        return names
 
-    def _members_of_module(self, module: Module, depth: int) -> list[str]:
-        path = module.source or module.stub
-        if not path or depth > _MOST_STAR_IMPORTS:
-            return self._modules.submodules(module)
-        outline = self._modules.outline(ModuleFile(module, path))
-        if depth > 0 and outline.exported:
-            names = list(outline.exported)
-        else:
-            names = [*outline.names, *self._modules.submodules(module)]
-        for module_name in outline.star_imports:
-            names += self._members_of(self._lookup.import_module(module_name), depth + 1)
-        return names
+def members_of(lookup: Lookup, owners: list[Target], depth: int = 0) -> list[str]:
+    """`depth` counts the star imports or base classes that led to these owners."""
+    names = []
+    for owner in owners:
+        if isinstance(owner, Module):
+            names += _members_of_module(lookup, owner, depth)
+        elif isinstance(owner, DefinedClass) and depth < _MOST_GENERATIONS:
+            names += owner.definition.names
+            names += members_of(lookup, bases_of(lookup, owner), depth + 1)
+    return names
+
+
+def _members_of_module(lookup: Lookup, module: Module, depth: int) -> list[str]:
+    path = module.source or module.stub
+    if not path or depth > _MOST_STAR_IMPORTS:
+        return lookup.modules.submodules(module)
+    outline = lookup.modules.outline(ModuleFile(module, path))
+    if depth > 0 and outline.exported:
+        names = list(outline.exported)
+    else:
+        names = [*outline.names, *outline.typed_imports, *lookup.modules.submodules(module)]
+    for module_name in outline.star_imports:
+        names += members_of(lookup, lookup.import_module(module_name), depth + 1)
+    return names
 
 
 def _modules_of(targets: list[Target]) -> list[Module]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from apiproof.calls.python import definitions, hierarchy
 from apiproof.calls.python.lookup import Lookup
 from apiproof.calls.python.model import CallShape, DefinedClass, DefinedFunction, Function, Module, StandardName
-from apiproof.calls.python.trees import Unreadable
+from apiproof.calls.python.parsing import Unreadable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 DATACLASS = "dataclasses.dataclass"
 _MOST_GENERATIONS = 15
 _ENUMS = {"enum.Enum", "enum.IntEnum", "enum.StrEnum", "enum.Flag", "enum.IntFlag"}
+# Of built-in types. The project's Python may be newer than ours.
+_NEWER_MEMBERS = ("add_note", "is_integer", "from_number", "resize", "take_bytes", "name_from")
 _EMPTY_BASES = {"builtins.object", "typing.Generic", "typing.Protocol", "abc.ABC"}
 PLAIN_METACLASSES = {"builtins.type", "abc.ABCMeta"}
 _PLAIN_DECORATORS = {
@@ -97,10 +99,10 @@ def _inherited_member(resolver: Resolver, base: Target, name: str) -> list[Targe
 def surely_lacks(standard_class: str, name: str) -> bool:
     """Of the standard library's classes, only the members of enums and built-in types are known."""
     if standard_class in _ENUMS:
-        return name not in ("name", "value", *dir(int), *dir(str))
+        return name not in ("name", "value", *dir(int), *dir(str), *_NEWER_MEMBERS)
     if standard_class.startswith("builtins."):
         built_in_type = getattr(builtins, standard_class.removeprefix("builtins."), None)
-        return name not in dir(built_in_type) and name != "add_note"  # the project's Python may be newer than ours
+        return name not in dir(built_in_type) and name not in _NEWER_MEMBERS
     return False
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from apiproof.calls.python.model import DefinedClass, DefinedFunction, Module
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from apiproof.calls.python.lookup import Lookup
@@ -12,14 +10,4 @@ if TYPE_CHECKING:
 
 def deprecation_of(lookup: Lookup, targets: list[Target]) -> str | None:
     """The package's advice, which may be empty. None unless all the targets are deprecated."""
-    advice = None
-    for target in targets:
-        if isinstance(target, DefinedFunction | DefinedClass):
-            advice = target.definition.deprecation
-        elif isinstance(target, Module) and (outline := lookup.modules.source_outline(target)):
-            advice = outline.deprecation
-        else:
-            return None
-        if advice is None:
-            return None
-    return advice
+    return lookup.deprecation_of(targets)

@@ -16,11 +16,12 @@ from apiproof.calls.python.syntax import (
     AnyFunction,
     ParsedModule,
     Place,
-    Scope,
     arguments,
     dotted,
     dotted_ending,
     last_word,
+    parameter_names,
+    stored_names,
     string_value,
     variable_name,
     variables_in,
@@ -28,17 +29,21 @@ from apiproof.calls.python.syntax import (
 
 # Only the lines that hold one of these are examined. A new rule in `_Scanner` needs its word here.
 _TRIGGER_WORDS = (
-    *(r"globals\(", r"locals\(", r"vars\(", r"setattr\(", r"exec\(", r"\bglobal ", ":="),
+    *(r"globals\(", r"locals\(", r"vars\(", r"setattr\(", r"exec\(", "global ", ":="),
     *(r"modules\b", "__path__", "meta_path", "path_hooks"),
     *("__name__", "__package__", "__all__", "global_enum", "_ignore_"),
     *(rf"{suffix}\(" for suffix in quirks.SUFFIXES_OF_OWN_MODULE_GETTERS),
 )
-_TRIGGERS = re.compile("|".join(_TRIGGER_WORDS).encode())
+_TRIGGERS = [re.compile(word.encode()) for word in _TRIGGER_WORDS]  # many searches for a literal beat one for any
 # Functions such as `getLogger` and `version`, which take a module's name and do nothing to the module.
 _HARMLESS_WITH_A_NAME = re.compile(r"log|warn|print|version|format|files|join|^_?get", re.IGNORECASE)
 _LOOKS_LIKE_A_CLASS = re.compile("cls|class|^type", re.IGNORECASE)
-# `setattr(sys.modules[…], …)`, or a write to the globals or locals of a stack frame.
-_WRITE_TO_ANOTHER_MODULE = re.compile(rb"setattr\(\s*sys\.modules\[|f_(?:globals|locals)(?:\[.*\] *= |\.update)")
+# `setattr(sys.modules[…], …)`, a write to the globals or locals of a stack frame, or a variable that holds them.
+_WRITES_TO_ANOTHER_MODULE = (
+    re.compile(rb"setattr\(\s*sys\.modules\["),
+    re.compile(rb"f_(?:globals|locals)(?:\[.*\] *= |\.update)"),
+)
+_FRAME_GLOBALS = re.compile(rb"\b(\w{1,80}) = [^\n=]{1,80}\.f_(?:globals|locals)\s*\n")
 
 
 @dataclass
@@ -60,7 +65,7 @@ class Dynamics:
 
 
 def dynamics_of(module: ParsedModule) -> Dynamics:
-    dynamics = Dynamics(fills_callers=bool(_WRITE_TO_ANOTHER_MODULE.search(module.source)))
+    dynamics = Dynamics(fills_callers=_may_fill_callers(module.source))
     scanner = _Scanner(module, dynamics)
     for place in module.places_on(module.lines_matching(_TRIGGERS)):
         scanner.visit(place)
@@ -69,6 +74,13 @@ def dynamics_of(module: ParsedModule) -> Dynamics:
         for owner, member in idioms.attributes_assigned(statement):
             dynamics.patched_members.setdefault(owner, []).append(member)
     return dynamics
+
+
+def _may_fill_callers(source: bytes) -> bool:
+    if any(pattern.search(source) for pattern in _WRITES_TO_ANOTHER_MODULE):
+        return True
+    variables = _FRAME_GLOBALS.findall(source) if b".f_" in source else []
+    return any(re.search(rb"\b%s(?:\[.*\] *= |\.update\()" % variable, source) for variable in variables)
 
 
 class _Scanner:
@@ -167,13 +179,11 @@ class _Scanner:
             self._dynamics.is_open = True
 
     def _visit_write_to_globals(self, key: ast.expr, place: Place) -> None:
-        if _is_parameter_of_getattr(key, place.scope):
-            return  # `__getattr__` keeps what it serves, and `module_getattr` works out what that is
         names = self._possible_values(key, place)
-        if names is None:
-            self._dynamics.is_open = True
-        else:
+        if names is not None:
             self._dynamics.bound_names.update(names)
+        elif not _keeps_what_getattr_serves(key, place):
+            self._dynamics.is_open = True
 
     def _possible_values(self, key: ast.expr, place: Place) -> list[str] | None:
         """Known for a string, and for the variable of a loop over strings. None for anything else."""
@@ -214,7 +224,7 @@ class _Scanner:
     def _visit_sys_modules(self, place: Place) -> None:
         use = place.parent
         if isinstance(use.node, ast.Subscript):
-            if isinstance(use.node.ctx, ast.Store):
+            if isinstance(use.node.ctx, ast.Store) and not self._is_another_package(use.node.slice):
                 self._dynamics.makes_modules = True
             if self._is_own_name(use.node.slice):
                 self._visit_own_module_object(use)
@@ -223,6 +233,10 @@ class _Scanner:
                 self._dynamics.makes_modules = True
             if self._starts_with_own_name(use.parent.node):  # `sys.modules.get(__name__)`
                 self._dynamics.is_open = True
+
+    def _is_another_package(self, key: ast.expr) -> bool:
+        name = string_value(key)
+        return name is not None and name.partition(".")[0] != self._module.name.partition(".")[0]
 
     def _visit_own_module_object(self, place: Place) -> None:
         if reading.is_module_only_read(place):
@@ -240,10 +254,20 @@ def _is_sys_modules(node: ast.AST) -> bool:
     return len(words) == 1 or "sys" in words[0]
 
 
-def _is_parameter_of_getattr(node: ast.expr, scope: Scope | None) -> bool:
+def _keeps_what_getattr_serves(key: ast.expr, place: Place) -> bool:
+    """Whether the key is the name that `__getattr__` was asked for, or another from the table that it looks in."""
+    scope = place.scope
     if not isinstance(scope, AnyFunction) or scope.name != "__getattr__":
         return False
-    return any(parameter.arg == variable_name(node) for parameter in scope.args.args)
+    if variable_name(key) in parameter_names(scope):
+        return True
+    for ancestor in place.ancestors():
+        loop = ancestor.node
+        if isinstance(loop, ast.For) and variable_name(key) in stored_names(loop.target):
+            tables = {variable.id for variable in variables_in(loop.iter)}
+            mentions = [variable for variable in variables_in(scope) if variable.id in tables]
+            return len(tables) == 1 and len(mentions) > 1 and tables.isdisjoint(stored_names(scope))
+    return False
 
 
 def _outermost_loop_over(variable: tuple[str, ...], place: Place) -> ast.For | None:

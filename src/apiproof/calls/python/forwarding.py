@@ -10,8 +10,8 @@ import ast
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from apiproof.calls.python.parsing import Unreadable
 from apiproof.calls.python.syntax import AnyFunction, last_word, nodes_in_scope, string_value, variable_name
-from apiproof.calls.python.trees import Unreadable
 
 _READING_FUNCTIONS = ("len", "bool", "list", "set", "tuple", "sorted", "iter", "dict", "str", "repr", "frozenset")
 _LISTING_METHODS = ("keys", "items", "values", "copy")

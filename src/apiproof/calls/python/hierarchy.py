@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 
 from apiproof.calls import quirks
 from apiproof.calls.python import definitions
@@ -17,6 +18,7 @@ from apiproof.calls.python.model import (
     ModuleFile,
     StandardName,
 )
+from apiproof.calls.python.parsing import Unreadable
 from apiproof.calls.python.syntax import (
     AnyFunction,
     arguments,
@@ -24,10 +26,11 @@ from apiproof.calls.python.syntax import (
     last_word,
     nodes_in_scope,
     parameter_names,
+    stored_names,
     string_value,
     variable_name,
 )
-from apiproof.calls.python.trees import Unreadable, function_node
+from apiproof.calls.python.trees import function_node
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,6 +40,7 @@ Ancestor = DefinedClass | StandardName
 
 _MOST_GENERATIONS = 25
 _MOST_HELPERS_DEEP = 4
+_LISTING_WORDS = {"vars", "dir", "getmembers", "getmembers_static", "__dict__", "update"}
 _METACLASS_HOOKS = ("__prepare__", "__new__", "__init__")
 _METACLASS_INTERCEPTORS = ("__getattribute__", "mro")
 
@@ -142,9 +146,11 @@ class _Hooks:
         effect = definitions.effect_of(decorator)
         if effect is DecoratorEffect.SAME_OBJECT:
             return
-        if effect is DecoratorEffect.UNKNOWN or not isinstance(decorator, DefinedFunction):
+        if not isinstance(decorator, DefinedFunction) or decorator.file.is_stub:
             raise Unreadable
         node = function_node(self._lookup.modules, decorator)
+        if effect is DecoratorEffect.UNKNOWN and not _returns_its_argument(node):
+            raise Unreadable
         inner_functions = [inner for inner in node.body if isinstance(inner, AnyFunction)]
         carriers: set[str] = set()
         for function in [node, *inner_functions]:
@@ -195,7 +201,7 @@ class _Hooks:
             if isinstance(node, ast.Assign) and _gives_the_class(node.value, carriers):
                 carriers.update(variable_name(target) for target in node.targets if isinstance(target, ast.Name))
         writes_any_name = any(_writes_a_computed_name(node, carriers) for node in nodes)
-        if writes_any_name and not _spells_out_what_it_writes(function, carriers, self._name):
+        if writes_any_name and self._may_compute_the_name(file, function, carriers):
             raise Unreadable
         if function.name == "__new__" and not _returns_the_class(function, carriers):
             raise Unreadable
@@ -203,6 +209,15 @@ class _Hooks:
         for node in nodes:
             if isinstance(node, ast.Call) and variable_name(node.func) not in inner_functions:
                 self._check_call(file, node, carriers, depth)
+
+    def _may_compute_the_name(self, file: ModuleFile, function: AnyFunction, carriers: set[str]) -> bool:
+        if _spells_out_what_it_writes(function, carriers, self._name):
+            return False
+        if self._name != "__init__":
+            return True
+        # No one computes this name: it comes from a table, or from going through a class's members.
+        is_in_a_table = re.search(rb"""['"]__init__['"]""", self._lookup.modules.read(file.path))
+        return bool(is_in_a_table) or _goes_through_members(function, carriers)
 
     def _may_set_the_name(self, node: ast.AST) -> bool:
         if isinstance(node, ast.Attribute):
@@ -232,6 +247,35 @@ class _Hooks:
             self.check_function(helper, given, depth + 1)
         elif not isinstance(helper, StandardName) or helper.dotted == definitions.DATACLASS:
             raise Unreadable
+
+
+def _returns_its_argument(decorator: AnyFunction) -> bool:
+    """Also through an inner function, as a decorator does that may be used with or without brackets."""
+    inner_functions = {node.name: node for node in nodes_in_scope(decorator) if isinstance(node, AnyFunction)}
+    argument = "".join(parameter_names(decorator)[:1])
+    values = [node.value for node in nodes_in_scope(decorator) if isinstance(node, ast.Return)]
+    for value in values:
+        if isinstance(value, ast.Call):
+            value = value.args[0] if last_word(value.func) == "partial" and value.args else value.func
+            if variable_name(value) not in inner_functions:
+                return False
+        if inner := inner_functions.get(variable_name(value)):
+            if inner.decorator_list or not _returns_its_argument(inner):
+                return False
+        elif not argument or variable_name(value) != argument or argument in stored_names(decorator):
+            return False
+    return bool(values)
+
+
+def _goes_through_members(function: AnyFunction, carriers: set[str]) -> bool:
+    for node in ast.walk(function):
+        if isinstance(node, ast.Call) and last_word(node.func) in _LISTING_WORDS:
+            return True
+        if isinstance(node, ast.For | ast.comprehension):
+            words = {last_word(part) for part in ast.walk(node.iter)}
+            if not words.isdisjoint(carriers | _LISTING_WORDS):
+                return True
+    return False
 
 
 def _gives_the_class(value: ast.expr | None, carriers: set[str]) -> bool:

@@ -10,6 +10,7 @@ from apiproof.calls.python.forwarding import KeywordUses, always_refuses, keywor
 from apiproof.calls.python.hierarchy import Ancestor
 from apiproof.calls.python.lookup import Lookup
 from apiproof.calls.python.model import Accepted, DefinedClass, DefinedFunction, Module, ModuleFile, StandardName
+from apiproof.calls.python.parsing import Unreadable
 from apiproof.calls.python.syntax import (
     AnyFunction,
     dotted,
@@ -20,8 +21,8 @@ from apiproof.calls.python.syntax import (
     string_value,
     variable_name,
 )
-from apiproof.calls.python.trees import Unreadable, class_node, function_node
-from apiproof.calls.python.wrappers import keywords_of_decorator
+from apiproof.calls.python.trees import class_node, function_node
+from apiproof.calls.python.wrappers import hints_in, keywords_of_decorator
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -174,7 +175,8 @@ class _Reader:
             parts.append(Accepted(binaries=(function.file.module.binary,)))
         if not definitions.is_plain_function(self._lookup, function):
             for decorator in function_node(self._lookup.modules, function).decorator_list:
-                parts.append(Accepted(possible=tuple(keywords_of_decorator(self._lookup, function.file, decorator))))
+                possible = keywords_of_decorator(self._lookup, function.file, decorator)
+                parts.append(Accepted(possible=tuple(possible), hints=tuple(hints_in(decorator))))
         if not definition.takes_any_keyword:
             return _joined(parts)
         accepted = _joined([*parts, self._of_spare_keywords(function, receiver)])

@@ -14,19 +14,20 @@ from apiproof.calls.python.model import (
     DefinedClass,
     DefinedFunction,
     Function,
+    GetattrResult,
     Imported,
     Module,
     ModuleFile,
     StandardName,
     Unresolved,
 )
-from apiproof.calls.python.modules import Modules, binary_may_spell
+from apiproof.calls.python.modules import Modules, binary_may_give
 from apiproof.packages.python import stdlib
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Hashable
-    from typing import TypeVar
+    from typing import Any, TypeVar
 
     from apiproof.calls.python.model import Binding, Dotted, Outline, Target
 
@@ -37,6 +38,7 @@ UNKNOWN = Unresolved.UNKNOWN
 NOT_IN_BINARY = Unresolved.NOT_IN_BINARY
 
 _MOST_NESTED_QUESTIONS = 60
+_MOST_NESTED_GETATTRS = 4
 _TYPING_BACKPORT = "typing_extensions"
 
 
@@ -44,6 +46,7 @@ class Lookup:
     def __init__(self, modules: Modules) -> None:
         self.modules = modules
         self._memo = _Memo()
+        self._open_getattrs: tuple[tuple[str, str], ...] = ()  # those whose tracing this lookup serves
 
     # The questions that it answers.
 
@@ -96,6 +99,20 @@ class Lookup:
                 targets.append(OPAQUE if _is_doubtful(target) else target)
         return targets
 
+    def deprecation_of(self, targets: list[Target]) -> str | None:
+        """The package's advice, which may be empty. None unless all the targets are deprecated."""
+        advice = None
+        for target in targets:
+            if isinstance(target, DefinedFunction | DefinedClass):
+                advice = target.definition.deprecation
+            elif isinstance(target, Module) and (outline := self.modules.source_outline(target)):
+                advice = outline.deprecation
+            else:
+                return None
+            if advice is None:
+                return None
+        return advice
+
     def cached(self, file: ModuleFile, question: str, work_out: Callable[[Lookup], T]) -> T:
         """An answer about the file, in plain data. It is kept while the files read for it stay the same."""
         # A new lookup, since one that remembers would not come by every file again.
@@ -113,6 +130,13 @@ class Lookup:
         return [OPAQUE]
 
     # Modules that are not on disk.
+
+    def surely_lacks_module(self, name: str) -> bool:
+        """By files alone, without asking the parent for an attribute of that name."""
+        parent = self.modules.parent_of(name)
+        if parent is None or not parent.source or self.modules.find(name):
+            return False
+        return not self._may_make_modules(parent)
 
     def _may_exist_without_a_file(self, name: str) -> bool:
         parent_name, _, last_word = name.rpartition(".")
@@ -167,7 +191,7 @@ class Lookup:
         """A name is missing from compiled code only if a stub and the binary both lack it. One alone may be wrong."""
         if module.stub and (targets := self._in_file(ModuleFile(module, module.stub), name)):
             return targets
-        if binary_may_spell(binary, name):
+        if binary_may_give(binary, name):
             return [UNKNOWN]
         if module.stub:
             return []
@@ -181,8 +205,8 @@ class Lookup:
             starred += self._through_star_import(module_name, name)
         if targets := bound + _without_doubtful(starred):
             return targets
-        if outline.is_open or self._is_forwarded(file, name):
-            return [UNKNOWN]
+        if targets := self._given_lazily(file, name):
+            return targets
         if starred:
             return starred
         may_be_a_made_module = outline.makes_modules and file.module.folder
@@ -190,10 +214,32 @@ class Lookup:
             return [UNKNOWN]
         return []
 
-    def _is_forwarded(self, file: ModuleFile, name: str) -> bool:
-        """Whether the file's `__getattr__` asks another module, which may have the name."""
-        others = self.resolve_bindings(file, self.modules.outline(file).forwards_to)
-        return any(self.attribute(other, name) for other in others)
+    def _given_lazily(self, file: ModuleFile, name: str) -> list[Target]:
+        outline = self.modules.outline(file)
+        result = None if outline.is_open else self.getattr_result(file, name)
+        if outline.is_open or (result and result.may_give_others):
+            return self.resolve_bindings(file, outline.typed_imports[name]) or [UNKNOWN]
+        targets: list[Target] = []
+        for module_name, names in result.places if result else ():
+            targets += self.follow(self.import_module(module_name), names) or [UNKNOWN]
+        return targets
+
+    def getattr_result(self, file: ModuleFile, name: str) -> GetattrResult | None:
+        """None if the file has no `__getattr__`, or if that is not what gives the name."""
+        names = self.modules.outline(file).names
+        if "__getattr__" not in names or name in names or self.modules.find(f"{file.module.name}.{name}"):
+            return None
+        question = (file.path, name)
+        if file.is_stub or question in self._open_getattrs or len(self._open_getattrs) > _MOST_NESTED_GETATTRS:
+            return GetattrResult(may_give_others=True)
+
+        def trace(lookup: Lookup) -> tuple[Any, ...]:
+            from apiproof.calls.python.module_getattr import trace_getattr
+
+            lookup._open_getattrs = (*self._open_getattrs, question)
+            return trace_getattr(lookup, file, name).values()
+
+        return GetattrResult(*self.cached(file, f"getattr {name}", trace))
 
     def _through_star_import(self, module_name: str, name: str) -> list[Target]:
         """What `from module_name import *` gives under the name."""

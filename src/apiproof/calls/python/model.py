@@ -81,14 +81,23 @@ class Outline(Struct):
     star_imports: list[str]
     exported: list[str] | None  # `__all__`, if it is a literal
     has_all: bool
-    possible_names: set[str]  # only named for type checkers, in `__all__` or by `__getattr__`
+    possible_names: set[str]  # only named for type checkers, or in `__all__`
     is_open: bool  # code may give it names that are not listed here
     makes_modules: bool  # code may give it submodules that are not files
     helpers: tuple[str, ...]  # the first words of what it calls, or decorates with, as it loads
     fills_callers: bool  # its functions may write into the modules that call them
-    forwards_to: list[Binding]  # what its `__getattr__` passes every name on to
+    typed_imports: Namespace  # what a lazy module tells type checkers that it will import
     deprecation: str | None = None  # the advice in the warning that it gives as it loads
     refusal: str | None = None  # the message of the error that it raises as it loads
+
+
+class GetattrResult(Struct):
+    """What a module's `__getattr__` does with one name. With no places and no other values, it surely raises."""
+
+    places: tuple[tuple[str, tuple[str, ...]], ...] = ()  # each a module, and the names that lead on from it
+    may_give_others: bool = False
+    deprecation: str | None = None  # the advice in the warning that it always gives
+    refusal: str = ""  # what its error says, beyond that there is no such name
 
 
 # How that is stored. The cache takes plain data only.
@@ -119,11 +128,11 @@ class Namespace:
 
 
 def encode_outline(outline: Outline) -> dict[str, Any]:
-    return {**outline.fields(), "names": outline.names.encoded, "forwards_to": _encode_bindings(outline.forwards_to)}
+    return {**outline.fields(), "names": outline.names.encoded, "typed_imports": outline.typed_imports.encoded}
 
 
 def decode_outline(encoded: dict[str, Any]) -> Outline:
-    decoded = {"names": Namespace(encoded["names"]), "forwards_to": _decode_bindings(encoded["forwards_to"])}
+    decoded = {"names": Namespace(encoded["names"]), "typed_imports": Namespace(encoded["typed_imports"])}
     return Outline(**{**encoded, **decoded})
 
 
@@ -254,18 +263,21 @@ class Accepted(Struct):
     possible: tuple[str, ...] = ()  # words that a decorator spells, and so may take for itself
     binaries: tuple[str, ...] = ()  # known only by their stubs, so they may take any keyword that they spell
     parameters: str = ""  # as shown in a message
+    hints: tuple[tuple[str, str], ...] = ()  # keywords that it once took, each with the package's advice
 
     @classmethod
     def by_any_of(cls, parts: list[Accepted]) -> Accepted:
         keywords: list[str] = []
         possible: list[str] = []
         binaries: list[str] = []
+        hints: list[tuple[str, str]] = []
         for part in parts:
+            hints += part.hints
             keywords += part.keywords
             possible += part.possible
             binaries += part.binaries
         parameters = max((part.parameters for part in parts), key=len)
-        return cls(tuple(dict.fromkeys(keywords)), tuple(possible), tuple(binaries), parameters)
+        return cls(tuple(dict.fromkeys(keywords)), tuple(possible), tuple(binaries), parameters, tuple(hints))
 
 
 def is_certain(target: Target) -> bool:

@@ -214,3 +214,8 @@ def binary_may_spell(path: str, text: str) -> bool:
             return len(content) > _LARGEST_BINARY or content.find(text.encode()) >= 0
     except (OSError, ValueError):
         return True
+
+
+def binary_may_give(path: str, name: str) -> bool:
+    """For a module's own binary. Cython can compress all of its names, which then cannot be searched for."""
+    return binary_may_spell(path, name) or (binary_may_spell(path, "_cython_3") and binary_may_spell(path, "ecompress"))

@@ -56,7 +56,7 @@ def refusal_of_module(tree: ast.Module) -> str | None:
     """The message of a `raise` that every import of it runs into. None if there is none."""
     for statement in tree.body:
         if isinstance(statement, ast.Raise) and isinstance(statement.exc, ast.Call):
-            return as_advice(" ".join(_text_of(argument, tree.body) for argument in statement.exc.args[:1]))
+            return as_advice(" ".join(text_of(argument, tree.body) for argument in statement.exc.args[:1]))
     return None
 
 
@@ -110,23 +110,23 @@ def _advice_in(call: ast.Call, block: list[ast.stmt]) -> str:
         replacement = string_value(keyword.value)
         if replacement and _OPTION_WITH_A_REPLACEMENT.search(keyword.arg or ""):
             return as_advice(replacement if replacement.endswith(".") else f"Use {replacement} instead.")
-    texts = [_text_of(argument, block) for argument in arguments(call)]
+    texts = [text_of(argument, block) for argument in arguments(call)]
     return as_advice(max((text for text in texts if " " in text), key=len, default=""))
 
 
-def _text_of(node: ast.expr, block: list[ast.stmt]) -> str:
+def text_of(node: ast.expr, block: list[ast.stmt]) -> str:
     """A message as far as it is spelled out, there or in an assignment in the block."""
     if isinstance(node, ast.JoinedStr):
         return "".join(string_value(part) or GAP for part in node.values)
     if isinstance(node, ast.BinOp):
-        left = _text_of(node.left, block)
-        return left + _text_of(node.right, block) if isinstance(node.op, ast.Add) else re.sub(r"%[sr]", GAP, left)
+        left = text_of(node.left, block)
+        return left + text_of(node.right, block) if isinstance(node.op, ast.Add) else re.sub(r"%[sr]", GAP, left)
     if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.func.attr == "format":
-        return re.sub(r"\{[^{}]*\}", GAP, _text_of(node.func.value, block))
+        return re.sub(r"\{[^{}]*\}", GAP, text_of(node.func.value, block))
     if isinstance(node, ast.Call) and node.args:  # such as `DeprecationWarning("…")`
-        return _text_of(node.args[0], block)
+        return text_of(node.args[0], block)
     if isinstance(node, ast.Name):
         for statement in block:
             if isinstance(statement, ast.Assign) and variable_name(statement.targets[0]) == node.id:
-                return _text_of(statement.value, [])
+                return text_of(statement.value, [])
     return string_value(node) or GAP

@@ -11,10 +11,11 @@ from apiproof.calls.python import notices
 from apiproof.calls.python.dynamics import dynamics_of
 from apiproof.calls.python.functions import outline_function
 from apiproof.calls.python.model import Alias, Class, Function, Imported, Namespace, Outline, Value
-from apiproof.calls.python.module_getattr import Forwards, ServesNames, understand_getattr
+from apiproof.calls.python.parsing import Unreadable, parse
 from apiproof.calls.python.syntax import (
     AnyFunction,
     ParsedModule,
+    absolute_module,
     callee,
     dotted,
     first_line_of,
@@ -23,7 +24,6 @@ from apiproof.calls.python.syntax import (
     nodes_in_scope,
     variable_name,
 )
-from apiproof.calls.python.trees import Unreadable, parse
 from apiproof.source.python.imports import needs_type_checking
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ _UNREADABLE = Outline(
     makes_modules=True,
     helpers=(),
     fills_callers=False,
-    forwards_to=[],
+    typed_imports=Namespace({}),
 )
 
 
@@ -71,32 +71,21 @@ class _Outliner:
         if self._dynamics.exports_enum_members:
             possible_names.update(_class_variables(self._module.tree))
 
-        module_getattr = understand_getattr(self._module)
-        forwards_to = []
-        if isinstance(module_getattr, ServesNames):
-            possible_names.update(module_getattr.names)
-        elif isinstance(module_getattr, Forwards):
-            forwards_to = self._forwarding_targets(module_getattr, names)
-
+        is_lazy = "__getattr__" in names or self._dynamics.is_open
         return Outline(
             names=Namespace.of(names),
             star_imports=self._star_imports,
             exported=self._module.constant_strings("__all__"),
             has_all="__all__" in names,
             possible_names=possible_names,
-            is_open=self._dynamics.is_open or ("__getattr__" in names and module_getattr is None),
+            is_open=self._dynamics.is_open,
             makes_modules=self._dynamics.makes_modules,
             helpers=_helpers(self._module.tree),
             fills_callers=self._dynamics.fills_callers,
-            forwards_to=forwards_to,
+            typed_imports=Namespace.of(_only_imports(type_checking_names) if is_lazy else {}),
             deprecation=notices.deprecation_of_module(self._module.tree),
             refusal=notices.refusal_of_module(self._module.tree),
         )
-
-    def _forwarding_targets(self, forwards: Forwards, module_names: Bindings) -> list[Binding]:
-        local_names: Bindings = {}
-        self._bind_block(forwards.function.body, local_names, local_names)
-        return local_names.get(forwards.variable) or module_names.get(forwards.variable) or [Value()]
 
     def _bind_block(
         self, block: list[ast.stmt], names: Bindings, type_checking_names: Bindings, *, apply_deletes: bool = False
@@ -123,12 +112,7 @@ class _Outliner:
                 self._bind_block(list(_nested_statements(statement)), names, type_checking_names)
 
     def _bind_from_import(self, statement: ast.ImportFrom, names: Bindings) -> None:
-        parts = []
-        if statement.level:  # one dot is this package, and each further dot goes up one
-            parts.append(self._package.rsplit(".", statement.level - 1)[0])
-        if statement.module:
-            parts.append(statement.module)
-        module = ".".join(parts)
+        module = absolute_module(statement, self._package)
         for alias in statement.names:
             if alias.name == "*":
                 self._star_imports.append(module)
@@ -177,6 +161,10 @@ def _bind(names: Bindings, name: str, binding: Binding) -> None:
         while bindings and _is_overload(bindings[-1]):
             bindings.pop()  # the implementation replaces its overloads
     bindings.append(binding)
+
+
+def _only_imports(names: Bindings) -> Bindings:
+    return {name: bindings for name, bindings in names.items() if isinstance(bindings[-1], Imported)}
 
 
 def _as_member(binding: Binding, members: Bindings) -> Binding:

@@ -10,13 +10,14 @@ from dataclasses import astuple, dataclass
 
 from apiproof.calls import quirks
 from apiproof.calls.python.model import Module
-from apiproof.calls.python.modules import Modules, binary_may_spell
-from apiproof.support.budget import UNLIMITED, Budget
+from apiproof.calls.python.modules import Modules, OutOfTime, binary_may_spell
+from apiproof.calls.python.removals import note_in
+from apiproof.support import files
 from apiproof.support.cache import Inputs, cached
+from apiproof.support.errors import Undecided
 
-_MOST_FILES = 3000
 _MOST_HOMES = 20
-_SECONDS_IN_A_HOOK = 0.12  # a package that is too large for that is judged on the part that was reached
+_LARGEST_SOURCE = 32 * files.MB
 _NOT_THE_LIBRARY = ("__pycache__", "tests", "test", "_vendor", "vendor")
 
 
@@ -41,9 +42,27 @@ class Traces:
 
 
 def search(modules: Modules, package: Module, name: str) -> Traces:
-    # A hook may stop early, so its answer is kept apart from a command's.
-    key = f"{package.folder or package.source}\0{name}\0{modules.budget.is_limited}"
+    """Raises `OutOfTime` rather than answer from a part of the package."""
+    key = f"{package.folder or package.source}\0{name}"
     return Traces(*cached("name-search", key, lambda inputs: astuple(_Search(package, name).run(inputs, modules))))
+
+
+def removal_note(modules: Modules, package: Module | str, name: str) -> str:
+    """What the package's own source says to use in place of the name. Empty if it says nothing, or time is up."""
+    module = modules.find(package) if isinstance(package, str) else package
+    try:
+        return search(modules, module, name).replacement_note if module else ""
+    except OutOfTime:
+        return ""
+
+
+def read_source(modules: Modules, path: str) -> bytes:
+    """Unlike `Modules.read`, it keeps nothing in memory."""
+    modules.require_time()
+    try:
+        return files.read_bytes(path, _LARGEST_SOURCE) or b""
+    except Undecided:
+        return b""
 
 
 class _Search:
@@ -52,12 +71,10 @@ class _Search:
         self._name = name
         word = re.escape(name).encode()
         # `x.name = …` on anything but `self`, or `setattr(x, "name", …)`
-        self._patch = re.compile(
-            rb"""(?<!\bself)\.%s *(?::[^=\n]+)?=(?!=)|setattr\([^,()]+, *['"]%s['"]""" % (word, word)
-        )
+        self._assignment = re.compile(rb"\.%s(?<!\bself\.%s) *(?::[^=\n]+)?=(?!=)" % (word, word))
+        self._setattr = re.compile(rb"""setattr\([^,()]+, *['"]%s['"]""" % word)
         self._definition = re.compile(rb"(?m)^(?:(?:async def|def|class) %s\b|%s *[:=])" % (word, word))
         self._import = re.compile(rb"(?m)^from (\w[\w.]*) import (?:\w+, )*%s\b" % word)
-        self._note = re.compile(quirks.REPLACEMENT_NOTE_PATTERN % word)
         self._package_as_argument = re.compile(
             rb"""[(,] *sys\.modules\[['"]%s['"]\]""" % re.escape(package.name).encode()
         )
@@ -65,22 +82,17 @@ class _Search:
         self._has_import_hook = False
         self._binaries: list[str] = []
         self._homes: list[str] = []
-        self._notes: list[bytes] = []
+        self._note = ""
 
     def run(self, inputs: Inputs, modules: Modules) -> Traces:
-        # It gets its full time however little the reader has left, since a short search makes a false denial likelier.
-        budget = Budget(_SECONDS_IN_A_HOOK) if modules.budget.is_limited else UNLIMITED
-        for files_read, (module_name, path) in enumerate(_files_in(self._package, inputs)):
-            if files_read > _MOST_FILES or not budget.remaining():
-                break
+        for module_name, path in files_in(self._package, inputs):
             inputs.watch(path)
             if path.endswith(".py"):
-                self._search_source(module_name, modules.read(path))
+                self._search_source(module_name, read_source(modules, path))
             elif binary_may_spell(path, f"{self._name}\0"):
                 self._binaries.append(path)
         homes = tuple(dict.fromkeys(self._homes))[:_MOST_HOMES]
-        note = self._notes[0].decode(errors="replace") if self._notes else ""
-        return Traces(self._is_patched, self._has_import_hook, tuple(self._binaries), homes, note)
+        return Traces(self._is_patched, self._has_import_hook, tuple(self._binaries), homes, self._note)
 
     def _search_source(self, module_name: str, source: bytes) -> None:
         if _may_set_up_the_package(module_name):
@@ -89,12 +101,12 @@ class _Search:
             if self._package_as_argument.search(source):
                 self._is_patched = True
         if self._name.encode() in source:
-            if self._patch.search(source):
+            if self._assignment.search(source) or self._setattr.search(source):
                 self._is_patched = True
             if self._definition.search(source):
                 self._homes.append(module_name)
             self._homes += [origin.decode() for origin in self._import.findall(source)]
-            self._notes += self._note.findall(source)
+            self._note = self._note or note_in(source, self._name)
         if module_name.endswith(f".{self._name}"):
             self._homes.append(module_name.rpartition(".")[0])
 
@@ -106,7 +118,7 @@ def _may_set_up_the_package(module_name: str) -> bool:
     return module_name.count(".") == 1 and "._" in module_name
 
 
-def _files_in(package: Module, inputs: Inputs) -> Iterator[tuple[str, str]]:
+def files_in(package: Module, inputs: Inputs) -> Iterator[tuple[str, str]]:
     """The module name and path of each source file and binary, the shallowest first."""
     if not package.folder:
         if package.source:

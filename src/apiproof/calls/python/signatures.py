@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from apiproof.calls.python.model import Accepted, CallShape, DefinedClass, DefinedFunction, Function, Module
-from apiproof.calls.python.modules import binary_may_spell
+from apiproof.calls.python.modules import binary_may_give
 from apiproof.calls.verdict import PRESENT, UNKNOWN, Fault, FaultKind, Verdict, spelling_advice
 
 TYPE_CHECKING = False
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 __all__ = ["CallShape", "call_fault", "keyword_verdict", "methods_of"]
 
 _LONGEST_PARAMETERS = 120
+_MOST_RELATED = 3
 
 
 def call_fault(
@@ -38,7 +39,7 @@ def call_fault(
 def methods_of(lookup: Lookup, cls: DefinedClass, name: str) -> list[Target] | None:
     """What `instance.name` is. None if that cannot be told, or if it is not defined by a `def`."""
     from apiproof.calls.python import definitions, hierarchy
-    from apiproof.calls.python.trees import Unreadable
+    from apiproof.calls.python.parsing import Unreadable
 
     try:
         order = hierarchy.resolution_order(lookup, cls)
@@ -59,10 +60,10 @@ def keyword_verdict(lookup: Lookup, callees: list[Target], keyword: str, shown_n
         return UNKNOWN
     if keyword in accepted.keywords:
         return PRESENT
-    if keyword in accepted.possible or any(binary_may_spell(binary, keyword) for binary in accepted.binaries):
+    if keyword in accepted.possible or any(binary_may_give(binary, keyword) for binary in accepted.binaries):
         return UNKNOWN
-    spelling = spelling_advice(keyword, set(accepted.keywords) - {"self", "cls"})
-    advice = f"{spelling} {_parameters_advice(accepted.parameters)}".strip()
+    spelling = _near_keywords(keyword, set(accepted.keywords) - {"self", "cls"})
+    advice = dict(accepted.hints).get(keyword) or f"{spelling} {_parameters_advice(accepted.parameters)}".strip()
     description = f"{shown_name}() takes no keyword {keyword}"
     return Verdict.missing(FaultKind.NO_KEYWORD, keyword, description, advice, about=shown_name)
 
@@ -100,6 +101,14 @@ def _cached_fields(lookup: Lookup, callee: DefinedFunction | DefinedClass) -> tu
     if isinstance(callee, DefinedFunction) and callee.owner:
         subject, member = callee.owner, callee.member
     return lookup.cached(subject.file, f"keywords {subject.definition.line} {member}", read)
+
+
+def _near_keywords(keyword: str, accepted: set[str]) -> str:
+    """Failing a near spelling, those with a word more or less, as a renamed keyword often has."""
+    if advice := spelling_advice(keyword, accepted):
+        return advice
+    related = [other for other in sorted(accepted) if f"_{keyword}_" in f"_{other}_" or f"_{other}_" in f"_{keyword}_"]
+    return f"Near: {', '.join(related[:_MOST_RELATED])}." if related else ""
 
 
 def _parameters_advice(parameters: str) -> str:

@@ -68,6 +68,15 @@ def literal_strings(node: ast.AST) -> list[str] | None:
     return strings
 
 
+def absolute_module(statement: ast.ImportFrom, package: str) -> str:
+    parts = []
+    if statement.level:  # one dot is this package, and each further dot goes up one
+        parts.append(package.rsplit(".", statement.level - 1)[0])
+    if statement.module:
+        parts.append(statement.module)
+    return ".".join(parts)
+
+
 def first_line_of(definition: AnyFunction | ast.ClassDef) -> int:
     return definition.decorator_list[0].lineno if definition.decorator_list else definition.lineno
 
@@ -143,12 +152,15 @@ class ParsedModule:
         """Each node that spans one of these lines, which must be sorted. That is far faster than a full walk."""
         return _places_below(Place(self.tree, None), lines)
 
-    def lines_matching(self, pattern: re.Pattern[bytes]) -> list[int]:
+    def lines_matching(self, patterns: list[re.Pattern[bytes]]) -> list[int]:
+        offsets = []
+        for pattern in patterns:
+            offsets += [match.start() for match in pattern.finditer(self.source)]
         lines = []
         line, position = 1, 0
-        for match in pattern.finditer(self.source):
-            line += self.source.count(b"\n", position, match.start())
-            position = match.start()
+        for offset in sorted(offsets):
+            line += self.source.count(b"\n", position, offset)
+            position = offset
             lines.append(line)
         return lines
 
@@ -165,7 +177,7 @@ class ParsedModule:
     def constant_strings(self, name: str) -> list[str] | None:
         """The strings in a collection that is assigned once, at the top level, and never changed."""
         value = self._first_value_of(name)
-        if value is None or self._may_be_changed(name):
+        if value is None or self.may_be_changed(name):
             return None
         return literal_strings(value)
 
@@ -178,12 +190,13 @@ class ParsedModule:
                 return statement.value
         return None
 
-    def _may_be_changed(self, name: str) -> bool:
+    def may_be_changed(self, name: str) -> bool:
         assignment = rb"\s*(?::[^=\n]+)?[|+]?=(?!=)"
         item_assignment = rb"\[[^\n]*\]\s*=(?!=)"
         growing_method = rb"\.(?:upd|add|app|ext|setd|ins)"  # update, add, append, extend, setdefault, insert
         word = re.escape(name).encode()
-        write = rb"(?<![\w.])%s(?:%s|%s|%s)" % (word, assignment, item_assignment, growing_method)
+        # The name comes before the look-behind, since a pattern that starts with a literal is far faster.
+        write = rb"%s(?<![\w.]%s)(?:%s|%s|%s)" % (word, word, assignment, item_assignment, growing_method)
         if len(re.findall(write, self.source)) != 1:
             return True
         # `__all__` is often handed to a helper that adds to it.

@@ -10,6 +10,8 @@ from apiproof.calls.python.forwarding import KeywordUses, always_refuses, keywor
 from apiproof.calls.python.hierarchy import own_methods
 from apiproof.calls.python.lookup import Lookup
 from apiproof.calls.python.model import DecoratorEffect, DefinedClass, DefinedFunction, ModuleFile
+from apiproof.calls.python.notices import as_advice
+from apiproof.calls.python.parsing import Unreadable
 from apiproof.calls.python.syntax import (
     AnyFunction,
     arguments,
@@ -22,13 +24,13 @@ from apiproof.calls.python.syntax import (
     string_value,
     variable_name,
 )
-from apiproof.calls.python.trees import Unreadable, function_node
+from apiproof.calls.python.trees import function_node
 
 _MOST_HELPERS_DEEP = 2
 
 
 def keywords_of_decorator(lookup: Lookup, file: ModuleFile, decorator: ast.expr) -> set[str]:
-    """The words that its call or its code spells. Raises `Unreadable` if it may take any other keyword."""
+    """Those that it may take for itself. Raises `Unreadable` if it may take any other keyword."""
     words: set[str] = set()
     for target in lookup.resolve_name(file, callee(decorator)):
         if definitions.effect_of(target) is not DecoratorEffect.UNKNOWN:
@@ -45,6 +47,20 @@ def keywords_of_decorator(lookup: Lookup, file: ModuleFile, decorator: ast.expr)
     return words
 
 
+def hints_in(decorator: ast.expr) -> list[tuple[str, str]]:
+    """Advice on each old keyword that it lists, as in `Renamed(name="old", new_name="new")`."""
+    hints = []
+    for call in ast.walk(decorator):
+        if not isinstance(call, ast.Call) or not (old_name := string_value([*arguments(call), None][0])):
+            continue
+        options = {keyword.arg: string_value(keyword.value) for keyword in call.keywords}
+        if new_name := options.get("new_name"):
+            hints.append((old_name, f"It is now {new_name}."))
+        elif hint := options.get("hint"):
+            hints.append((old_name, as_advice(hint)))
+    return hints
+
+
 class _Decorator:
     def __init__(self, lookup: Lookup, function: DefinedFunction, use: ast.expr) -> None:
         if not definitions.is_plain_function(lookup, function):
@@ -53,7 +69,7 @@ class _Decorator:
         self._file = function.file
         self._node = function_node(lookup.modules, function)
         self._use = use
-        self._words = _words_in(use) | _short_strings_in(self._node)
+        self._words: set[str] = set()
 
     def spelled_words(self, *, is_factory: bool) -> set[str]:
         if is_factory:
@@ -96,8 +112,11 @@ class _Decorator:
         self._check_removals(self._file, wrapper, uses, depth=0)
 
     def _check_removals(self, file: ModuleFile, function: AnyFunction, uses: KeywordUses, depth: int) -> None:
-        if uses.removes_computed_keys and not self._spells_what_is_removed(function, uses):
-            raise Unreadable
+        self._words.update(uses.literal_keys)
+        if uses.removes_computed_keys:
+            if not self._spells_what_is_removed(function, uses):
+                raise Unreadable
+            self._words |= _words_in(self._use) | _short_strings_in(self._node) | _short_strings_in(function)
         for call, place in uses.handovers:
             for helper in self._lookup.resolve_name(file, dotted(call.func)):
                 if not isinstance(helper, DefinedFunction) or helper.file.is_stub or depth >= _MOST_HELPERS_DEEP:
@@ -107,7 +126,6 @@ class _Decorator:
                 variable = parameters.get(place) if isinstance(place, int) else place
                 if variable not in parameter_names(node) or node.decorator_list:
                     raise Unreadable
-                self._words |= _short_strings_in(node)
                 self._check_removals(helper.file, node, keyword_uses(node, variable), depth + 1)
 
     def _spells_what_is_removed(self, function: AnyFunction, uses: KeywordUses) -> bool:

@@ -64,6 +64,10 @@ class PythonEnvironment:
         return self._shared.installed_in(self.prefix)
 
     @property
+    def project_root(self) -> str:
+        return self._shared.project.root
+
+    @property
     def identity(self) -> str:
         return self.interpreter()
 

@@ -8,7 +8,10 @@ from __future__ import annotations
 import _ast as ast
 import re
 import sys
-from collections.abc import Iterator
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 _COMMENT_OR_QUOTE = re.compile(r"""#[^\n]*|(?P<prefix>\b[A-Za-z]{1,2})?(?P<quote>'''|\"\"\"|'|")""")
 _IN_TEXT = re.compile(r"""\\[^{}]|\{\{|[{'"]""")
@@ -22,8 +25,8 @@ _STATEMENT_START = r"(?m)(?:^|(?<=[;:]))[ \t]*"
 _TYPE_ALIAS = re.compile(_STATEMENT_START + r"(?P<keyword>type[ \t])[ \t]*(?!in\b|is\b|if\b)\w+[ \t]*(?=[\[=])")
 _LAZY_IMPORT = re.compile(_STATEMENT_START + r"(?P<keyword>lazy[ \t])[ \t]*(?:import|from)\b")
 _EXCEPT = re.compile(r"(?m)^[ \t]*except\b[ \t]*(?P<star>\*)?")
-_UNPACKED_TYPE = re.compile(r"[\[,:] *(?P<star>\*)[A-Za-z_][\w.]*(?=[\[\]])|(?:\w\[|: )(?P<first_star>\*)(?=\w)")
-_LONGEST_BRACKETS = 5000  # characters; nested ones that never end would otherwise take quadratic time
+_UNPACKED_TYPE = re.compile(r"[\[,:] *(?P<star>\*)(?:\w+\]|[Tt]uple\[)|(?:\w\[|: )(?P<first_star>\*)(?=\w)")
+_EQUALS = re.compile(r"[ \t]*=")
 _EMPTY_STATEMENT = "0   ;"  # as long as `type ` and `lazy `
 
 
@@ -45,14 +48,15 @@ class _Rewriter:
 
     def rewritten(self) -> str:
         code = self._rewrite_strings()
-        for match in _GENERIC_DEFINITION.finditer(code):
-            self._blank(match.end(), _end_of_brackets(code, match.end()))
-        for match in _TYPE_ALIAS.finditer(code):
-            self._rewrite_type_alias(code, match)
+        for match, end in _with_brackets(_GENERIC_DEFINITION, code):
+            self._blank(match.end(), end)
+        for match, end in _with_brackets(_TYPE_ALIAS, code):
+            self._rewrite_type_alias(code, match, end)
         for match in _LAZY_IMPORT.finditer(code):
             self._put(match.start("keyword"), _EMPTY_STATEMENT)
-        for match in _EXCEPT.finditer(code):
-            self._rewrite_except(code, match)
+        position = 0
+        while clause := _EXCEPT.search(code, position):
+            position = self._rewrite_except(code, clause)
         if sys.version_info < (3, 11):
             for match in _UNPACKED_TYPE.finditer(code):
                 self._put(match.start(match.lastgroup or 0), " ")
@@ -80,24 +84,22 @@ class _Rewriter:
         self._put(opening.start(), '"')
         self._put(end - 1, '"')
 
-    def _rewrite_type_alias(self, code: str, match: re.Match[str]) -> None:
+    def _rewrite_type_alias(self, code: str, match: re.Match[str], end: int) -> None:
         """`type X[T] = value` becomes the annotation `X : value`."""
-        end = _end_of_brackets(code, match.end()) if code[match.end()] == "[" else match.end()
-        equals = code.find("=", end)
-        if equals < 0 or code[end:equals].strip():
-            return
-        self._put(match.start("keyword"), _EMPTY_STATEMENT)
-        self._blank(match.end(), end)
-        self._put(equals, ":")
+        if equals := _EQUALS.match(code, end):
+            self._put(match.start("keyword"), _EMPTY_STATEMENT)
+            self._blank(match.end(), end)
+            self._put(equals.end() - 1, ":")
 
-    def _rewrite_except(self, code: str, match: re.Match[str]) -> None:
-        """`except A, B:` becomes `except A| B:`, since there is no room for brackets."""
+    def _rewrite_except(self, code: str, match: re.Match[str]) -> int:
+        """`except A, B:` becomes `except A| B:`, since there is no room for brackets. Returns where it ends."""
         if match["star"]:
             self._put(match.start("star"), " ")
         for offset in _outside_brackets(code, match.end()):
             if code[offset] != ",":
-                return
+                return offset
             self._put(offset, "|")
+        return len(code)
 
     def _put(self, start: int, replacement: str) -> None:
         self._characters[start : start + len(replacement)] = replacement
@@ -169,9 +171,15 @@ def _end_of_brackets(code: str, start: int) -> int:
         depth += _depth_change(match[0])
         if depth == 0:
             return match.end()
-        if match.start() - start > _LONGEST_BRACKETS:
-            break
     raise _Unclosed
+
+
+def _with_brackets(pattern: re.Pattern[str], code: str) -> Iterator[tuple[re.Match[str], int]]:
+    """Each match, and where the square brackets after it end, if it has any."""
+    position = 0
+    while match := pattern.search(code, position):
+        position = _end_of_brackets(code, match.end()) if code[match.end()] == "[" else match.end()
+        yield match, position
 
 
 def _outside_brackets(code: str, position: int) -> Iterator[int]:
