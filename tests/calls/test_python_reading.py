@@ -85,9 +85,13 @@ REFUSES_EXTRA = {
     "forwarded to a function": forwarding("return inner(**kwargs)"),
     "popped, and the rest refused": forwarding("kwargs.pop('size', 1)\n  if kwargs: raise TypeError"),
     "forwarded to super": f"{BASE}{CHILD}run = Child",
-    "forwarded to a local instance": "class S:\n  def go(self, size=1): pass\n" + forwarding("s = S()\n  s.go(**kwargs)"),
+    "forwarded to a local instance": "class S:\n  def go(self, size=1): pass\n"
+    + forwarding("s = S()\n  s.go(**kwargs)"),
     "a hook that sets something else": hooked("cls.label = 1"),
     "a hook with a table of other names": hooked("for name in ('a', 'b'): setattr(cls, name, 1)"),
+    "a hook that fills another object": hooked(
+        "note = Base()\n    for name in dir(cls)[-1:]: setattr(note, name + 'x', 1)"
+    ),
     "a metaclass that registers": with_metaclass("def __init__(cls, *args): cls.label = 1"),
     "a class decorator": f"def mark(cls):\n  cls.label = 1\n  return cls\n@mark\n{BASE}run = Base",
     "a second name for a method": "class A:\n  def go(size=1): pass\n  start = go\nrun = A.start",
@@ -113,7 +117,9 @@ TAKES_EXTRA = {
     "class run(Child, Other): pass",
     "__new__ gives something else": f"{BASE}class run(Base):\n  def __new__(cls, **kwargs): return 1",
     "a hook sets it by a string": hooked("setattr(cls, '__init__', lenient)"),
-    "a hook replaces every method": hooked("for name in list(vars(cls)):\n      if 'ini' in name: setattr(cls, name, lenient)"),
+    "a hook replaces every method": hooked(
+        "for name in list(vars(cls)):\n      if 'ini' in name: setattr(cls, name, lenient)"
+    ),
     "a hook's helper sets it": "def fix(c): c.__init__ = lenient\n" + hooked("fix(cls)"),
     "a metaclass takes the call": with_metaclass("def __call__(cls, **kwargs): pass"),
     "a metaclass gives something else": with_metaclass("def __new__(meta, *args): return dict"),
@@ -179,6 +185,8 @@ class A:
   def make(cls, first): pass
   @inject
   def injected(self, first): pass
+class Unrelated:
+  def __init__(self): self.plain = print
 """
 CALLS = [
     ("plain", 1, (), None),
@@ -219,11 +227,14 @@ LAZY = {
 MAY_SERVE_ANYTHING = {
     "a table that grows": f"{TABLE}TABLE['ma' + 'de'] = 1\ndef __getattr__(name): return TABLE[name]",
     "a table that another module fills": "TABLE = {}\nfrom . import inner\ndef __getattr__(name): return TABLE[name]",
-    "a table that is filled on the way": "def __getattr__(name):\n  table = {'a': 1}\n  table[name] = 1\n  return table[name]",
-    "a table that a loop fills": "def __getattr__(name):\n  table = {'a': 1}\n  while name not in table: table.update({name: 1})\n"
+    "a table that is filled on the way": "def __getattr__(name):\n  table = {'a': 1}\n"
+    "  table[name] = 1\n  return table[name]",
+    "a table that a loop fills": "def __getattr__(name):\n  table = {'a': 1}\n"
+    "  while name not in table: table.update({name: 1})\n"
     "  return table[name]",
     "globals that are filled on the way": "def __getattr__(name):\n  globals()[name] = 1\n  return globals()[name]",
-    "a fallback after a failure": "def __getattr__(name):\n  try: int(name)\n  except ValueError: return 1\n  raise KeyError",
+    "a fallback after a failure": "def __getattr__(name):\n  try: int(name)\n"
+    "  except ValueError: return 1\n  raise KeyError",
     "an undecided test": "import os\ndef __getattr__(name):\n  if os.sep: return 1\n  raise AttributeError(name)",
     "it falls off the end": "def __getattr__(name):\n  if name == 'a': raise AttributeError(name)",
 }
@@ -254,9 +265,17 @@ def test_a_module_that_loads_what_its_stub_imports(site):
 @pytest.mark.parametrize(
     ("source", "use", "advice"),
     [
-        ("def __getattr__(name): raise AttributeError(f'{name} was removed; use new')", "lib.old", "old was removed; use new"),
+        (
+            "def __getattr__(name): raise AttributeError(f'{name} was removed; use new')",
+            "lib.old",
+            "old was removed; use new",
+        ),
         ("GONE = {'old': 'Use `new` instead.'}", "lib.old", "Use `new` instead."),
-        ("def f(): raise TypeError('`old` has been removed, ' 'see new')", "lib.old", "`old` has been removed, see new"),
+        (
+            "def f(): raise TypeError('`old` has been removed, ' 'see new')",
+            "lib.old",
+            "`old` has been removed, see new",
+        ),
         ("", "import lib.gone", "Install lib-gone."),
         ("import sys\nsys.modules['unrelated'] = sys", "lib.old", ""),
     ],
@@ -322,7 +341,11 @@ def test_a_name_that_a_decorator_writes_into_its_callers_globals(site):
 
 def test_a_name_that_a_decorator_inherited_from_another_file_exports(site):
     helper = "import sys\nclass Base:\n  def export(cls): setattr(sys.modules[cls.__module__], 'ma' + 'de', 1)\n"
-    site.add(init="from .mid import Mid\n@Mid.export\nclass A: pass", mid="from .top import Base\nclass Mid(Base): pass", top=helper)
+    site.add(
+        init="from .mid import Mid\n@Mid.export\nclass A: pass",
+        mid="from .top import Base\nclass Mid(Base): pass",
+        top=helper,
+    )
     assert site.runs("lib.made")
     assert site.faults("lib.made") == []
 
@@ -376,3 +399,11 @@ def test_a_name_that_is_only_kept_to_raise(site):
     assert site.faults("import openai; openai.ChatCompletion") == []
     [fault] = site.faults("import openai; openai.ChatCompletion.create()")
     assert fault.description == "openai.ChatCompletion was removed"
+
+
+def test_a_decorator_that_the_quirks_vouch_for(site):
+    site.write(
+        "matplotlib/__init__.py", "@_preprocess_data()\n@rename_parameter('3', 'old', 'new')\ndef run(new): pass"
+    )
+    faults = site.faults("import matplotlib; matplotlib.run(data=1, old=1, new=1, extra=1)")
+    assert [fault.name for fault in faults] == ["extra"]

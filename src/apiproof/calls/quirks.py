@@ -15,6 +15,19 @@ HARMLESS_IMPORT_HOOKS = ("six",)
 # openai: what it imports from this module has every attribute, and raises when one is called.
 ADVICE_BY_MODULE_OF_REMOVED_NAMES = {"openai.lib._old_api": "Use the methods of a client: openai.OpenAI()."}
 
+# Decorators and helpers, by package, that are too involved to read. They replace no method of a class, and add no
+# keyword to a function beyond those that their call spells and those that are listed here.
+HARMLESS_HELPERS: dict[str, dict[str, tuple[str, ...]]] = {
+    "matplotlib": {
+        **dict.fromkeys(("interpd", "dedent_interpd", "define_aliases", "ArtistInspector"), ()),
+        **dict.fromkeys(("rename_parameter", "delete_parameter", "make_keyword_only"), ()),
+        "_preprocess_data": ("data",),
+    },
+    "networkx": dict.fromkeys(
+        ("not_implemented_for", "nodes_or_number", "open_file", "py_random_state", "np_random_state"), ()
+    ),
+}
+
 # attrs: its class decorators write an `__init__` from the fields, as `dataclass` does.
 PACKAGES_OF_FIELD_DECORATORS = ("attr", "attrs")
 

@@ -123,8 +123,14 @@ def may_be_set_on_instances(modules: Modules, classes: Sequence[Target], name: s
     for cls in classes:
         if not isinstance(cls, DefinedClass):
             continue
-        if "__getattribute__" in cls.definition.names or assignment.search(modules.read(cls.file.path)):
+        if "__getattribute__" in cls.definition.names:
             return True
+        source = modules.read(cls.file.path)
+        for match in assignment.finditer(source):
+            line = source.count(b"\n", 0, match.start()) + 1
+            is_in_the_class = cls.definition.line <= line <= cls.definition.end_line
+            if is_in_the_class or not source.endswith(b"self", 0, match.start()):  # elsewhere, `self` is another's
+                return True
     return False
 
 

@@ -111,6 +111,12 @@ def writes_constructor(lookup: Lookup, file: ModuleFile, decorator: Dotted) -> b
     return lookup.resolve_name(file, decorator) == [StandardName(definitions.DATACLASS)]
 
 
+def keywords_of_harmless_helper(file: ModuleFile, name: Dotted) -> tuple[str, ...] | None:
+    """None unless the quirks list it."""
+    helpers = quirks.HARMLESS_HELPERS.get(file.module.name.partition(".")[0], {})
+    return helpers.get(name[-1]) if name else None
+
+
 def require_left_alone(lookup: Lookup, order: list[Ancestor], name: str) -> None:
     """Raises `Unreadable` if a decorator, a metaclass or an `__init_subclass__` of these may replace the method."""
     hooks = _Hooks(lookup, order, name)
@@ -137,7 +143,8 @@ class _Hooks:
 
     def check_decorators(self, cls: DefinedClass) -> None:
         for name in cls.definition.decorators:
-            if writes_constructor(self._lookup, cls.file, name):
+            is_harmless = keywords_of_harmless_helper(cls.file, name) is not None
+            if is_harmless or writes_constructor(self._lookup, cls.file, name):
                 continue
             for decorator in self._lookup.resolve_name(cls.file, name):
                 self._check_decorator(decorator)
@@ -200,7 +207,9 @@ class _Hooks:
         for node in nodes:
             if isinstance(node, ast.Assign) and _gives_the_class(node.value, carriers):
                 carriers.update(variable_name(target) for target in node.targets if isinstance(target, ast.Name))
-        writes_any_name = any(_writes_a_computed_name(node, carriers) for node in nodes)
+        new_objects = _variables_with_new_objects(function)
+        others = [node for node in nodes if not _is_setattr_on(new_objects, node)]
+        writes_any_name = any(_writes_a_computed_name(node, carriers) for node in others)
         if writes_any_name and self._may_compute_the_name(file, function, carriers):
             raise Unreadable
         if function.name == "__new__" and not _returns_the_class(function, carriers):
@@ -230,6 +239,8 @@ class _Hooks:
         given: set[int | str] = {index for index, value in enumerate(call.args) if variable_name(value) in carriers}
         given.update(keyword.arg or "" for keyword in call.keywords if variable_name(keyword.value) in carriers)
         words = dotted(call.func)
+        if keywords_of_harmless_helper(file, words) is not None:
+            return
         if words and len(words) == 2 and words[0] in carriers:
             self._check_own_method(words[1], given, depth)
         elif given and last_word(call.func) not in (*_METACLASS_HOOKS, "__init_subclass__", "append", "add"):
@@ -289,6 +300,22 @@ def _gives_the_class(value: ast.expr | None, carriers: set[str]) -> bool:
 def _returns_the_class(function: AnyFunction, carriers: set[str]) -> bool:
     returns = [node for node in nodes_in_scope(function) if isinstance(node, ast.Return)]
     return all(_gives_the_class(node.value, carriers) for node in returns)
+
+
+def _variables_with_new_objects(function: AnyFunction) -> set[str]:
+    """Those that only ever hold what a constructor gave, and so are not the class that is being made."""
+    names = set()
+    for name in stored_names(function) - set(parameter_names(function)):
+        values = _values_of(function, ast.Name(name))
+        if all(isinstance(value, ast.Call) and last_word(value.func)[:1].isupper() for value in values):
+            names.add(name)
+    return names
+
+
+def _is_setattr_on(variables: set[str], node: ast.AST) -> bool:
+    if not isinstance(node, ast.Call) or variable_name(node.func) != "setattr" or not node.args:
+        return False
+    return variable_name(node.args[0]) in variables
 
 
 def _writes_a_computed_name(node: ast.AST, carriers: set[str]) -> bool:

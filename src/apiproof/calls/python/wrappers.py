@@ -7,7 +7,7 @@ import re
 
 from apiproof.calls.python import definitions
 from apiproof.calls.python.forwarding import KeywordUses, always_refuses, keyword_uses
-from apiproof.calls.python.hierarchy import own_methods
+from apiproof.calls.python.hierarchy import keywords_of_harmless_helper, own_methods
 from apiproof.calls.python.lookup import Lookup
 from apiproof.calls.python.model import DecoratorEffect, DefinedClass, DefinedFunction, ModuleFile
 from apiproof.calls.python.notices import as_advice
@@ -31,6 +31,8 @@ _MOST_HELPERS_DEEP = 2
 
 def keywords_of_decorator(lookup: Lookup, file: ModuleFile, decorator: ast.expr) -> set[str]:
     """Those that it may take for itself. Raises `Unreadable` if it may take any other keyword."""
+    if (listed := keywords_of_harmless_helper(file, callee(decorator))) is not None:
+        return {*listed, *_words_in(decorator)}
     words: set[str] = set()
     for target in lookup.resolve_name(file, callee(decorator)):
         if definitions.effect_of(target) is not DecoratorEffect.UNKNOWN:
