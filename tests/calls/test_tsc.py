@@ -144,6 +144,8 @@ def test_every_kind_of_file_is_checked(sample, name, text, line):
         "client.grab = () => 1; client.grab();",
         "Object.assign(client, { grab }); client.grab();",
         "Object.defineProperty(client, 'grab', {}); client.grab();",
+        "register(plugin, { decorator: 'grab' }); client.grab();",
+        "register(plugin, { namespace: 'admin' }); client.adminVerify();",
         "if (client.grab) client.grab();",
         "client.grab?.();",
         "const same = client.grab === other;",
@@ -230,6 +232,32 @@ def test_a_member_of_what_another_overload_returns_is_left_alone(sample):
     overloads = "export function make(a: { raw?: 1 }): Client;\nexport function make(a: { text: 1 }): string;"
     sample.box.add({f"{KIT}/index.d.ts": TYPINGS + overloads})
     assert sample.faults("import { make } from 'kit';\nconst made = make(settings);\nmade.trim();") == []
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "createTheme({ status: 1 });",
+        "const settings = { status: 1 };\nconsole.log(createTheme(settings).status);",
+        "window.track();",
+        "expect(1).toBeFancy();",
+        "new Client().fetch('/').trim();",
+    ],
+)
+def test_what_is_open_to_the_project_is_left_alone(sample, code):
+    typings = """
+export interface Theme { colour: string; size: number; scale(): number }
+export declare function createTheme(options: { colour?: string; size?: number }): Theme;
+export declare function expect(value: unknown): Theme;
+declare global { interface Window { theme(): Theme } }
+"""
+    script = """
+export const createTheme = (a) => ({ ...a, colour: a.colour, size: a.size, scale() {} });
+window.theme = createTheme;
+"""
+    sample.box.add({f"{KIT}/index.d.ts": TYPINGS + typings, f"{KIT}/index.js": SCRIPT + script})
+    start = "import { Client, createTheme, expect } from 'kit';\n"
+    assert sample.faults(f"{start}{code}\ncreateTheme({{}}).grab();") == ["Theme has no grab"]
 
 
 def test_a_schema_may_have_other_keys(sample):

@@ -6,12 +6,12 @@ from apiproof.calls.problem import Problem
 from apiproof.calls.tsc import usage
 from apiproof.calls.tsc.checked_file import CheckedFile, choices
 from apiproof.calls.tsc.compiler import files_of
-from apiproof.calls.tsc.shapes import CALL, CLASS, Shape, is_object, is_own
+from apiproof.calls.tsc.shapes import CALL, CLASS, INTERFACE, MODULE, Shape, is_object, is_own
 from apiproof.calls.tsc.tree import Kind, Node
-from apiproof.calls.tsc.veto import Veto
+from apiproof.calls.tsc.veto import Veto, is_added_by_project, is_given_by_project
 from apiproof.calls.verdict import Fault, FaultKind
 
-_ADDED_BY_TEST_TOOLS = ("mock", "should")
+_ADDED_FROM_OUTSIDE = ("mock", "should", "$")  # by test tools, and by the plugins of frameworks
 _LONGEST_LABEL = 40
 _MOST_OVERLOADS = 12
 
@@ -19,7 +19,9 @@ _MOST_OVERLOADS = 12
 def review(name_node: Node, file: CheckedFile) -> list[Problem]:
     name = name_node.text
     receiver = _receiver(name_node)
-    if receiver is None or name.startswith(_ADDED_BY_TEST_TOOLS) or _may_be_other_than_typed(receiver):
+    if receiver is None or name.startswith(_ADDED_FROM_OUTSIDE) or _may_be_other_than_typed(receiver):
+        return []
+    if is_added_by_project(name, file.project_code()):
         return []
     arms = file.shapes.arms(file.type_of(receiver))
     if not arms or not all(map(is_object, arms)):
@@ -30,7 +32,9 @@ def review(name_node: Node, file: CheckedFile) -> list[Problem]:
     is_called = name_node.parent.kind == Kind.MEMBER and usage.is_called(name_node.parent)
     vetoes = [file.veto(shape) for shape in shapes]
     for shape, veto in zip(shapes, vetoes, strict=True):
-        if not _is_judged(shape, veto, file, is_called=is_called) or veto.may_have_member(name, is_called=is_called):
+        if not _is_judged(name, receiver, shape, veto, file, is_called=is_called) or veto.may_have_member(
+            name, is_called=is_called
+        ):
             return []
     shape, veto = shapes[0], vetoes[0]
     is_tentative = _is_own_class(shape) and not file.job.is_whole
@@ -51,7 +55,8 @@ def _receiver(name: Node) -> Node | None:
 
 
 def _may_be_other_than_typed(receiver: Node) -> bool:
-    return usage.uses_mocks(receiver.tree.text) or usage.is_reassigned(receiver)
+    is_assertion = receiver.text.startswith(("expect(", "expect."))  # a setup file adds matchers
+    return is_assertion or usage.uses_mocks(receiver.tree.text) or usage.is_reassigned(receiver)
 
 
 def _may_come_from_another_overload(name: str, receiver: Node, file: CheckedFile) -> bool:
@@ -85,18 +90,36 @@ def _origin(value: Node, file: CheckedFile) -> Node:
     return value
 
 
-def _is_judged(shape: Shape, veto: Veto, file: CheckedFile, *, is_called: bool) -> bool:
+def _is_judged(name: str, receiver: Node, shape: Shape, veto: Veto, file: CheckedFile, *, is_called: bool) -> bool:
     """A call fails if the method is absent. A read only gives undefined, so more must be known about the value."""
-    if not veto.declared:
+    if not veto.declared or _is_global(shape, file):
         return False
     if _is_own_class(shape):
         return is_called
-    if any(map(is_own, shape.files)):
+    if any(map(is_own, shape.files)) or receiver.kind == Kind.THIS:
         return False  # its members come from the project's schema or config
+    if not file.shapes.has_behaviour(shape, veto.declared):
+        return is_called and not _is_method_of_text(name, file)
     if is_called:
         return True
     has_its_own_typings = not any(package.is_only_typings for package in veto.typings)
-    return has_its_own_typings and file.shapes.has_behaviour(shape, veto.declared)
+    return has_its_own_typings and (shape.is_class or not is_given_by_project(name, file.project_code()))
+
+
+def _is_global(shape: Shape, file: CheckedFile) -> bool:
+    """`Window` does not become a package's type because the package declares one more member of it."""
+    for symbol in shape.symbols:
+        paths = files_of(symbol)
+        is_outside = not paths or any(not is_own(path) and not file.packages.declaring(path) for path in paths)
+        if symbol["flags"] & (CLASS | INTERFACE | MODULE) and is_outside:
+            return True
+    return False
+
+
+def _is_method_of_text(name: str, file: CheckedFile) -> bool:
+    """Functions that return data or its text, as an option says, are often typed for only one of the two."""
+    text_type = file.program.ask("getApparentType", objectId=file.program.ask("getStringType")["id"])
+    return bool(file.program.ask("getPropertyOfType", type=text_type["id"], name=name))
 
 
 def _is_own_class(shape: Shape) -> bool:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _INSIDE_A_LITERAL = (Kind.OBJECT, Kind.ARRAY, Kind.PROPERTY, Kind.SHORTHAND, Kind.METHOD)
 _DEEPEST = 4
+_SHARE_KEPT = 0.6
 
 
 class Taker(Struct):
@@ -62,9 +63,22 @@ def _review_argument(literal: Node, call: Node, file: CheckedFile) -> list[Probl
     for signature in signatures:
         if position < len(signature.get("parameters", [])) or signature.get("flags", 0) & 1:  # 1: it has `...rest`
             expected.append(file.program.ask("getTypeParameterAtPosition", signature=signature["id"], index=position))
+    if _returns_its_options(signatures[0], expected, file):
+        return []
     name = callee.children[-1].text if callee.kind == Kind.MEMBER else callee.text
     label = f"{name}()" if name.replace("$", "a").isidentifier() else "the function"
     return _review_object(literal, expected, Taker(label, runtimes[0], file.about(name, runtimes[0])), file)
+
+
+def _returns_its_options(signature: Json, expected: list[Json], file: CheckedFile) -> bool:
+    """As `defineConfig` and `createTheme` do. Whoever gets the result may then read keys of their own."""
+    result = file.program.ask("getReturnTypeOfSignature", objectId=signature["id"])
+    results = [file.shapes.of(arm) for arm in file.shapes.arms(result) or [] if is_object(arm)]
+    kept = {name for shape in results if not shape.is_class for name in shape.members}
+    for shape in _shapes_of(expected, file):
+        if len(kept & shape.members.keys()) > _SHARE_KEPT * len(shape.members):
+            return True
+    return False
 
 
 def _review_object(

@@ -144,9 +144,7 @@ class Veto:
                 or header.name in self._shape.lineage
                 or not re.fullmatch(_UNRELATED_BASE, header.heritage)
             )
-        if spelling.is_assigned(site) or spelling.is_key_of_function(site) or spelling.is_copied_onto_something(site):
-            return True
-        return spelling.may_name_an_addition(site)
+        return _adds_to_anything(site)
 
     def is_augmented(self, name: str) -> bool:
         """Whether the project declares more of the type, as with `declare module 'express' {…}`."""
@@ -167,6 +165,35 @@ class Veto:
             if (is_given or not is_called) and dynamics.copies_names(self._shape, package):
                 return True
         return False
+
+
+def is_added_by_project(name: str, own_code: list[Texts]) -> bool:
+    """This needs no type, and asking the compiler for one can take as long as the whole check did."""
+    for site in _sites(own_code, name):
+        if _adds_to_anything(site) or (site.follows(r":\s*['\"]") and site.precedes("['\"]")):
+            return True  # the second as in `register(plugin, {decorator: 'name'})`
+    for site in [*_sites(own_code, "namespace"), *_sites(own_code, "prefix")]:
+        prefix = re.match(r"\s*:\s*['\"](\w+)['\"]", site.after)
+        if prefix and name.startswith(prefix[1]):
+            return True
+    return False
+
+
+def is_given_by_project(name: str, own_code: list[Texts]) -> bool:
+    """Whether it is a key of some settings, which a package may spread into its result, as into a theme."""
+    for site in _sites(own_code, name):
+        if spelling.is_key(site) and not site.precedes(rf".*\.{re.escape(name)}\b"):
+            lead, _ = spelling.object_around(site)
+            if re.search(r"(?:=|(?<![\w$.])[\w$]+\([^;{}()]*)\s*\Z", lead):
+                return True
+    return False
+
+
+def _adds_to_anything(site: Site) -> bool:
+    if spelling.is_assigned(site):
+        return not site.follows(r"\bthis\.")
+    is_copied = spelling.is_key_of_function(site) or spelling.is_copied_onto_something(site)
+    return is_copied or spelling.may_name_an_addition(site)
 
 
 def _sites(all_texts: list[Texts], name: str) -> Iterator[Site]:
