@@ -15,9 +15,11 @@ HARMLESS_IMPORT_HOOKS = ("six",)
 # openai: what it imports from this module has every attribute, and raises when one is called.
 ADVICE_BY_MODULE_OF_REMOVED_NAMES = {"openai.lib._old_api": "Use the methods of a client: openai.OpenAI()."}
 
-# Decorators and helpers, by package, that are too involved to read. They replace no method of a class, and add no
-# keyword to a function beyond those that their call spells and those that are listed here.
+# Decorators, metaclasses and helpers, by package, that are too involved to read. They replace no plain method, and add
+# no keyword to a function beyond those that their call spells and those that are listed here.
 HARMLESS_HELPERS: dict[str, dict[str, tuple[str, ...]]] = {
+    "django": {"ModelBase": ()},
+    "pydantic": {"ModelMetaclass": ()},
     "matplotlib": {
         **dict.fromkeys(("interpd", "dedent_interpd", "define_aliases", "ArtistInspector"), ()),
         **dict.fromkeys(("rename_parameter", "delete_parameter", "make_keyword_only"), ()),

@@ -177,6 +177,8 @@ class _Hooks:
             if metaclass.dotted not in definitions.PLAIN_METACLASSES:
                 raise Unreadable
             return
+        if keywords_of_harmless_helper(metaclass.file, (metaclass.definition.name,)) is not None:
+            return
         names = metaclass.definition.names
         takes_the_call = self._name == "__init__" and "__call__" in names
         if takes_the_call or metaclass.file.is_stub or any(name in names for name in _METACLASS_INTERCEPTORS):
