@@ -19,9 +19,9 @@ _MOST_OVERLOADS = 12
 def review(name_node: Node, file: CheckedFile) -> list[Problem]:
     name = name_node.text
     receiver = _receiver(name_node)
-    if receiver is None or name.startswith(_ADDED_FROM_OUTSIDE) or _may_be_other_than_typed(receiver):
+    if receiver is None or name.startswith(_ADDED_FROM_OUTSIDE) or is_added_by_project(name, file.project_code()):
         return []
-    if is_added_by_project(name, file.project_code()):
+    if _may_be_other_than_typed(receiver) or file.is_guarded(name_node):
         return []
     arms = file.shapes.arms(file.type_of(receiver))
     if not arms or not all(map(is_object, arms)):

@@ -25,7 +25,7 @@ class Taker(Struct):
 
     label: str
     runtime: Installed | None = None
-    about: str = ""
+    name: str = ""  # of the function
 
 
 def outermost_literal(node: Node) -> Node:
@@ -63,11 +63,12 @@ def _review_argument(literal: Node, call: Node, file: CheckedFile) -> list[Probl
     for signature in signatures:
         if position < len(signature.get("parameters", [])) or signature.get("flags", 0) & 1:  # 1: it has `...rest`
             expected.append(file.program.ask("getTypeParameterAtPosition", signature=signature["id"], index=position))
-    if _returns_its_options(signatures[0], expected, file):
-        return []
     name = callee.children[-1].text if callee.kind == Kind.MEMBER else callee.text
     label = f"{name}()" if name.replace("$", "a").isidentifier() else "the function"
-    return _review_object(literal, expected, Taker(label, runtimes[0], file.about(name, runtimes[0])), file)
+    problems = _review_object(literal, expected, Taker(label, runtimes[0], name), file)
+    if problems and _returns_its_options(signatures[0], expected, file):
+        return []
+    return problems
 
 
 def _returns_its_options(signature: Json, expected: list[Json], file: CheckedFile) -> bool:
@@ -132,14 +133,15 @@ def _are_read(shapes: list[Shape], file: CheckedFile) -> bool:
 
 
 def _review_key(key: Node, name: str, shapes: list[Shape], taker: Taker, file: CheckedFile) -> list[Problem]:
-    if not file.job.covers(key.line, key.line) or name.startswith("_") or file.is_guarded(key):
+    if not file.job.covers(key.line, key.line) or name.startswith("_"):
         return []
     vetoes = [file.veto(shape) for shape in shapes if not (shape.is_class and shape.has_methods)]
-    if not vetoes or any(veto.may_take_option(name, taker.runtime) for veto in vetoes):
+    if not vetoes or any(veto.may_take_option(name, taker.runtime) for veto in vetoes) or file.is_guarded(key):
         return []
     known = {known_name for veto in vetoes for known_name in veto.declared}
     description = f"{taker.label} takes no option {name}"
     runtime = taker.runtime or vetoes[0].runtimes[0]
-    about = taker.about or next((file.about(type_name, runtime) for type_name in shapes[0].names), "")
+    candidates = [file.about(each, runtime) for each in [*shapes[0].names[:1], taker.name] if each]
+    about = next(filter(None, candidates), "")
     fault = Fault(FaultKind.NO_OPTION, name, description, choices(name, sorted(known), "It takes"), about)
     return file.problem(key, runtime, fault)

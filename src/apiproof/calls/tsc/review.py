@@ -78,10 +78,10 @@ def _review(node: Node, diagnostic: Json, doubted_calls: set[Node], file: Checke
     code = diagnostic["code"]
     if code in codes.BAD_OBJECT:
         return options.review(node, file)
-    if file.is_guarded(node):
-        return []
     if code in codes.NO_MEMBER:
         return members.review(node, file)
+    if file.is_guarded(node):
+        return []
     if code in codes.NO_EXPORT:
         return exports.review(node, file)
     if code in codes.DEPRECATED:

@@ -80,6 +80,7 @@ class Shapes:
     def __init__(self, program: Program) -> None:
         self._program = program
         self._shapes: dict[int, Shape] = {}
+        self._signatures: dict[tuple[int, int], list[Json]] = {}
         self._trees: dict[str, Tree] = {}
 
     def arms(self, value_type: Json) -> list[Json] | None:
@@ -107,7 +108,10 @@ class Shapes:
         return shape
 
     def signatures(self, function_type: Json, kind: int) -> list[Json]:
-        return self._program.ask_list("getSignaturesOfType", type=function_type["id"], kind=kind)
+        key = (function_type["id"], kind)
+        if key not in self._signatures:
+            self._signatures[key] = self._program.ask_list("getSignaturesOfType", type=function_type["id"], kind=kind)
+        return self._signatures[key]
 
     def has_behaviour(self, shape: Shape, member_names: list[str]) -> bool:
         """Whether code made the value. Mere data may have come from a server, with more in it than is declared."""

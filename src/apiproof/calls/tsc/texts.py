@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from apiproof.source.code import language_by_name, only_declares_types
@@ -22,7 +22,7 @@ _CLASS_REACH = 200_000
 _NOT_CODE = r"test|tests|__tests__|examples?|docs?|benchmarks?|coverage"
 _GENERATED_TYPES = (".nuxt", ".svelte-kit", ".astro")
 _BUILD_OUTPUT = ("dist", "build", "out", "coverage", "target", "venv")
-_CLASS_HEADER = re.compile(rb"\bclass\b[ \t]*([\w$]*)([^{};\n]{0,200}(?:\n[^{};\n]{0,200})?)\{")
+_CLASS_HEADER = re.compile(rb"\bclass\b[ \t]*((?!extends\b)[\w$]+|)([^{};\n]{0,200}(?:\n[^{};\n]{0,200})?)\{")
 
 
 class TooLarge(Undecided):
@@ -64,6 +64,7 @@ class Texts:
         self.paths = paths
         self._budget = budget
         self._sites: dict[str, list[Site]] = {}
+        self._answers: dict[tuple[str, Callable[[Site], bool]], bool] = {}
 
     @classmethod
     def of_text(cls, path: str, text: str, budget: Budget) -> Texts:
@@ -89,6 +90,12 @@ class Texts:
         if name not in self._sites:
             self._sites[name] = list(self.each_site(name))
         return self._sites[name]
+
+    def has(self, name: str, is_use: Callable[[Site], bool]) -> bool:
+        """The answer is kept, since a whole project asks the same many times. So `is_use` must be a plain function."""
+        if (name, is_use) not in self._answers:
+            self._answers[name, is_use] = any(map(is_use, self.each_site(name)))
+        return self._answers[name, is_use]
 
     def each_site(self, name: str) -> Iterator[Site]:
         word = name.encode()

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import islice
 
 from apiproof.calls.tsc import dynamics, spelling
 from apiproof.calls.tsc.compiler import files_of
@@ -29,7 +28,6 @@ _OPTIONS_OF_NODE = (
     "rejectUnauthorized|secureOptions|secureProtocol|servername|shell|signal|socketPath|stdio|timeout|uid|windowsHide"
 )
 _NAMES_SAMPLED = 16
-_SITES_SAMPLED = 200
 _SHARE_OF_NAMES = 0.75  # of those that are declared, which the code must have if it is what the typings describe
 _UNRELATED_BASE = r"\s*(?:<.*>)?\s*(?:extends\s+\w*(?:Error|Exception)\s*)?(?:implements\b.*)?"
 
@@ -64,11 +62,17 @@ class Veto:
             return True
         if not self._has_most_names(spelling.may_define) or self._is_dynamic(name, is_called=is_called):
             return True
-        return any(self._adds_member(site) for site in self._sites_in_neighbours(name))
+        for site in self._sites_in_neighbours(name):
+            is_mere_key = spelling.is_key_of_function(site) and not spelling.is_copied_onto_something(site)
+            if owners and is_mere_key:
+                continue  # other types have the name, so its users will spell it
+            if self._adds_member(site):
+                return True
+        return False
 
     def may_export(self, name: str) -> bool:
         """There are too many ways to export a name to tell them apart, so only its absence counts."""
-        if any(_sites(self._scripts(), name)) or not self._has_most_names(lambda _: True, share=0.3):
+        if any(_sites(self._scripts(), name)) or not self._has_most_names(_is_any_use, share=0.3):
             return True
         return any(self._sites_in_neighbours(name)) or any(
             dynamics.may_be_a_proxy(self._shape, package) for package in self.runtimes
@@ -79,7 +83,7 @@ class Veto:
             self.runtimes.append(callee)
         if re.fullmatch(_OPTIONS_OF_NODE, name) or self._shape.is_open or not self.runtimes or self.is_augmented(name):
             return True
-        if any(_reads_option(site) for site in _sites(self._own_code(), name)):
+        if any(texts.has(name, _reads_option) for texts in self._own_code()):
             return True  # as an interceptor reads what its caller put in the request's config
         if any(spelling.may_read(site) or spelling.is_key(site) for site in _sites(self._scripts(), name)):
             return True
@@ -169,9 +173,8 @@ class Veto:
 
 def is_added_by_project(name: str, own_code: list[Texts]) -> bool:
     """This needs no type, and asking the compiler for one can take as long as the whole check did."""
-    for site in _sites(own_code, name):
-        if _adds_to_anything(site) or (site.follows(r":\s*['\"]") and site.precedes("['\"]")):
-            return True  # the second as in `register(plugin, {decorator: 'name'})`
+    if any(texts.has(name, _is_a_setting) or texts.has(name, _adds_to_anything) for texts in own_code):
+        return True
     for site in [*_sites(own_code, "namespace"), *_sites(own_code, "prefix")]:
         prefix = re.match(r"\s*:\s*['\"](\w+)['\"]", site.after)
         if prefix and name.startswith(prefix[1]):
@@ -189,6 +192,11 @@ def is_given_by_project(name: str, own_code: list[Texts]) -> bool:
     return False
 
 
+def _is_a_setting(site: Site) -> bool:
+    """As in `register(plugin, {decorator: 'name'})`."""
+    return site.precedes("['\"]") and site.follows(r":\s*['\"]")
+
+
 def _adds_to_anything(site: Site) -> bool:
     if spelling.is_assigned(site):
         return not site.follows(r"\bthis\.")
@@ -203,9 +211,13 @@ def _sites(all_texts: list[Texts], name: str) -> Iterator[Site]:
 
 def _has_use(texts: Texts, name: str, is_use: Callable[[Site], bool]) -> bool:
     try:
-        return any(map(is_use, islice(texts.each_site(name), _SITES_SAMPLED)))
+        return texts.has(name, is_use)
     except TooLarge:
         return False
+
+
+def _is_any_use(_: Site) -> bool:
+    return True
 
 
 def _reads_option(site: Site) -> bool:
