@@ -105,6 +105,7 @@ def sample(box, monkeypatch):
         ("client.grab('/');", "Client has no grab"),
         ("/* 😀😀 */ (await connect()).grab('/');", "Client has no grab"),
         ("const { grab } = client; grab();", "Client has no grab"),
+        ("schema.extend({ grab: new Client().grab() });", "Client has no grab"),
         ("client.fetch('/').json();", "Answer has no json"),
         ("try { client.grab(); } catch (error) { console.error(error); }", "Client has no grab"),
         ("connect({ tries: 1 });", "connect() takes no option tries"),

@@ -63,9 +63,14 @@ def is_key_of_function(site: Site) -> bool:
     return is_key(site) and site.precedes(rf"{_QUOTE}?\s*:\s*(?:async\b|function\b|\([^()]*\)\s*=>|[\w$]+\s*=>)")
 
 
+def is_given_its_namesake(site: Site) -> bool:
+    """`name: a.b().name()` uses the member, and does not supply it."""
+    return site.precedes(rf"\s*:[^,\n]*\)\.{re.escape(site.name)}\(")
+
+
 def is_copied_onto_something(site: Site) -> bool:
     """A key in `Object.assign(a, {name})` and its like."""
-    if not is_key(site):
+    if not is_key(site) or is_given_its_namesake(site):
         return False
     lead, _ = object_around(site)
     return bool(re.search(rf"(?i)(?:{_COPYING_WORDS})\w*(?:\([^;{{}}]*|\s*[:=]\s*)\Z", lead))

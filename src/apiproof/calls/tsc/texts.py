@@ -37,6 +37,7 @@ class ClassHeader(Struct):
 class Site(Struct):
     """A place where code spells a name."""
 
+    name: str
     path: str
     data: bytes
     start: int
@@ -112,7 +113,7 @@ class Texts:
                 before = data[max(match.start() - _REACH, 0) : match.start()].decode(errors="replace")
                 if not _ends_in_comment(before):
                     after = data[match.end() : match.end() + _REACH].decode(errors="replace")
-                    yield Site(path, data, match.start(), before, after)
+                    yield Site(name, path, data, match.start(), before, after)
 
 
 def package_files(folder: str, budget: Budget) -> tuple[list[str], list[str]]:
