@@ -67,6 +67,8 @@ WRONG_COUNTS = [
 ]
 RIGHT = {
     "only a subclass has it": "shop.open_picture().frames",
+    "a lookalike is passed off as the class": "shop.open_thumbnail().enlarge()",
+    "a function is bound as a method": "shop.Picture().draw(1)",
     "a subclass has it from a mixin": "shop.open_picture().rewind()",
     "a subclass takes the keyword": "shop.open_picture().save('a', loop=True)",
     "the package sets it from outside": "shop.Client().request().user",
@@ -245,8 +247,9 @@ def test_real_packages_in_a_real_virtualenv(box):
         "frame['price'].iteritems()",
         "frame.append(frame)",
         "frame.to_csv(line_terminator='')",
+        "frame.groupby('price')['price'].describe().stack()",
         "class Item(pydantic.BaseModel): ...",
         "Item().model_dump(exclude_nones=True)",
     ]
     box.add({"a.py": "\n".join(lines), ".gitignore": ".venv\n"})
-    assert [row["line"] for row in box.json("gate", "--json", code=1)] == [5, 6, 7, 9]
+    assert [row["line"] for row in box.json("gate", "--json", code=1)] == [5, 6, 7, 10]

@@ -52,6 +52,13 @@ REWRITTEN_FOR_TY = {
     "pandas/core/frame.py": ("def __getitem__(self, key):", "def __getitem__(self, key) -> Series | DataFrame:"),
 }
 
+# What is declared to give one class may give another that is no subclass of it. These find that other class's text.
+STAND_IN_MARKERS = {
+    "numpy.ndarray": r"__array_(?:ufunc|priority|function)__",  # `np.log(series)` is a Series
+    "pandas.core.series.Series": r"class DataFrame\(",  # `grouped.describe()` is a DataFrame
+    "pandas.core.frame.DataFrame": r"class Series\(",
+}
+
 # polars: after explaining its removed names, each `__getattr__` ends in this, which only raises.
 GETATTR_FALLBACKS = ("getattr_fallback",)
 

@@ -22,17 +22,36 @@ class Family:
                 for base in cls.bases:
                     self._by_base_name.setdefault(base.rpartition(".")[2], []).append(cls)
 
-    def relatives_below(self, name: str, path: str) -> list[ClassText]:
-        """The subclasses of the class in that file, and what they inherit from elsewhere, such as mixins."""
+    def stand_ins_for(self, name: str, path: str, marker: str | None) -> list[ClassText]:
+        """The classes that a value may have when it is declared as the class in that file, and what they inherit.
+
+        Those are its subclasses, and the classes that packages pass off as it: one beside it with a longer name, such
+        as a `BivarColormap` for a `Colormap`, and any whose text has the marker.
+        """
         real_path = os.path.realpath(path)
         roots = [cls for cls in self._by_name.get(name, []) if os.path.realpath(cls.path) == real_path]
         children = self._children_of(roots[0]) if roots else self._by_base_name.get(name, [])
-        descendants = self._closure(children, self._children_of)
+        lookalikes = [cls for cls in self._by_name_ending(name) if roots and cls.path == roots[0].path]
+        descendants = self._closure([*children, *lookalikes, *self._marked(marker)], self._children_of)
         already_known = self._closure(roots, self._bases_of)
         return [cls for cls in self._closure(list(descendants), self._bases_of) if cls not in already_known]
 
     def body_of(self, cls: ClassText) -> str:
         return self._codebase_of[cls].body_of(cls)
+
+    def _by_name_ending(self, ending: str) -> list[ClassText]:
+        return [cls for cls in self._codebase_of if cls.name.endswith(ending) and cls.name != ending]
+
+    def _marked(self, marker: str | None) -> list[ClassText]:
+        if marker is None:
+            return []
+        marked = []
+        for codebase in dict.fromkeys(self._codebase_of.values()):
+            paths = {path for path, text in codebase.texts.items() if re.search(marker, text)}
+            for cls in codebase.classes:
+                if cls.path in paths and re.search(marker, codebase.body_of(cls)):
+                    marked.append(cls)
+        return marked
 
     def _closure(self, start: list[ClassText], step: Callable[[ClassText], list[ClassText]]) -> dict[ClassText, None]:
         reached = dict.fromkeys(start)

@@ -191,10 +191,13 @@ class Judge:
 
     def _callee(self, function: ast.Name | ast.Attribute, use: Use) -> tuple[Located, str] | None:
         """What is called, and the method's name if it is called on a class."""
-        if isinstance(function, ast.Attribute) and isinstance(function.value, ast.Name | ast.Attribute):
-            located = self._definition(function.value, use)
-            if located and located.classes:
-                return located, function.attr
+        if isinstance(function, ast.Attribute):
+            owner = function.value
+            if not isinstance(owner, ast.Name | ast.Attribute):
+                return None
+            if not self._receivers.type_text(owner, use.path).startswith("<module"):
+                located = self._definition(owner, use)
+                return (located, function.attr) if located and located.classes else None
         if located := self._definition(function, use):
             return located, ""
         return None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 from apiproof.calls import quirks
@@ -35,6 +36,7 @@ class Subject:
 class Veto:
     def __init__(self, surroundings: Surroundings) -> None:
         self._surroundings = surroundings
+        self._subclass_texts: dict[Hashable, list[tuple[str, str]]] = {}
 
     def may_have(self, subject: Subject, name: str, *, is_called: bool) -> bool:
         """Whether an instance may have the member after all. The cheap questions come first."""
@@ -135,14 +137,18 @@ class Veto:
         return not binaries or any(binary_may_spell(path, f"{name}\0") for path in binaries)
 
     def _subclasses(self, subject: Subject) -> list[tuple[str, str]]:
-        """The path and the text of each, and of the mixins that they bring."""
+        """The path and the text of each, of the mixins that they bring, and of what else may stand in for the class."""
         owners = [self._surroundings.of_package(package) for package in subject.packages]
         family = self._surroundings.family([*owners, *self._extensions(subject), self._surroundings.project])
-        relatives = []
+        subclasses = []
         for base in subject.receiver.bases:
-            for cls in base.classes:
-                relatives += family.relatives_below(base.name, cls.file.path)
-        return [(cls.path, family.body_of(cls)) for cls in relatives]
+            key = (family, base.module, base.name)
+            if key not in self._subclass_texts:
+                marker = quirks.STAND_IN_MARKERS.get(f"{base.module}.{base.name}")
+                classes = family.stand_ins_for(base.name, base.classes[0].file.path, marker)
+                self._subclass_texts[key] = [(cls.path, family.body_of(cls)) for cls in classes]
+            subclasses += self._subclass_texts[key]
+        return subclasses
 
     def _extensions(self, subject: Subject) -> list[Codebase]:
         return self._surroundings.extensions_of(subject.packages[0], subject.imported)
