@@ -25,13 +25,13 @@ class Family:
     def stand_ins_for(self, name: str, path: str, marker: str | None) -> list[ClassText]:
         """The classes that a value may have when it is declared as the class in that file, and what they inherit.
 
-        Those are its subclasses, and the classes that packages pass off as it: one beside it with a longer name, such
-        as a `BivarColormap` for a `Colormap`, and any whose text has the marker.
+        Those are its subclasses, and the classes that packages pass off as it: one beside it whose name ends alike,
+        such as a `BivarColormap` for a `Colormap`, and any whose text has the marker.
         """
         real_path = os.path.realpath(path)
         roots = [cls for cls in self._by_name.get(name, []) if os.path.realpath(cls.path) == real_path]
         children = self._children_of(roots[0]) if roots else self._by_base_name.get(name, [])
-        lookalikes = [cls for cls in self._by_name_ending(name) if roots and cls.path == roots[0].path]
+        lookalikes = self._lookalikes(roots[0]) if roots else []
         descendants = self._closure([*children, *lookalikes, *self._marked(marker)], self._children_of)
         already_known = self._closure(roots, self._bases_of)
         return [cls for cls in self._closure(list(descendants), self._bases_of) if cls not in already_known]
@@ -39,8 +39,15 @@ class Family:
     def body_of(self, cls: ClassText) -> str:
         return self._codebase_of[cls].body_of(cls)
 
-    def _by_name_ending(self, ending: str) -> list[ClassText]:
-        return [cls for cls in self._codebase_of if cls.name.endswith(ending) and cls.name != ending]
+    def _lookalikes(self, original: ClassText) -> list[ClassText]:
+        """An `AsyncClient` is never passed off as a `Client`, since all its uses are written differently."""
+        last_word = re.findall(r"[A-Z]?[^A-Z]*", original.name)[-2]  # the last match is empty
+        lookalikes = []
+        for cls in self._codebase_of[original].classes:
+            is_alike = cls.name.endswith(last_word) and ("Async" in cls.name) == ("Async" in original.name)
+            if is_alike and cls.path == original.path and cls != original:
+                lookalikes.append(cls)
+        return lookalikes
 
     def _marked(self, marker: str | None) -> list[ClassText]:
         if marker is None:
