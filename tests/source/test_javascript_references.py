@@ -6,13 +6,14 @@ from apiproof.source.code import Code
 
 
 def checked(text):
-    return [reference.module for reference in Code("typescript", (text,)).references() if not reference.is_guarded]
+    references = Code("typescript", (text,)).references()
+    return [reference.module for reference in references if not reference.is_guarded and not reference.names]
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        "import a from 'kit'; import b from '@scope/kit'",
+        "import a from './kit/gone'; import b from 'node:fs/gone'",
         "import type { A } from 'kit/gone'",
         "import {\n  a, // apiproof: ignore\n} from 'kit/gone'",
         "const a = old ? require('kit/gone') : null",

@@ -58,7 +58,7 @@ class CallReader:
         if environment.ecosystem == PYPI:
             reader = self._python_reader(environment, budget)
             return reader.verdict(use, change.after.text) if reader else UNKNOWN
-        return self._node_reader.verdict(use, package, environment)
+        return self._node_reader.verdict(use, package, environment, budget, change.path)
 
     def _python_reader(self, environment: Environment, budget: Budget) -> PythonReader | None:
         """None if there is no virtualenv to read."""
@@ -97,7 +97,7 @@ def _uses_with_packages(
     for use in change.likely_references(imports):
         if not use.is_checkable or use.module.partition(".")[0] not in top_modules:
             continue
-        module = ".".join([use.module, *use.names[:_NAMESPACE_DEPTH]])
+        module = use.module if use.loader else ".".join([use.module, *use.names[:_NAMESPACE_DEPTH]])
         if module not in package_by_module:
             package_by_module[module] = environment.origins(Import(module, use.line), change.path)[0].package
         if package := package_by_module[module]:

@@ -72,3 +72,27 @@ PACKAGES_THAT_PATCH_OTHERS = ("tqdm",)
 MEMBER_REGISTRATION_PATTERN = (
     r"\bregister_\w*(?:accessor|namespace|method)|\bsetattr\(\s*(?:\w+\.)*(?:[A-Z]|cls\b|klass\b)"
 )
+
+# npm tools that load modules by rules of their own, as named by a dependency, a config file or a word in a script.
+TOOLS_THAT_LOAD_MODULES = (
+    *("next", "nuxt", "astro", "gatsby", "@sveltejs/kit", "@remix-run/dev", "@react-router/dev", "@angular/core"),
+    *("@docusaurus/core", "vitepress", "storybook", "@vue/cli-service", "nitropack", "wrangler", "vercel", "netlify"),
+    *("rollup", "rolldown", "esbuild", "tsup", "tsdown", "unbuild", "@rspack/core", "@rsbuild/core", "@vercel/ncc"),
+    *("tsx", "ts-node", "vite-node", "vitest", "bun", "bunfig", "@types/bun", "deno", "electron", "zx", "aws-cdk-lib"),
+)
+TOOLS_THAT_NEED_SETTING_UP = ("vite",)  # with no config, script or page, it is only a library
+TOOLS_THAT_COMPILE_TO_COMMONJS = (
+    *("jest", "babel", "babelrc", "@babel/core", "@swc/core", "jiti", "esm", "@playwright/test", "cypress"),
+    *("serverless", "react-native", "expo"),
+)
+TOOLS_THAT_MAY_IGNORE_EXPORTS = (  # some only in older versions
+    *("react-native", "expo", "metro", "parcel", "browserify", "webpack", "react-scripts", "meteor", "ember-cli"),
+)
+
+# Frameworks that put their own copy of a package in place of the installed one.
+PACKAGES_REPLACED_BY = {
+    "react": ("next", "preact"),
+    "react-dom": ("next", "preact"),
+    "react-native": ("react-native-web", "expo"),
+    "vue": ("@vue/compat", "@nuxt/bridge"),
+}

@@ -62,7 +62,11 @@ class Change(Struct):
         for statement in imports:
             names.add(statement.module.partition(".")[0])
             names.update(statement.bound)
-        if not self.after.parts or self.after.language != PYTHON or len(names) > _MOST_NAMES_TO_SKIM:
+        if self.after.parts and self.after.language != PYTHON:
+            from apiproof.source.javascript import references
+
+            return self.added(references.skim(self.after.text, self.after.language, imports))
+        if not self.after.parts or len(names) > _MOST_NAMES_TO_SKIM:
             return self.added(self.after.references())
         from apiproof.source.python.references import skim
 

@@ -79,7 +79,7 @@ class Code(Struct):
             return python_references.scan(self.text)
         from apiproof.source.javascript import references as javascript_references
 
-        return javascript_references.scan(self.text, self._imports)
+        return javascript_references.scan(self.text, self.language, self._imports)
 
 
 def only_declares_types(path: str) -> bool:

@@ -6,6 +6,10 @@ from apiproof.support.struct import Struct
 
 INSTANCE = "()"  # stands for a call among the names: `httpx.Client().get` has the names Client, () and get
 
+# For JavaScript: how the module is loaded, and what the code does with the last name.
+IMPORT, REQUIRE, DYNAMIC_IMPORT = "import", "require", "import()"
+NEEDED, CALLED, CONSTRUCTED = "needed", "called", "constructed"  # the first fails only if the value is undefined
+
 
 class Reference(Struct):
     """`np.linalg.norm(ord=1)` has the module numpy, the names linalg and norm, and the keyword ord."""
@@ -16,6 +20,9 @@ class Reference(Struct):
     keyword: str = ""
     settled: int = 0  # how many words at the start of `dotted` an earlier reference checks, such as the import
     is_guarded: bool = False  # the code allows for its being absent
+    loader: str = ""
+    usage: str = ""
+    needs_tool: bool = False  # the JavaScript file shows that plain Node is not what runs it
 
     @property
     def dotted(self) -> str:
@@ -27,7 +34,7 @@ class Reference(Struct):
         if self.is_guarded or INSTANCE in self.names:
             return False
         word_count = self.dotted.count(".") + 1
-        return bool(self.keyword) or word_count > self.settled
+        return bool(self.keyword or self.usage) or word_count > self.settled
 
 
 def is_ignored(line: str) -> bool:

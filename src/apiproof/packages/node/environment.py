@@ -6,7 +6,7 @@ import os
 from functools import cache
 
 from apiproof.packages.node import specifiers
-from apiproof.packages.node.layout import Layouts
+from apiproof.packages.node.layout import Layout, Layouts
 from apiproof.packages.node.resolver import Resolver
 from apiproof.packages.package import InstallCommands, Origin, Package, install_command
 from apiproof.source.code import NPM
@@ -68,6 +68,14 @@ class NodeEnvironment:
     @property
     def identity(self) -> tuple[str, ...]:
         return tuple(self.module_folders)
+
+    @property
+    def layout(self) -> Layout:
+        return self._resolver.layout
+
+    @property
+    def project_root(self) -> str:
+        return self._project.root
 
     def installed_at(self, name: str) -> str | None:
         """The package's real folder in the nearest node_modules that has it."""

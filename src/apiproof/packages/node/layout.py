@@ -29,6 +29,8 @@ class Layout(Struct):
     paths: list[tuple[str, list[str]]]  # TypeScript's patterns and their targets; a source root has the pattern `*`
     aliases: list[str]  # bundlers'
     import_map: dict[str, str]  # Deno's
+    tool_hints: set[str]  # the names of the files beside each manifest, its fields, and the words of its scripts
+    is_module: bool  # the nearest manifest says "type": "module"
 
     def through_import_map(self, specifier: str) -> str:
         keys = [key for key in self.import_map if _is_at_or_under(specifier, key.rstrip("/"))]

@@ -24,8 +24,13 @@ def read_layout(inputs: Inputs, folders: Sequence[str]) -> dict[str, Any]:
     paths: list[aliases.PathPattern] = []
     prefixes: list[str] = []
     import_map: dict[str, str] = {}
+    tool_hints: set[str] = set()
+    is_module = False
     for path in reversed(folders):
         folder = _ConfigFolder(inputs, path)
+        tool_hints.update(folder.tool_hints())
+        if "package.json" in folder.names:
+            is_module = folder.is_module()
         declared.update(folder.dependencies())
         own_packages.update(folder.own_packages())
         paths += folder.path_patterns()
@@ -41,6 +46,8 @@ def read_layout(inputs: Inputs, folders: Sequence[str]) -> dict[str, Any]:
         "paths": paths,
         "aliases": prefixes,
         "import_map": import_map,
+        "tool_hints": tool_hints,
+        "is_module": is_module,
     }
 
 
@@ -55,6 +62,19 @@ class _ConfigFolder:
 
     def dependencies(self) -> dict[str, str]:
         return _merge_specs([self._manifest.get(section) for section in _DEPENDENCY_SECTIONS])
+
+    def is_module(self) -> bool:
+        return self._manifest.get("type") == "module"
+
+    def tool_hints(self) -> list[str]:
+        """A file gives its name and the first word of that. A field is `field:name`, and a script `script:name`."""
+        hints = [f"field:{key}" for key in self._manifest]
+        for name in self.names:
+            if "." in name:
+                hints += [name, name.lstrip(".").partition(".")[0]]
+        for name, command in table(self._manifest.get("scripts")).items():
+            hints += [f"script:{name}", *re.findall(r"[\w@-]+", string(command))]
+        return hints
 
     def import_map(self) -> dict[str, str]:
         import_map = self._json(string(self._deno.get("importMap")) or "import_map.json")

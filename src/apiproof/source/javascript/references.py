@@ -1,14 +1,18 @@
-"""The subpaths of packages that JavaScript imports, such as `uuid/v4`, and whether it allows for their absence."""
+"""The modules that JavaScript imports, the exports and members that it uses, and whether it allows for absence."""
 
 from __future__ import annotations
 
 import re
 
 from apiproof.source.imports import Import
+from apiproof.source.javascript.bindings import Load, Text, loads
+from apiproof.source.javascript.usages import Usages
 from apiproof.source.reference import Reference, is_ignored
 
 _GUARD = r"(?i)\b(?:try|catch|if|else|switch)\b|version|throws|rejects|\?"
 _CALL = r"\b(?:require|import)\s*\("
+_SIGNS_OF_A_TOOL = ("Bun.", "Deno.", "import.meta.env", "import.meta.glob", "document.", "window.", "/>", "@flow")
+_MODULES_OF_A_TOOL = ("bun", "vitest", "@jest/", "k6", "npm:", "jsr:", "@/", "~", "$", "virtual:", "cloudflare:")
 _LONGEST_LINE = 2000  # characters; a longer one is minified
 
 # How many lines from an import's first to look for each of these.
@@ -17,20 +21,41 @@ _REACH_OF_ENCLOSING_BLOCK = 400
 _REACH_OF_CATCH = 2  # from its last
 
 
-def scan(text: str, imports: list[Import]) -> list[Reference]:
-    subpaths = [statement for statement in imports if _has_subpath(statement.module) and not statement.type_only]
-    if not subpaths:
+def scan(text: str, language: str, imports: list[Import]) -> list[Reference]:
+    source = Text(text)
+    module_loads = loads(source, imports)
+    if not module_loads:
         return []
+    from apiproof.source.javascript.scopes import ScopedUsages
+
     lines = text.split("\n")
-    return [
-        Reference(statement.line, statement.module, is_guarded=_is_guarded(statement, lines)) for statement in subpaths
-    ]
+    guarded = {load.statement for load in module_loads if _is_guarded(load.statement, lines)}
+    return _references(text, module_loads, ScopedUsages(source, language), guarded)
 
 
-def _has_subpath(specifier: str) -> bool:
-    if specifier.startswith("@"):
-        return specifier.count("/") > 1
-    return "/" in specifier
+def skim(text: str, language: str, imports: list[Import]) -> list[Reference]:
+    """What `scan` gives and more, without lexing the text: comments count as code, and nothing is guarded."""
+    source = Text(text)
+    return _references(text, loads(source, imports), Usages(source, language), set())
+
+
+def _references(text: str, module_loads: list[Load], usages: Usages, guarded: set[Import]) -> list[Reference]:
+    needs_tool = _needs_tool(text)
+    references = []
+    for load in module_loads:
+        statement = load.statement
+        module = Reference(statement.line, statement.module, loader=load.loader, needs_tool=needs_tool)
+        references.append(module.replace(is_guarded=statement in guarded))
+        references += usages.references(load, module)
+    return references
+
+
+def _needs_tool(text: str) -> bool:
+    if text.startswith("#!") and not text.partition("\n")[0].rstrip().endswith("node"):
+        return True
+    if any(sign in text for sign in _SIGNS_OF_A_TOOL):
+        return True
+    return any(f"from '{module}" in text or f'from "{module}' in text for module in _MODULES_OF_A_TOOL)
 
 
 def _is_guarded(statement: Import, lines: list[str]) -> bool:
