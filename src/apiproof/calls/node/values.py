@@ -22,7 +22,8 @@ _EXPRESSION = re.compile(
     | (?P<name>{NAME})(?P<members>(?:\.{NAME})*)(?P<call>\()? )"""
 )
 _KEY = re.compile(
-    rf"(?:(?P<modifier>get|set|async)\s+(?=[\w$\"*]))?\*?\s*(?:(?P<name>{NAME})|{QUOTED})\s*(?P<next>[:(]?)"
+    rf"(?:(?P<modifier>get|set|async)\s+(?=[\w$\"*]))?"
+    rf"\*?\s*(?:(?P<name>{NAME})|{QUOTED})\s*(?P<next>[:(]?)"
 )
 _GETTER = re.compile(rf"\s*(?:\(\)\s*=>|(?:function\s*(?:{NAME})?\s*)?\(\)\s*\{{\s*return\b)")
 _STUB_MAKER = re.compile(r"\([^()]*\)\s*\{\s*return\s+(?:function\s*\w*\s*\(\)|\(\)\s*=>)\s*\{\s*throw\b")
