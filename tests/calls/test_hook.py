@@ -128,9 +128,9 @@ def test_a_bundlers_own_subpath(box):
 def test_npm_subpaths(box):
     box.use_npm("uuid@8.3.2", "lodash@4.17.21", "rxjs@7.8.2")
     wrong = "import v4 from 'uuid/v4'\nrequire('lodash/debounse')\nimport 'rxjs/internal/Subjekt'\n"
-    fine = "import 'uuid/package.json'; import 'lodash/fp/map.js'; import 'rxjs/internal/Subject'\n"
+    fine = "import 'uuid/package.json'; import 'lodash/fp/map'; import 'rxjs/internal/Subject'\n"
     guarded = "try {\n  require('uuid/v1')\n} catch {}\nimport 'uuid/v3' // apiproof: ignore\n"
-    box.add({"a.mjs": wrong + fine + guarded})
+    box.add({"a.js": wrong + fine + guarded})
     assert missing(box) == [
         (1, '"uuid" 8.3.2: it neither exports nor has uuid/v4. It exports only uuid.'),
         (2, '"lodash" 4.17.21: it neither exports nor has lodash/debounse. Near: debounce.'),

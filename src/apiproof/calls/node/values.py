@@ -17,7 +17,8 @@ _SEARCH_ALLOWANCE = 60_000_000  # characters searched for the uses of variables,
 _DECLARATION = re.compile(rf"(?<![\w$.])(?:(class|function)[\s*]+({NAME})|({NAME})\s*=(?![=>])\s*)")
 _EXPRESSION = re.compile(
     rf"""(?x)\s*(?: (?P<object>\{{) | (?P<class>class\b[^{{(]{{0,200}}\{{)
-    | (?P<interop>(?:{NAME}\.)?(?:__importStar|_interopRequireWildcard|__toESM|__toModule)\()?require\("(?P<source>[^"]*)"\)
+    | (?P<interop>(?:{NAME}\.)?(?:__importStar|_interopRequireWildcard|__toESM|__toModule)\()?
+      require\("(?P<source>[^"]*)"\)
       (?(interop)(?:,\s*1)?\))(?P<path>(?:\.{NAME})*)
     | (?P<name>{NAME})(?P<members>(?:\.{NAME})*)(?P<call>\()? )"""
 )
