@@ -63,6 +63,36 @@ def test_opening_it_runs_none_of_its_code(box):
     assert not mark.exists()
 
 
+def test_the_checkers_run_none_of_its_code(box):
+    """Whatever it names as an interpreter, a package manager or a compiler's plugin."""
+    mark = box.folder / "ran"
+    programs = [".venv/bin/python", ".venv/bin/python3", ".venv/bin/ty", "uv", "node_modules/.bin/tsc"]
+    box.add(dict.fromkeys(programs, f"#!/bin/sh\n: > '{mark}'\n"))
+    for program in programs:
+        (box.root / program).chmod(0o755)
+    box.pretend_installed("kit", "1.0")
+    marking = f"require('fs').writeFileSync({json.dumps(str(mark))}, '');\n"
+    box.add(
+        {
+            ".venv/pyvenv.cfg": f"home = {box.root}/.venv/bin\nversion = 3.11.7\n",
+            f"{SITE}/a.pth": f"import os; open({str(mark)!r}, 'w')\n",
+            f"{SITE}/kit/__init__.py": f"open({str(mark)!r}, 'w')\nclass Tool: ...\n",
+            "ty.toml": 'project-manager = "uv"\n[environment]\npython = ".venv/bin/python"\n',
+            "uv.lock": "",
+            "tsconfig.json": {"compilerOptions": {"plugins": [{"name": "kit"}]}},
+            "node_modules/kit/package.json": {"name": "kit", "version": "1.0.0", "types": "index.d.ts"},
+            "node_modules/kit/index.js": marking + "class Tool {}\nexports.Tool = Tool;\n",
+            "node_modules/kit/index.d.ts": "export declare class Tool { use(): void }\n",
+        }
+    )
+    box.configure("block", ours={"baseline": ["*"]})
+    box.env["PATH"] = f".:.venv/bin:node_modules/.bin:{box.env['PATH']}"
+
+    assert "has no wield" in box.write("a.py", "import kit\nkit.Tool().wield()\n").reason
+    assert "has no wield" in box.write("a.ts", "import { Tool } from 'kit';\nnew Tool().wield();\n").reason
+    assert not mark.exists()
+
+
 def written(text):
     stream = io.StringIO()
     Inert(stream).write(text)

@@ -6,6 +6,7 @@ import os
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict, dataclass
 
+from apiproof.calls.describe import describe
 from apiproof.briefing.facts import VERDICTS, claim_line
 from apiproof.cli.options import folder_option, json_option
 from apiproof.cli.output import note_skipped, print_json
@@ -52,7 +53,9 @@ class _Overview:
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("target", metavar="TARGET", help='a package, and what about it: "httpx query params"')
+    parser.add_argument(
+        "target", metavar="TARGET", help='a package, and what about it: "httpx query params". Or a name: httpx.get'
+    )
     folder_option(parser)
     json_option(parser)
 
@@ -60,11 +63,27 @@ def arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     project = Project.checked()
     overview = _overview(options.target, options.folder, project)
+    description = _description(options.target, overview, project)
     if options.json:
-        print_json(_overview_json(overview, project))
-    else:
-        print("\n".join(_safe_to_show(line) for line in _overview_lines(overview, project)))
+        print_json({**_overview_json(overview, project), "description": description})
+        return 0
+    lines = _overview_lines(overview, project)
+    if description:
+        lines = [*description, "", *lines]
+    print("\n".join(_safe_to_show(line) for line in lines))
     return 0
+
+
+def _description(target: str, overview: _Overview, project: Project) -> list[str]:
+    """For a target that is one name, such as `httpx.Client.get`: what the installed version has under it."""
+    if len(target.split()) != 1:
+        return []
+    for installation in overview.installations:
+        folder = os.path.normpath(os.path.join(project.root, installation.folder))
+        environment = environments_of(project).at(installation.package.ecosystem, folder)
+        if lines := describe(target.strip(), environment, project):
+            return lines
+    return []
 
 
 def _overview(target: str, folder_argument: str | None, project: Project) -> _Overview:
@@ -103,13 +122,22 @@ def _locate(word: Covered, folder: str, all_usages: list[Usage], project: Projec
     """The packages that the word may name, each with a folder that gets it. The chosen folder's come first."""
     located = []
     for ecosystem in ECOSYSTEMS:
-        for name in word.spellings(ecosystem):
+        for name in _names_in(word, ecosystem):
             if name:
                 located += environments_of(project).locate(name, ecosystem, folder)
     for usage in all_usages:
         if word.is_about(usage.package):
             located.append((usage.package, nearest_with_packages(project, usage.folder(project))))
     return located
+
+
+def _names_in(word: Covered, ecosystem: str) -> list[str]:
+    """An npm name may have a dot of its own, as `socket.io` has, so `zod.string` is tried whole and then shortened."""
+    names = word.spellings(ecosystem)
+    if ecosystem == NPM:
+        parts = names[0].split(".")
+        names += [".".join(parts[:length]) for length in range(len(parts) - 1, 0, -1)]
+    return names
 
 
 def _installation(package: Package, folder: str, all_usages: list[Usage], project: Project) -> _Installation:
