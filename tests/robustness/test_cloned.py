@@ -81,7 +81,7 @@ def test_the_checkers_run_none_of_its_code(box):
             "uv.lock": "",
             "tsconfig.json": {"compilerOptions": {"plugins": [{"name": "kit"}]}},
             "node_modules/kit/package.json": {"name": "kit", "version": "1.0.0", "types": "index.d.ts"},
-            "node_modules/kit/index.js": marking + "class Tool {}\nexports.Tool = Tool;\n",
+            "node_modules/kit/index.js": marking + "class Tool { use() {} }\nexports.Tool = Tool;\n",
             "node_modules/kit/index.d.ts": "export declare class Tool { use(): void }\n",
         }
     )

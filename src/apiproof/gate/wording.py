@@ -52,7 +52,7 @@ def call_message(package: Package, description: str, advice: str, about: str) ->
     if not about:
         return message
     is_plain = about.replace("/", "").replace("@", "").replace(".", "").replace("-", "").isidentifier()
-    return f"{message} See: apiproof about {one_line(about, 200) if is_plain else shell_word(about)}"
+    return f"{message.removesuffix('.')}. See: apiproof about {one_line(about, 200) if is_plain else shell_word(about)}"
 
 
 def finding_line(evidence: Evidence) -> str:

@@ -24,10 +24,16 @@ _RENAMING = re.compile(r"\b([A-Z_]\w*) as ([A-Z_]\w*)|^([A-Z_]\w*) = (?:\w+\.)*(
 
 
 @dataclass(frozen=True)
+class Base:
+    written: str  # such as `models.Model`, or an alias
+    name: str  # that the class has where it is defined
+
+
+@dataclass(frozen=True)
 class ClassText:
     path: str
     name: str
-    bases: tuple[str, ...]  # each dotted name between its brackets
+    bases: tuple[Base, ...]
     start: int  # in the file's text
     indentation: int
 
@@ -87,10 +93,12 @@ def _classes_in(path: str, text: str) -> list[ClassText]:
         before = text[text.rfind("\n", 0, match.start()) + 1 : match.start()]
         if before.strip():
             continue
-        bases = re.findall(r"[\w.]+", _TYPE_ARGUMENTS.sub("", match[2] or ""))
-        if bases:
+        bases = []
+        for written in re.findall(r"[\w.]+", _TYPE_ARGUMENTS.sub("", match[2] or "")):
             old_names = _old_names(text) if old_names is None else old_names
-            bases += [old_names[base] for base in bases if base in old_names]
+            bases.append(Base(written, written.rpartition(".")[2]))
+            if written in old_names:
+                bases.append(Base(written, old_names[written]))
         classes.append(ClassText(path, match[1], tuple(bases), match.start(), len(before)))
     return classes
 

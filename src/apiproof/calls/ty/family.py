@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Callable
 
-from apiproof.calls.ty.codebase import ClassText, Codebase
+from apiproof.calls.ty.codebase import Base, ClassText, Codebase
 
 
 class Family:
@@ -20,7 +20,7 @@ class Family:
                 self._codebase_of[cls] = codebase
                 self._by_name.setdefault(cls.name, []).append(cls)
                 for base in cls.bases:
-                    self._by_base_name.setdefault(base.rpartition(".")[2], []).append(cls)
+                    self._by_base_name.setdefault(base.name, []).append(cls)
 
     def stand_ins_for(self, name: str, path: str, marker: str | None) -> list[ClassText]:
         """The classes that a value may have when it is declared as the class in that file, and what they inherit.
@@ -76,28 +76,39 @@ class Family:
     def _bases_of(self, cls: ClassText) -> list[ClassText]:
         if cls not in self._bases:
             self._bases[cls] = []
-            for dotted in cls.bases:
-                self._bases[cls] += self._meanings(dotted, cls)
+            for base in cls.bases:
+                self._bases[cls] += self._meanings(base, cls)
         return self._bases[cls]
 
-    def _meanings(self, dotted: str, user: ClassText) -> list[ClassText]:
+    def _meanings(self, base: Base, user: ClassText) -> list[ClassText]:
         """Many packages have a `Client` or a `Response`. The file's own imports say whose is meant."""
-        first_word, _, _ = dotted.partition(".")
-        namesakes = [cls for cls in self._by_name.get(dotted.rpartition(".")[2], []) if cls != user]
+        namesakes = [cls for cls in self._by_name.get(base.name, []) if cls != user]
         in_same_file = [cls for cls in namesakes if cls.path == user.path]
-        if in_same_file and first_word == dotted:
-            return in_same_file
-        codebase = self._codebase_of[user]
-        module = _module_that_gives(first_word, codebase.texts[user.path]) if namesakes else None
-        if module is None:
-            return namesakes
-        if module.startswith("."):
-            return [cls for cls in namesakes if self._codebase_of[cls] is codebase] or namesakes
-        top_name = module.partition(".")[0]
-        # A package with no class of that name may still pass one on, as FastAPI does with Starlette's.
-        return [
-            cls for cls in namesakes if f"/{top_name}/" in cls.path or cls.path.endswith(f"/{top_name}.py")
-        ] or namesakes
+        if len(namesakes) < 2 or (in_same_file and base.written == base.name):
+            return in_same_file or namesakes
+        first_word, _, _ = base.written.partition(".")
+        module = _module_that_gives(first_word, self._codebase_of[user].texts[user.path])
+        # A module with no class of that name may still pass one on, as FastAPI does with Starlette's.
+        for place in _places_of(module, user.path) if module else []:
+            if there := [cls for cls in namesakes if f"{place}/" in cls.path or cls.path.endswith(f"{place}.py")]:
+                return there
+        return namesakes
+
+
+def _places_of(module: str, importer: str) -> list[str]:
+    """The module's path, or the end of it, and then those of the packages around it."""
+    name = module.lstrip(".")
+    start = ""
+    if name != module:
+        start = importer
+        for _ in range(len(module) - len(name)):
+            start = os.path.dirname(start)
+    words = name.split(".") if name else []
+    places = ["/".join([start, *words[:length]]) for length in range(len(words), 0, -1)]
+    while start and os.path.isfile(f"{start}/__init__.py"):
+        places.append(start)
+        start = os.path.dirname(start)
+    return places
 
 
 def _module_that_gives(name: str, text: str) -> str | None:

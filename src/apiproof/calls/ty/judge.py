@@ -119,6 +119,8 @@ class Judge:
             return None
         subjects = self._subjects(attribute.value, use)
         is_called = syntax.is_called(use.nodes)
+        if is_called and not subjects:
+            subjects = self._subjects_among(self._receivers.of_class_object(attribute.value, use.path), use)
         if not subjects or any(self._veto.may_have(subject, name, is_called=is_called) for subject in subjects):
             return None
         subject = subjects[0]
@@ -257,8 +259,11 @@ class Judge:
 
     def _subjects(self, expression: ast.expr, use: Use) -> list[Subject]:
         """Empty unless the value is surely an instance of a package's class."""
+        return self._subjects_among(self._receivers.of(expression, use.path, use.nodes), use)
+
+    def _subjects_among(self, receivers: list[Receiver] | None, use: Use) -> list[Subject]:
         subjects = []
-        for receiver in self._receivers.of(expression, use.path, use.nodes) or []:
+        for receiver in receivers or []:
             lineage = self._lineage(receiver)
             packages = [self._package_of(cls.file.module.name, use) for cls in lineage.classes]
             if not packages[0]:

@@ -77,6 +77,16 @@ class Receivers:
             receivers.append(receiver)
         return receivers or None
 
+    def of_class_object(self, expression: ast.expr, path: str) -> list[Receiver] | None:
+        """If the expression names a class, such as the `User` of `User.model_validate(…)`."""
+        if not isinstance(expression, ast.Name | ast.Attribute):
+            return None
+        place = syntax.name_place(path, expression)
+        class_places = self._server.classes(place)
+        if len(class_places) != 1 or not self._server.type_text(place).startswith("<class "):
+            return None
+        return _as_list(self.of_class(class_places[0], is_exact=lambda: True))
+
     def of_class(self, place: Place, *, is_exact: Callable[[], bool]) -> Receiver | None:
         receiver = Receiver([], [], is_exact)
         if self._add_class(place, receiver) and receiver.bases:

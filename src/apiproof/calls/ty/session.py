@@ -6,7 +6,7 @@ import os
 from functools import cached_property
 
 from apiproof.calls import quirks
-from apiproof.calls.ty.server import Diagnostic, TyServer
+from apiproof.calls.ty.server import Diagnostic, Place, TyServer
 from apiproof.calls.ty.suspects import Suspect, Suspects
 from apiproof.packages.python.discovery import site_folders
 from apiproof.support import files
@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from apiproof.project.project import Project
     from apiproof.support.budget import Budget
 
-# Modules and classes are for reading to settle, and nothing that ty says about these receivers is about a package.
-_ABOUT_NO_INSTANCE = ("Module `", "Class `", "Function `", "Object of type `None`")
+# Modules are for reading to settle, and what ty says about the other receivers is not about a package.
+_ABOUT_NO_INSTANCE = ("Module `", "Function `", "Object of type `None`")
 
 
 class TySession:
@@ -96,4 +96,12 @@ def _may_matter(diagnostic: Diagnostic, job: Job) -> bool:
         return False
     if diagnostic.message.startswith(_ABOUT_NO_INSTANCE):
         return False
+    # Metaclasses give classes all kinds of data, such as Django's `objects`, so only a class's methods are judged.
+    if diagnostic.message.startswith("Class `") and not _is_followed_by_a_bracket(diagnostic.end, job):
+        return False
     return job.covers(diagnostic.start.line, diagnostic.end.line)
+
+
+def _is_followed_by_a_bracket(place: Place, job: Job) -> bool:
+    line = job.code.text.split("\n", place.line)[place.line - 1]
+    return line.encode("utf-8", "replace")[place.column :].startswith(b"(")
