@@ -49,7 +49,13 @@ class Confirmed(NamedTuple):
     command: str  # which showed it, run in the project's folder
 
 
-CONFIRMED: list[Confirmed] = []
+_FIT_PARAMS = "python -c 'from sklearn.model_selection import cross_val_predict as f; f(None, [], fit_params=1)'"
+_TIMEOUT = "python -c 'import elasticsearch; elasticsearch.Elasticsearch(timeout=1)'"
+CONFIRMED = [
+    Confirmed("mlxtend", "mlxtend/classifier/stacking_cv_classification.py", (276,), "fit_params", _FIT_PARAMS),
+    Confirmed("mlxtend", "mlxtend/regressor/stacking_cv_regression.py", (224,), "fit_params", _FIT_PARAMS),
+    Confirmed("celery", "celery/backends/elasticsearch.py", (275,), "timeout", _TIMEOUT),
+]
 
 
 def run_gate(root: Path) -> tuple[list[Finding], list[str]]:

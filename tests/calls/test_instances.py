@@ -76,6 +76,7 @@ RIGHT = {
     "one member of a union has it": "shop.Client().either().path",
     "a hidden __getattr__": "shop.Bag().anything()",
     "set by a computed name": "shop.Settings(colour=1).colour",
+    "a loop outside the class sets it": "from shop.formats import codes\ncodes.OK",
     "a metaclass adds it": "shop.Model().refresh()",
     "a metaclass adds it to the project's class": "class M(shop.Model): ...\nM().objects()",
     "a metaclass gives the class a method": "class M(shop.Model): ...\nM.refresh(None)",

@@ -19,6 +19,7 @@ from apiproof.packages.package import Package
 _OF_A_MOCK = re.compile(
     r"assert_\w+|call(?:ed|_count|_args|_args_list)|await_\w+|return_value|side_effect|(?:mock|method)_calls|\w+_mock"
 )
+_COMPUTED_SETATTR = re.compile(r"""\bsetattr\(\s*(?!self,|cls,)([\w.]+),\s*(?![\s'"])""")
 _SAMPLED_NAMES = 8
 _ANY_GETATTR = re.compile(r"\b__getattr(?:ibute)?__\s*[(=]")
 
@@ -48,7 +49,7 @@ class Veto:
         is_own_and_generated = lineage.is_generated and bool(subject.receiver.own_classes)
         if not is_called and (lineage.has_any_data or is_own_and_generated):
             return True
-        if self._is_set_by_the_project(subject, name):
+        if self._is_set_by_the_project(subject, name) or self._may_be_set_in_bulk(subject, name, is_called):
             return True
         if lineage.is_compiled and self._is_in_a_binary(subject, name):
             return True
@@ -80,6 +81,17 @@ class Veto:
                 return True
             if subject.receiver.own_classes and _defines(text, name):
                 return True
+        return False
+
+    def _may_be_set_in_bulk(self, subject: Subject, name: str, is_called: bool) -> bool:
+        """By a loop of `setattr` outside the class, as requests fills its `codes` from a table."""
+        for codebase in (self._surroundings.of_package(subject.packages[0]), self._surroundings.project):
+            for text in codebase.mentioning("setattr(").values():
+                targets = set(_COMPUTED_SETATTR.findall(text))
+                if targets and not is_called and _quotes(text, name):
+                    return True
+                if any(_is_given_an_instance(target, subject.lineage.names, text) for target in targets):
+                    return True
         return False
 
     def _is_set_by_a_package(self, subject: Subject, name: str) -> bool:
@@ -185,6 +197,11 @@ def _assigns(text: str, name: str) -> bool:
     plain = rf"\.(?<!\bself\.){name}\b *(?::[^=\n]+|(?:, *[\w.]+)+ *)?=(?!=)"
     by_name = rf"""(?:setattr|\.object|\.setdefault|_to_class)\([^()]*?['"]{name}['"]|__dict__\[['"]{name}['"]\]"""
     return bool(re.search(plain, text) or re.search(by_name, text))
+
+
+def _is_given_an_instance(variable: str, class_names: list[str], text: str) -> bool:
+    assignment = rf"{re.escape(variable)}(?::[^=\n]+)? = (?:\w+\.)*(\w+)[(\[]"
+    return any(class_name in class_names for class_name in re.findall(assignment, text))
 
 
 def _may_register(text: str, name: str) -> bool:

@@ -17,3 +17,12 @@ class Gif(_Picture, Looping):
 class Unrelated:
     def rotate(self):
         pass
+
+
+class Table:
+    pass
+
+
+codes = Table()
+for title in ("ok", "gone"):
+    setattr(codes, title.upper(), 1)
