@@ -7,9 +7,11 @@ import tempfile
 import threading
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from packaging.requirements import InvalidRequirement, Requirement
 
+from apiproof.packages.conflicts import Conflict
 from apiproof.packages.protocol import Environment
 from apiproof.source.code import NPM, PYPI
 from apiproof.support.errors import Undecided
@@ -35,6 +37,14 @@ class Spec:
 class Overlay:
     environment: Environment
     versions: dict[str, str]  # all that differs from the project, by canonical name
+    base: Environment  # the one that it was built over
+
+    @cached_property
+    def conflicts(self) -> list[Conflict]:
+        """The declared ranges that are met without the overlay, and not with it."""
+        unmet_before = {conflict.declaration for conflict in self.base.conflicts(self.versions)}
+        unmet = self.environment.conflicts(self.versions)
+        return [conflict for conflict in unmet if conflict.declaration not in unmet_before]
 
 
 class Overlays:
@@ -59,7 +69,7 @@ class Overlays:
         if identity in self._failures:
             raise self._failures[identity]
         folder, versions = self._built[identity]
-        return Overlay(environment.with_overlay(folder), versions)
+        return Overlay(environment.with_overlay(folder), versions, environment)
 
     def versions(self) -> dict[str, str]:
         """What differs from the project, in all the overlays that were built."""

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from typing import Protocol
 
+from apiproof.packages.conflicts import Conflict
 from apiproof.packages.package import InstallCommands, Origin, Package
 from apiproof.source.imports import Import
 
@@ -46,6 +47,9 @@ class Environment(Protocol):
 
     def spec(self, package: Package, version: str) -> str:
         """How the installer is asked for that release: `httpx==0.28.1`, `zod@4.0.0`."""
+
+    def conflicts(self, names: Collection[str]) -> list[Conflict]:
+        """The unmet ranges that are for one of these packages, or that one of them declares."""
 
     def build_overlay(self, specs: Sequence[str], folder: str) -> dict[str, str]:
         """Install these releases into an empty folder. Returns the versions that differ from this environment's."""

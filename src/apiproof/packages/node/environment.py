@@ -14,8 +14,9 @@ from apiproof.support.errors import Undecided
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Collection, Sequence
 
+    from apiproof.packages.conflicts import Conflict
     from apiproof.packages.node.locks import Locked
     from apiproof.project.project import Project
     from apiproof.source.imports import Import
@@ -123,6 +124,11 @@ class NodeEnvironment:
         if package.name != package.distribution:
             raise Undecided(f"{package.name} is an alias of {package.distribution}, which an overlay cannot replace")
         return f"{package.distribution}@{version}"
+
+    def conflicts(self, names: Collection[str]) -> list[Conflict]:
+        from apiproof.packages.node import conflicts
+
+        return conflicts.find(self._project, self.folder, self.module_folders, names)
 
     def build_overlay(self, specs: Sequence[str], folder: str) -> dict[str, str]:
         from apiproof.packages.node import overlay

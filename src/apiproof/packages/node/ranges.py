@@ -6,12 +6,14 @@ import operator
 import re
 
 _LIMIT = re.compile(r"(\^|~|[<>]?=|[<>]|)\s*v?(\d[\d.]*)\S*")
+_HYPHEN_RANGE = re.compile(r"([^\s|]+) +- +([^\s|]+)")
 _COMPARISONS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
 
 
 def admits(version_range: str, version: str) -> bool:
     """What is not understood, such as `*` or `latest`, admits every version."""
     numbers = _numbers(version)
+    version_range = _HYPHEN_RANGE.sub(r">=\1 <=\2", version_range)
     for alternative in version_range.split("||"):
         if all(_meets(numbers, sign, _numbers(bound)) for sign, bound in _LIMIT.findall(alternative)):
             return True

@@ -82,13 +82,22 @@ def site_folders(prefix: str) -> list[str]:
     if os.path.basename(prefix) in PYTHON_SITES:
         return [prefix]
     settings = _virtualenv_settings(prefix)
-    version = settings.get("version") or settings.get("version_info", "")
-    release = "python" + ".".join(version.split(".")[:2])
+    release = "python" + ".".join(_version_in(settings).split(".")[:2])
     sites = _sites_under(prefix, release)
     if settings.get("include-system-site-packages", "").lower() == "true" and settings.get("home"):
         base = os.path.dirname(settings["home"])
         sites += _sites_under(f"{base}/local", release) + _sites_under(base, release)
     return sites
+
+
+def python_version(prefix: str) -> str:
+    """Such as 3.12.1. Empty if the environment is no virtualenv."""
+    return _version_in(_virtualenv_settings(prefix))
+
+
+def _version_in(settings: dict[str, str]) -> str:
+    version = settings.get("version") or settings.get("version_info", "")
+    return ".".join(version.split(".")[:3])
 
 
 def _virtualenv_settings(prefix: str) -> dict[str, str]:

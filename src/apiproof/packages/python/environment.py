@@ -16,8 +16,9 @@ from apiproof.support.folders import PYTHON_SITES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Collection, Sequence
 
+    from apiproof.packages.conflicts import Conflict
     from apiproof.packages.package import InstallCommands, Origin, Package
     from apiproof.project.project import Project
     from apiproof.source.imports import Import
@@ -116,6 +117,13 @@ class PythonEnvironment:
 
     def spec(self, package: Package, version: str) -> str:
         return f"{package.distribution}=={version}"
+
+    def conflicts(self, names: Collection[str]) -> list[Conflict]:
+        from apiproof.packages.python import conflicts
+
+        if not self.prefix or not self.installed:
+            return []
+        return conflicts.find(self._shared.project, self.folder, self.prefix, self.installed, names)
 
     def build_overlay(self, specs: Sequence[str], folder: str) -> dict[str, str]:
         from apiproof.packages.python import overlay

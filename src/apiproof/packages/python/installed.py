@@ -45,6 +45,14 @@ class Installed:
         site = self._site_of(name)
         return site.distribution(name) if site else None
 
+    def metadata_folders(self) -> dict[str, str]:
+        """Each distribution's .dist-info or .egg-info, by its canonical name."""
+        folders: dict[str, str] = {}
+        for site in self._sites:
+            for name, info in site.metadata.items():
+                folders.setdefault(name, os.path.join(site.folder, info))
+        return folders
+
     def source_of(self, name: str) -> str:
         """The folder that the distribution was installed from, if it was."""
         site = self._site_of(name)
