@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 
 from apiproof.audit.comments import OutdatedComment
@@ -11,7 +10,8 @@ from apiproof.audit.freshness import AuditedPackage, AuditedRecord, Freshness, R
 from apiproof.audit.upgrades import Upgrade, Verdict
 from apiproof.proofs.replay import LIVE, NO_PROOF, VERIFIED, Replay, describe_result
 from apiproof.registry.record import FAIL, UNTESTED, Claim, Record
-from apiproof.support.text import count, one_line
+from apiproof.support.markdown_text import escape as _escape
+from apiproof.support.text import count
 
 _VERDICT_WORDING = {
     Verdict.SAFE: "safe to upgrade, as far as these claims go",
@@ -21,15 +21,6 @@ _VERDICT_WORDING = {
     Verdict.NOT_REPLAYED: "unknown, since no proof was replayed",
 }
 _OUTCOME_WORDING = {NO_PROOF: "not replayed: it has no proof", LIVE: "not replayed"}
-_MAX_TEXT_LENGTH = 1000
-_INLINE_MARKUP = re.compile(
-    r"[\\`*\[\]<|~$]"
-    r"|&(?=#?\w+;)"  # an entity
-    r"|(?<![^\W_])_|_(?![^\W_])"  # an underscore, unless it is inside a word
-    r"|:(?=//)"  # a bare URL
-)
-# A backslash goes where this ends: before the mark of a heading, a quote or a bullet, or after an item's number.
-_BLOCK_START = re.compile(r"^(?=[#>+-])|^\d+(?=[.)](?: |$))")
 
 
 def as_markdown(findings: Findings) -> str:
@@ -173,10 +164,3 @@ def _claim_bullet(claim: Claim) -> str:
     if claim.observed:
         return f"  - {_escape(claim.claim)} ({_escape(claim.observed)})"
     return f"  - {_escape(claim.claim)}"
-
-
-def _escape(text: str) -> str:
-    """On one line, with nothing that Markdown reads as a link, a tag, a cell or the start of a block."""
-    line = one_line(text, _MAX_TEXT_LENGTH).strip()
-    line = _INLINE_MARKUP.sub(r"\\\g<0>", line)
-    return _BLOCK_START.sub(r"\g<0>\\", line)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import os
 from argparse import ArgumentParser, Namespace
 
+from apiproof.cli.annotations import annotation
 from apiproof.cli.output import Unread, note, print_json, print_marked_up
 from apiproof.gate.batch import judge_diff, judge_files
 from apiproof.gate.finding import DEPRECATED, Finding
@@ -73,19 +73,5 @@ def _as_line(finding: Finding, project: Project) -> str:
 
 
 def _as_annotation(finding: Finding, project: Project) -> str:
-    """GitHub wants the path from the top of the checkout, and its own escapes."""
-    file = _escape(os.path.relpath(finding.path, project.top), special="%\r\n:,")
-    message = _escape(finding.text, special="%\r\n")
     level = "warning" if finding.code == DEPRECATED else "error"
-    return f"::{level} file={file},line={finding.line},title=apiproof {finding.code}::{message}"
-
-
-def _escape(text: str, special: str) -> str:
-    """Control characters that have no escape are dropped."""
-    pieces = []
-    for character in text:
-        if character in special:
-            pieces.append(f"%{ord(character):02X}")
-        elif character.isprintable():
-            pieces.append(character)
-    return "".join(pieces)
+    return annotation(level, f"apiproof {finding.code}", finding.text, project, finding.path, finding.line)

@@ -23,6 +23,7 @@ COMMANDS = {
     "record": "run a proof, grade its claims and write the record",
     "verify": "replay proofs, and show which claims have changed",
     "prove": "replay a target's proof or, failing that, explore it with Claude Code",
+    "impact": "show which lines another version of a package would break",
     "audit": "ask the package indexes for newer releases, and report what is stale",
     "scrape-docs": "copy a documentation site or folder into the project, as Markdown",
     "issue": "check that an issue rests on nothing unproven",
@@ -38,7 +39,7 @@ COMMANDS = {
     "plugin-dir": "print where the plugin's files are",
     "hook": "answer one Claude Code event, read from stdin",
 }
-_NEED_LIBRARIES = ("about", "issue", "lessons", "mark-stale", "record", "verify", "prove")
+_NEED_LIBRARIES = ("about", "issue", "lessons", "mark-stale", "record", "verify", "prove", "impact")
 _EPILOG = "Exit status: 0 done, or it holds; 1 it does not hold; 2 it could not be decided."
 _UNDECIDED = 2
 _INTERRUPTED = 130  # as a shell reports SIGINT

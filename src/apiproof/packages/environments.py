@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from functools import cached_property
+from functools import cache, cached_property
 
 from apiproof.packages.package import Origin, Package, canonical
 from apiproof.project.project import Project
@@ -13,6 +13,8 @@ from apiproof.support.errors import Undecided
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from apiproof.packages.protocol import Ecosystem, Environment
 
 ECOSYSTEMS = (PYPI, NPM)
@@ -27,10 +29,16 @@ def environments_of(project: Project) -> Environments:
 class Environments:
     def __init__(self, project: Project) -> None:
         self._project = project
+        self._lens: Callable[[Environment], Environment] | None = None
+
+    def see_through(self, lens: Callable[[Environment], Environment]) -> None:
+        """From now on, give what `lens` makes of each installed environment: an overlay of it, say."""
+        self._lens = cache(lens)
 
     def at(self, ecosystem: str, folder: str) -> Environment:
         """The environment of code in that folder."""
-        return self._ecosystem(ecosystem).environment(folder)
+        installed = self._ecosystem(ecosystem).environment(folder)
+        return self._lens(installed) if self._lens else installed
 
     def origins(self, path: str, code: Code, budget: Budget = UNLIMITED) -> list[Origin]:
         """Where each import in the code comes from, if the code were at that path."""

@@ -120,7 +120,7 @@ def _for_node(proof: Proof, environment: NodeEnvironment, scratch: str, env: dic
     node = process.find("node")
     if node is None:
         raise Undecided("node was not found on PATH, and a JavaScript proof needs it")
-    folder = _link_module_folders(environment.module_folders, scratch)
+    folder = link_module_folders(environment.module_folders, scratch)
     cwd = proof.folder
     if environment.overlay:
         cwd = f"{folder}/project"
@@ -139,7 +139,7 @@ def _for_node(proof: Proof, environment: NodeEnvironment, scratch: str, env: dic
     return Command(arguments, cwd, job, env)
 
 
-def _link_module_folders(module_folders: list[str], scratch: str) -> str:
+def link_module_folders(module_folders: list[str], scratch: str) -> str:
     """Make a folder from which Node finds these packages, the first of the folders being the nearest.
 
     Node looks for node_modules upward from a file, so each link is nested one level below the one before.

@@ -1,0 +1,1 @@
+"""What another version would break: the same checks on two sides, and the difference."""

@@ -1,0 +1,168 @@
+"""The sources `call` and `import`: what reading says of each use, settled by what the packages themselves reply."""
+
+from __future__ import annotations
+
+from multiprocessing.pool import ThreadPool
+
+from apiproof.calls.problem import Problem
+from apiproof.calls.verdict import Answer, Fault, FaultKind
+from apiproof.impact import causes
+from apiproof.impact.probing import State
+from apiproof.impact.reading import Reading, read
+from apiproof.impact.report import Finding, Note, Report, Source
+from apiproof.impact.sides import Sides
+from apiproof.impact.sources import SourceFile
+from apiproof.impact.uses import Replies, Use, ask_both, uses_in
+from apiproof.packages.package import Package
+from apiproof.source.reference import INSTANCE
+
+_SETTLED_BY_ASKING = (FaultKind.NO_MODULE, FaultKind.NO_SUBPATH, FaultKind.NO_ATTRIBUTE, FaultKind.NO_KEYWORD)
+
+
+def check_calls(sources: list[SourceFile], sides: Sides, timeout: float, report: Report) -> None:
+    uses_by_source = {source: uses_in(source, sides) for source in sources}
+    uses = [use for its_uses in uses_by_source.values() for use in its_uses]
+    with ThreadPool(1) as pool:
+        asking = pool.apply_async(ask_both, (uses, sides, timeout))
+        new = read(sides.new, sources)
+        old = read(sides.old, [source for source in sources if new[source].has_faults])
+        replies = asking.get()
+    for source in sources:
+        comparison = _FileComparison(source, sides, old.get(source, Reading()), new[source], report)
+        comparison.add_uses(uses_by_source[source], replies)
+        comparison.add_problems()
+    report.checked.imports = len({use.question.module for use in replies})
+    for package in {use.package.distribution for use in uses if _is_tried_but_absent(use.package, sides)}:
+        report.gaps.append(f"{package} is not installed, so there is nothing to compare with")
+
+
+def _is_tried_but_absent(package: Package, sides: Sides) -> bool:
+    is_added = any(move.old is None and package.is_called(move.name) for move in sides.named_moves)
+    return is_added and not package.installed
+
+
+class _FileComparison:
+    """Adds to the report what differs for one file, each cause once a line."""
+
+    def __init__(self, source: SourceFile, sides: Sides, old: Reading, new: Reading, report: Report) -> None:
+        self._source = source
+        self._sides = sides
+        self._old = old
+        self._new = new
+        self._report = report
+        self._told: set[tuple[int, str]] = set()  # lines, each with the last word of a name
+        self._missing_names: set[str] = set()
+
+    def add_uses(self, uses: list[Use], replies: dict[Use, Replies]) -> None:
+        for use in sorted(uses, key=lambda use: (not use.is_import, use.reference.line)):
+            if use.reference.is_guarded:
+                self._add_guarded(use, replies.get(use))
+            else:
+                self._count(use, replies.get(use))
+                self._add_use(use, replies.get(use))
+
+    def add_problems(self) -> None:
+        if failure := self._new.failure or self._old.failure:
+            self._report.gaps.append(failure)
+            return
+        before = {(problem.line, _last_word(problem.fault)) for problem in self._old.problems if _fails(problem.fault)}
+        old_problems = {(problem.line, problem.fault.kind, _last_word(problem.fault)) for problem in self._old.problems}
+        for problem in self._new.problems:
+            word = _last_word(problem.fault)
+            is_old = (problem.line, word) in before or (problem.line, problem.fault.kind, word) in old_problems
+            if not is_old and not self._was_ignored_before(problem):
+                self._add_fault(problem.line, problem.package, problem.fault)
+
+    def _was_ignored_before(self, problem: Problem) -> bool:
+        """An option that the old release did not know either, though it had no typings to say so."""
+        if problem.fault.kind is not FaultKind.NO_OPTION:
+            return False
+        return not causes.old_release_mentions(_last_word(problem.fault), problem.package, self._source, self._sides)
+
+    def _count(self, use: Use, replies: Replies | None) -> None:
+        reference = use.reference
+        if not self._sides.is_moved(use.package) or not (reference.is_checkable or INSTANCE in reference.names[:-1]):
+            return
+        checked = self._new.uses.get(reference)
+        is_read = checked and checked.verdict.answer is not Answer.UNKNOWN
+        is_asked = replies and (replies.new.state is State.PRESENT or replies.is_regression)
+        self._report.checked.uses += 1
+        if not is_read and not is_asked:
+            self._report.checked.unknown_uses += 1
+
+    def _add_use(self, use: Use, replies: Replies | None) -> None:
+        fault = self._new_fault(use, replies)
+        if fault and _fails(fault):
+            if fault.is_caused_by(use.reference):
+                self._add_fault(use.reference.line, use.package, fault)
+        elif replies and replies.is_regression:
+            self._add_regression(use, replies)
+        elif fault:
+            self._add_fault(use.reference.line, use.package, fault)
+        elif replies:
+            self._add_doubt(use, replies)
+
+    def _new_fault(self, use: Use, replies: Replies | None) -> Fault | None:
+        """What reading has against the use on the new side alone, unless asking shows otherwise."""
+        new, old = self._new.uses.get(use.reference), self._old.uses.get(use.reference)
+        fault = new.verdict.fault if new else None
+        if fault is None or not use.package.installed:
+            return None
+        if old and old.verdict.fault and (_fails(old.verdict.fault) or not _fails(fault)):
+            return None
+        if replies and _fails(fault):
+            is_there = replies.new.state is State.PRESENT and fault.kind in _SETTLED_BY_ASKING
+            if is_there or replies.old.state is State.MISSING:
+                return None
+        return fault
+
+    def _add_regression(self, use: Use, replies: Replies) -> None:
+        reference = use.reference
+        if replies.new.state is State.MISSING:
+            fault = causes.fault_in_reply(reference, replies.new)
+            if fault.is_caused_by(reference) or fault.name not in self._missing_names:
+                self._add_fault(reference.line, use.package, fault)
+        elif use.is_import and (reference.line, reference.module) not in self._told:
+            self._told.add((reference.line, reference.module))
+            cause = causes.import_failure(use, replies.new, self._sides)
+            finding = Finding(self._source.name, reference.line, use.package.distribution, Source.IMPORT, cause)
+            self._report.findings.append(finding)
+
+    def _add_doubt(self, use: Use, replies: Replies) -> None:
+        new, old, module = replies.new, replies.old, use.reference.module
+        if new.warning and not old.warning and old.state is State.PRESENT:
+            self._note(use.reference.line, f"{use.reference.dotted} is deprecated. {new.warning}")
+        if not use.is_import or not new.error or new.state is State.MISSING:
+            return
+        if old.state is State.PRESENT and new.state is State.STUCK:
+            self._report.gaps.append(f"{module} could not be imported with the new versions: {new.error}")
+        elif old.state is State.PRESENT:
+            self._note(use.reference.line, f"{module} no longer loads by itself, though it may here: {new.error}")
+        elif self._sides.is_moved(use.package):
+            self._note(use.reference.line, f"{module} loads on neither side, so it was only read: {new.error}")
+
+    def _add_guarded(self, use: Use, replies: Replies | None) -> None:
+        if replies and replies.is_regression and use.is_import:
+            self._note(use.reference.line, f"{use.reference.dotted} no longer imports, which this code allows for.")
+
+    def _add_fault(self, line: int, package: Package, fault: Fault) -> None:
+        if (line, _last_word(fault)) in self._told:
+            return
+        self._told.add((line, _last_word(fault)))
+        if not _fails(fault):
+            self._note(line, f"{fault.description}. {fault.advice}".strip())
+            return
+        self._missing_names.add(fault.name)
+        finding = Finding(self._source.name, line, package.distribution, Source.CALL, fault.description, fault.advice)
+        self._report.findings.append(finding)
+
+    def _note(self, line: int, message: str) -> None:
+        self._report.notes.append(Note(message, self._source.name, line))
+
+
+def _fails(fault: Fault) -> bool:
+    return fault.kind is not FaultKind.DEPRECATED
+
+
+def _last_word(fault: Fault) -> str:
+    return fault.name.rpartition(".")[2]

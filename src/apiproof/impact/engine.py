@@ -1,0 +1,90 @@
+"""Runs trials: installs each side, asks the four sources, and keeps what differs."""
+
+from __future__ import annotations
+
+import tempfile
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+
+from apiproof.impact import probing
+from apiproof.impact.calls import check_calls
+from apiproof.impact.claims import check_claims
+from apiproof.impact.report import Note, Report
+from apiproof.impact.scratch import scratch_folder
+from apiproof.impact.selection_trial import Trial
+from apiproof.impact.sides import Sides
+from apiproof.impact.sources import SourceFile, read_sources
+from apiproof.packages.environments import ECOSYSTEMS, environments_of
+from apiproof.packages.protocol import Environment
+from apiproof.project.project import Project
+from apiproof.support import files
+from apiproof.support.errors import NotOurs, Undecided
+from apiproof.support.text import count
+
+
+@dataclass(frozen=True)
+class Settings:
+    test_command: str | None
+    timeout: float  # for one run of the tests
+    progress: Callable[[str], None]
+
+
+def run_trials(project: Project, trials: list[Trial], settings: Settings) -> list[Report]:
+    unread: list[str] = []
+
+    def skipped(file: str, cause: Undecided) -> None:
+        if not isinstance(cause, NotOurs):
+            unread.append(f"{file} {cause}, so it was left out")
+
+    sources = read_sources(project, skipped) if trials else []
+    reports = []
+    with scratch_folder() as scratch:
+        for trial in trials:
+            report = Report(trial.label, notes=[Note(note) for note in trial.notes], gaps=list(unread))
+            folder = tempfile.mkdtemp(dir=scratch)
+            try:
+                _run_trial(project, trial, sources, settings, folder, report)
+            except Undecided as error:
+                report.gaps.append(str(error))
+            files.remove(folder)
+            reports.append(_tidied(report))
+    return reports
+
+
+def _run_trial(
+    project: Project, trial: Trial, sources: list[SourceFile], settings: Settings, scratch: str, report: Report
+) -> None:
+    if trial.problem:
+        raise Undecided(trial.problem)
+    if not trial.specs and not trial.before:
+        return
+    folder = trial.folder or project.root
+    sources = [source for source in sources if files.is_within(source.path, folder)]
+    settings.progress(f"Installing {trial.label} outside the project")
+    sides = Sides(project, trial, _environments_of(sources, project, folder), scratch)
+    report.moves = sides.moves
+    if not sides.moves:
+        report.notes.append(Note(f"{trial.label} changes no version: it is what the project has."))
+        return
+    report.notes += [Note(f"{conflict}.", conflict.file, conflict.line) for conflict in sides.conflicts()]
+    sources = [source for source in sources if sides.covers(source.installed)]
+    settings.progress(f"Checking the calls and imports of {count(len(sources), 'file')}")
+    check_calls(sources, sides, min(settings.timeout, probing.TIMEOUT), report)
+    check_claims(sides, report)
+
+
+def _environments_of(sources: list[SourceFile], project: Project, folder: str) -> list[Environment]:
+    """Those that code runs in. For a language with no code, the folder's, in which proofs and tests may run."""
+    environments: dict[Hashable, Environment] = {}
+    for source in sources:
+        environments.setdefault(source.installed.identity, source.installed)
+    with_code = {environment.ecosystem for environment in environments.values()}
+    others = [environments_of(project).at(ecosystem, folder) for ecosystem in ECOSYSTEMS if ecosystem not in with_code]
+    return [*environments.values(), *(environment for environment in others if environment.declared())]
+
+
+def _tidied(report: Report) -> Report:
+    report.findings = sorted(dict.fromkeys(report.findings), key=lambda finding: (finding.file or "", finding.line or 0))
+    report.notes = list(dict.fromkeys(report.notes))
+    report.gaps = list(dict.fromkeys(report.gaps))
+    return report

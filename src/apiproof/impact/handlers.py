@@ -1,0 +1,101 @@
+"""Tells a handler that falls back on something else from one that only swallows the error.
+
+The hook gives both the benefit of the doubt. But a call that worked, and now lands in `except Exception: pass`, has
+broken a feature. So such a handler is rewritten, in memory and line for line, into one that the checks see no guard in.
+"""
+
+from __future__ import annotations
+
+import ast
+import re
+
+from apiproof.source.code import JSX, PYTHON, TYPESCRIPT, Code
+from apiproof.source.javascript.guards import guards_of
+from apiproof.source.python import guards
+from apiproof.source.python.references import parse
+
+_CATCH_ALL = re.compile(r"\bexcept(?: +(?:Base)?Exception\b| *(?=:))")
+_CATCH = re.compile(r"(\})\s*catch\s*(?:\([^()]*\)\s*)?\{")
+_LOAD = re.compile(r"\b(?:require|import)\s*\(")
+_CALL_THAT_IS_NO_REPORT = re.compile(r"(?<![\w$.])(?!console\b|log|if\b)[\w$.]+\s*\(")
+_GOES_ON_IF_IT_FAILS = re.compile(r"\breturn\b")
+
+
+def without_swallowing(code: Code) -> Code:
+    if code.language == PYTHON:
+        text = _python(code.text)
+    elif code.language in (JSX, TYPESCRIPT):
+        text = _javascript(code.text, code.language)
+    else:
+        return code
+    return code if text == code.text else Code(code.language, (text,))
+
+
+def _python(text: str) -> str:
+    tree = parse(text) if _CATCH_ALL.search(text) else None
+    if tree is None:
+        return text
+    lines = text.split("\n")
+    for node in ast.walk(tree):
+        if not isinstance(node, ast.Try) or _is_a_probe(node):
+            continue
+        for handler in node.handlers:
+            if not _falls_back(handler, node):
+                lines[handler.lineno - 1] = _CATCH_ALL.sub("except SystemExit", lines[handler.lineno - 1], count=1)
+    return "\n".join(lines)
+
+
+def _is_a_probe(attempt: ast.Try) -> bool:
+    """It is there to find out what is installed: it imports something optional, or calls nothing and sets a value."""
+    if guards.has_import(attempt.body):
+        return True
+    calls_nothing = not any(isinstance(node, ast.Call) for node in _nodes_in(attempt.body))
+    return calls_nothing and not guards.exits(attempt.body)
+
+
+def _falls_back(handler: ast.ExceptHandler, attempt: ast.Try) -> bool:
+    if guards.has_import(handler.body):
+        return True
+    if guards.exits(attempt.body) and not guards.exits(handler.body):
+        return True  # what follows the `try` is the other way
+    return not _owners_in(attempt.body).isdisjoint(_owners_in(handler.body))
+
+
+def _owners_in(block: list[ast.stmt]) -> set[str]:
+    """What the block calls or takes attributes from, but for loggers: the `kit` of `kit.new()`."""
+    owners = set()
+    for node in _nodes_in(block):
+        if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
+            owners.add(node.value.id)
+        elif isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
+            owners.add(node.func.id)
+    return {owner for owner in owners if not re.search(r"(?i)log|^(print|str|self)$", owner)} | _on_self(block)
+
+
+def _on_self(block: list[ast.stmt]) -> set[str]:
+    """The `self.client` of `self.client.new()`."""
+    owners = set()
+    for node in _nodes_in(block):
+        if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Attribute) and "log" not in node.value.attr:
+            owners.add(ast.unparse(node.value))
+    return owners
+
+
+def _nodes_in(block: list[ast.stmt]) -> list[ast.AST]:
+    return list(ast.walk(ast.Module(block, [])))
+
+
+def _javascript(text: str, language: str) -> str:
+    if "catch" not in text:
+        return text
+    lexed = guards_of(text, language)
+    for catch in reversed(list(_CATCH.finditer(lexed.code))):
+        opener = lexed.brackets.innermost(catch.start() - 1)
+        start, end = catch.end(), lexed.brackets.closer(catch.end() - 1)
+        attempt, handler = lexed.code[opener : catch.start()], lexed.code[start:end]
+        if _LOAD.search(attempt) or _CALL_THAT_IS_NO_REPORT.search(handler):
+            continue
+        if _GOES_ON_IF_IT_FAILS.search(attempt) and not _GOES_ON_IF_IT_FAILS.search(handler):
+            continue
+        text = text[:start] + "throw 0" + "\n" * handler.count("\n") + text[end:]
+    return text

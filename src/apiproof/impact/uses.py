@@ -1,0 +1,124 @@
+"""The project's uses of packages, and what both sides reply when they are asked about them."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cache
+
+from apiproof.calls.node.runtime import runtime_of
+from apiproof.impact import probing
+from apiproof.impact.probing import Question, Reply, State
+from apiproof.impact.sides import Side, Sides
+from apiproof.impact.sources import SourceFile
+from apiproof.packages.node.environment import NodeEnvironment
+from apiproof.packages.package import Package
+from apiproof.source.code import only_declares_types
+from apiproof.source.imports import Import
+from apiproof.source.reference import INSTANCE, Reference
+
+_NAMESPACE_DEPTH = 2  # after `import google`, it takes two more names to tell the package
+_NO_REPLY = Reply(State.UNKNOWN)
+
+
+@dataclass(frozen=True)
+class Use:
+    source: SourceFile
+    reference: Reference
+    package: Package  # as the old side has it
+    question: Question
+
+    @property
+    def is_import(self) -> bool:
+        reference = self.reference
+        return not (reference.settled or reference.usage or (reference.loader and reference.names))
+
+
+@dataclass(frozen=True)
+class Replies:
+    new: Reply
+    old: Reply  # unknown if the new side gave no cause to ask
+
+    @property
+    def is_regression(self) -> bool:
+        return self.old.state is State.PRESENT and self.new.state in (State.MISSING, State.BROKEN)
+
+
+def uses_in(source: SourceFile, sides: Sides) -> list[Use]:
+    """Those of third-party packages, installed or not."""
+    if source.path.endswith(".pyi") or only_declares_types(source.path):
+        return []
+    environment = sides.old.at(source.code.ecosystem, source.folder)
+
+    @cache
+    def package_of(module: str) -> Package | None:
+        origin = environment.origins(Import(module, 1), source.path)[0]
+        return origin.package if origin.is_a_use else None
+
+    uses = []
+    for reference in source.code.references():
+        module = reference.module
+        if not reference.loader:
+            module = ".".join([module, *reference.names[:_NAMESPACE_DEPTH]]).partition(f".{INSTANCE}")[0]
+        package = package_of(module)
+        if package and (question := _question(reference, source)):
+            uses.append(Use(source, reference, package, question))
+    return uses
+
+
+def _question(reference: Reference, source: SourceFile) -> Question | None:
+    environment = source.installed
+    if not isinstance(environment, NodeEnvironment):
+        return Question(reference.module, reference.names, reference.keyword)
+    runtime = runtime_of(reference, source.path, environment.layout)
+    may_be_a_type = runtime.has_types and reference.names and not reference.usage
+    if may_be_a_type or environment.has_alias_for(reference.module):
+        return None
+    return Question(reference.module, reference.names, "", reference.loader, reference.usage, not runtime.is_plain_node)
+
+
+def ask_both(uses: list[Use], sides: Sides, timeout: float) -> dict[Use, Replies]:
+    """The new side is asked about all, and the old only about what the new has against it."""
+    by_environment: dict[Hashable, list[Use]] = {}
+    for use in uses:
+        if _may_differ(use, sides):
+            by_environment.setdefault(use.source.installed.identity, []).append(use)
+    replies = {}
+    for its_uses in by_environment.values():
+        replies.update(_ask_in_one_environment(its_uses, sides, timeout))
+    return replies
+
+
+def _may_differ(use: Use, sides: Sides) -> bool:
+    """A Python package may import one that it does not declare. An npm package that an overlay leaves be, cannot."""
+    if not use.package.installed:
+        return False
+    if not use.reference.loader:
+        return True
+    old, new = (side.at(use.package.ecosystem, use.source.folder) for side in (sides.old, sides.new))
+    return old.sources(use.package) != new.sources(use.package)
+
+
+def _ask_in_one_environment(uses: list[Use], sides: Sides, timeout: float) -> dict[Use, Replies]:
+    def ask(side: Side, asked: list[Use]) -> dict[Question, Reply]:
+        questions = [use.question.about_module for use in asked] + [use.question for use in asked]
+        environment = side.at(asked[0].package.ecosystem, asked[0].source.folder)
+        return probing.ask(environment, questions, sides.scratch, timeout)
+
+    new = ask(sides.new, uses)
+    doubted = {use.package for use in uses if _raises_doubt(new[use.question])}
+    old = ask(sides.old, [use for use in uses if use.package in doubted]) if doubted else {}
+    if len({use.package for use in uses}) > 1:
+        # Two packages may not get on in one process, so one that fails is tried again by itself.
+        failing = {use.package for use in uses if _newly_fails_to_load(use.question, old, new)}
+        for package in failing:
+            new |= ask(sides.new, [use for use in uses if use.package == package])
+    return {use: Replies(new[use.question], old.get(use.question, _NO_REPLY)) for use in uses}
+
+
+def _raises_doubt(reply: Reply) -> bool:
+    return reply.state in (State.MISSING, State.BROKEN, State.STUCK) or bool(reply.error or reply.warning)
+
+
+def _newly_fails_to_load(question: Question, old: dict[Question, Reply], new: dict[Question, Reply]) -> bool:
+    return new[question].state is State.BROKEN and old[question].state is State.PRESENT
