@@ -69,6 +69,12 @@ class ProjectCalls:
                 notes.append(finding)
         return CallReport(findings, notes, gaps)
 
+    def report_by_reading(self, change: Change, packages: dict[Package, list[Origin]], budget: Budget) -> CallReport:
+        """The quick part of `report`, which starts no checker."""
+        problems, gaps = self._problems_by_reading(change, packages, budget)
+        findings = [_finding(change.path, problem) for problem in _without_repeats(problems)]
+        return CallReport([finding for finding in findings if finding.code != DEPRECATED], [], gaps)
+
     def close(self) -> None:
         for checkers in self._checkers.values():
             checkers.close()

@@ -101,6 +101,10 @@ class Answer(Struct):
         """The agent may not end its turn yet."""
         return cls(decision=_SEND_BACK, reason=reason)
 
+    @property
+    def is_denial(self) -> bool:
+        return self.decision == _DENY
+
     def for_client(self, event_name: str) -> dict[str, object]:
         if self.decision == _SEND_BACK:
             return {"decision": self.decision, "reason": self.reason}

@@ -1,7 +1,4 @@
-"""After a shell command: say once if it added a package that is not proven.
-
-This runs after every command, so what only an install needs is imported on first use.
-"""
+"""After an installer's command: say once if it added a package that is not proven."""
 
 from __future__ import annotations
 

@@ -49,6 +49,11 @@ class Memory:
             files.remove(f"{store}/{self._context_folder}")
 
 
+def before_command(command: str) -> str:
+    """The name of the file that holds what was so before this shell command, while it runs."""
+    return f"before-{digest(command)}"
+
+
 def sweep() -> None:
     for store in _stores():
         home.sweep(f"{store}/sessions", _SESSION_DAYS)

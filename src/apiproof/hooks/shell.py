@@ -2,14 +2,42 @@
 
 from __future__ import annotations
 
+import os
+
 from apiproof.hooks import guard
 from apiproof.hooks.event import SILENCE, Answer, Event
-from apiproof.hooks.memory import LAST_COMMAND
+from apiproof.hooks.memory import LAST_COMMAND, before_command
 from apiproof.lessons import store
+from apiproof.source.code import PYPI
+from apiproof.source.shell.installs import InstallerCall, installer_calls
 from apiproof.support import files
 
 
 def before(event: Event) -> Answer:
+    answer = _objection(event)
+    calls = installer_calls(event.command) or _implied_sync(event)
+    if calls and not answer.is_denial:
+        from apiproof.hooks import upgrade
+
+        upgrade.before_installer(calls, event)
+    return answer
+
+
+def _implied_sync(event: Event) -> list[InstallerCall]:
+    """`uv run` installs what pyproject.toml asks for. That counts once for each edit that the lock file lacks."""
+    if "uv run" not in event.command:
+        return []
+    for folder in files.upward(event.cwd):
+        manifest, lock = f"{folder}/pyproject.toml", f"{folder}/uv.lock"
+        if os.path.isfile(lock) and os.path.isfile(manifest):
+            edited_at = os.path.getmtime(manifest)
+            if edited_at > os.path.getmtime(lock) and event.memory.mark_if_new_in_session(f"synced {edited_at}"):
+                return [InstallerCall(PYPI, [])]
+            break
+    return []
+
+
+def _objection(event: Event) -> Answer:
     if question := guard.before_shell(event):
         return question
     project = event.project_at(event.cwd)
@@ -29,7 +57,7 @@ def after(event: Event) -> Answer:
     files.try_to_write(event.memory.path(LAST_COMMAND), b"")
     guard.after_tool_call(event)
     packages_text = ""
-    if event.name == "PostToolUse":  # the command succeeded
+    if event.name == "PostToolUse" and installer_calls(event.command):  # only a command that succeeded
         from apiproof.hooks import install
 
         packages_text = install.about_added_packages(event)
@@ -39,4 +67,9 @@ def after(event: Event) -> Answer:
         from apiproof.hooks import lessons
 
         reminders = lessons.after_command(event, project)
-    return Answer.inform(packages_text, reminders)
+    broken_lines = ""
+    if os.path.exists(event.memory.path(before_command(event.command))):
+        from apiproof.hooks import upgrade
+
+        broken_lines = upgrade.after_installer(event)
+    return Answer.inform(broken_lines, packages_text, reminders)

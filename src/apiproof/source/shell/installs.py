@@ -1,4 +1,4 @@
-"""The packages that a shell command installs."""
+"""The packages that a shell command installs, and whether it may change those that are installed."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ import os
 import re
 
 from apiproof.source.code import NPM, PYPI
-from apiproof.source.shell.commands import program, simple_commands
 from apiproof.support.struct import Struct
 
 
@@ -17,25 +16,37 @@ class Install(Struct):
     prefix: str = ""  # the environment whose installer was named by its full path
 
 
+class InstallerCall(Struct):
+    """One command that may change the installed packages."""
+
+    ecosystem: str
+    installs: list[Install]  # empty if it goes by a manifest or a lock file, or removes packages
+
+
 class _Installer(Struct):
     ecosystem: str
-    verbs: tuple[str, ...]
+    verbs: tuple[str, ...]  # they add the packages that follow them
+    other_verbs: tuple[str, ...]  # they may change what is installed too
     workspace_options: tuple[str, ...] = ()  # words that are followed by a workspace's name; pnpm's `-w` is not
 
 
+_NO_VERB = ""
+_OTHER_NPM_VERBS = ("ci", "upgrade", "uninstall", "remove", "rm", "dedupe", "audit")
 _INSTALLERS = {
-    "pip": _Installer(PYPI, ("install",)),
-    "uv": _Installer(PYPI, ("add",)),
-    "poetry": _Installer(PYPI, ("add", "update")),
-    "pdm": _Installer(PYPI, ("add",)),
-    "pipenv": _Installer(PYPI, ("install",)),
-    "npm": _Installer(NPM, ("install", "i", "add", "update", "up"), ("-w", "workspace")),
-    "pnpm": _Installer(NPM, ("add", "install", "i", "update", "up")),
-    "yarn": _Installer(NPM, ("add", "upgrade", "up"), ("-w", "workspace")),
-    "bun": _Installer(NPM, ("add", "install", "i")),
+    "pip": _Installer(PYPI, ("install",), ("uninstall", "sync")),
+    "pip-sync": _Installer(PYPI, (), ()),
+    "uv": _Installer(PYPI, ("add",), ("sync", "remove")),
+    "poetry": _Installer(PYPI, ("add", "update"), ("install", "sync", "remove")),
+    "pdm": _Installer(PYPI, ("add",), ("install", "sync", "update", "remove")),
+    "pipenv": _Installer(PYPI, ("install",), ("sync", "update", "uninstall")),
+    "npm": _Installer(NPM, ("install", "i", "add", "update", "up"), _OTHER_NPM_VERBS, ("-w", "workspace")),
+    "pnpm": _Installer(NPM, ("add", "install", "i", "update", "up"), _OTHER_NPM_VERBS),
+    "yarn": _Installer(NPM, ("add", "upgrade", "up"), ("install", "remove", _NO_VERB), ("-w", "workspace")),
+    "bun": _Installer(NPM, ("add", "install", "i"), ("update", "remove")),
 }
-_SIGNS_OF_A_VERB = ("install", " add ", " i ", " up")  # a command with none of these is not worth splitting
-_NOT_INTO_THE_PROJECT = {"-g", "--global", "--location=global", "--dry-run", "--help", "-h"}
+# A command with none of these, or with no installer's name, is not worth splitting.
+_SIGNS_OF_A_VERB = ("install", " add ", " i", " up", "sync", " ci", " remove", " rm ", "dedupe", " fix", "yarn")
+_NOT_INTO_THE_PROJECT = {"-g", "--global", "--location=global", "--dry-run", "--help", "-h", "--version"}
 _OPTIONS_WITH_A_VALUE = {
     PYPI: "-r --requirement --requirements -c --constraint --constraints -e -i --index-url --extra-index-url --index"
     " --default-index -f --find-links -t --target --prefix --root --python -p --python-version --platform --group -G"
@@ -59,16 +70,25 @@ twine typescript uv wheel
 """
 
 
-def installs_in(command: str) -> list[Install]:
-    if not any(sign in command for sign in _SIGNS_OF_A_VERB):
+def installer_calls(command: str) -> list[InstallerCall]:
+    if not any(sign in command for sign in _SIGNS_OF_A_VERB) or not any(name in command for name in _INSTALLERS):
         return []
-    installs = []
+    from apiproof.source.shell.commands import program, simple_commands
+
+    calls = []
     folder = "."
     for words in simple_commands(command):
         if words[0] == "cd" and len(words) == 2:
             folder = os.path.join(folder, words[1])
-        else:
-            installs += _installed_by(words, folder)
+        elif call := _installer_call(*program(words), folder, _environment_of(words[0])):
+            calls.append(call)
+    return calls
+
+
+def installs_in(command: str) -> list[Install]:
+    installs = []
+    for call in installer_calls(command):
+        installs += call.installs
     return installs
 
 
@@ -78,20 +98,21 @@ def has_no_api(name: str) -> bool:
     return name in _TOOLS.split() or name.startswith(_PREFIXES_WITH_NO_API) or "-stubs" in name
 
 
-def _installed_by(words: list[str], folder: str) -> list[Install]:
-    name, arguments = program(words)
+def _installer_call(name: str, arguments: list[str], folder: str, prefix: str) -> InstallerCall | None:
     installer = _INSTALLERS.get(name)
     if installer is None or _NOT_INTO_THE_PROJECT.intersection(arguments):
-        return []
-    operands = _operands(arguments, installer)
-    if not operands or operands[0] not in installer.verbs:
-        return []
+        return None
+    verb, *operands = _operands(arguments, installer) or [_NO_VERB]
+    if verb in installer.other_verbs or not installer.verbs:
+        return InstallerCall(installer.ecosystem, [])
+    if verb not in installer.verbs:
+        return None
     installs = []
-    for operand in operands[1:]:
+    for operand in operands:
         requirement = re.fullmatch(_REQUIREMENT[installer.ecosystem], operand)
         if requirement and not requirement["name"].endswith(_FILE_SUFFIXES):
-            installs.append(Install(installer.ecosystem, requirement["name"], folder, _environment_of(words[0])))
-    return installs
+            installs.append(Install(installer.ecosystem, requirement["name"], folder, prefix))
+    return InstallerCall(installer.ecosystem, installs)
 
 
 def _operands(arguments: list[str], installer: _Installer) -> list[str]:

@@ -1,0 +1,106 @@
+"""Round an installer's command: tell the agent which existing lines the new versions break."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from apiproof.gate.baseline import Baseline, Breakage, VersionChange, baseline_of, breakage_since, version_changes
+from apiproof.gate.finding import Finding
+from apiproof.gate.survey import Survey
+from apiproof.gate.wording import TAG
+from apiproof.hooks.event import Event
+from apiproof.hooks.memory import before_command
+from apiproof.packages.package import Package
+from apiproof.project.project import Project
+from apiproof.source.shell.installs import InstallerCall
+from apiproof.support import cache, files
+from apiproof.support.errors import OutOfTime, Undecided
+from apiproof.support.text import count, fitting, one_line
+
+_FINDINGS_LIMIT = 3000  # characters
+_MOST_PLACES = 8  # shown for one cause
+_FULL_CHECK = "`apiproof gate` checks every line, and `apiproof impact --since HEAD` also runs the imports."
+
+
+def before_installer(calls: list[InstallerCall], event: Event) -> None:
+    project = event.project_at(event.cwd)
+    if not project or project.config.problem or not project.config.check_names:
+        return
+    ecosystems = {call.ecosystem for call in calls}
+    survey = Survey(project, ecosystems, event.budget)
+    with suppress(OutOfTime, Undecided):  # the baseline shows how far it got
+        survey.find_sources()
+        named_keys = _named_keys(calls)
+        # Adding a package seldom moves another, so that command is not kept waiting for a checker.
+        names_one_in_use = any(source.imports_any(named_keys) for source in survey.sources)
+        survey.check(named_keys, with_checker=names_one_in_use or not all(call.installs for call in calls))
+    baseline = baseline_of(survey, project, ecosystems)
+    cache.keep(event.memory.path(before_command(event.command)), baseline.fields())
+
+
+def after_installer(event: Event) -> str:
+    """For the agent. Empty if no version that the code uses has changed, or every line still holds."""
+    saved_at = event.memory.path(before_command(event.command))
+    fields = cache.load(saved_at)
+    files.remove(saved_at)
+    if not fields:
+        return ""
+    baseline = Baseline(**fields)
+    project = Project(baseline.root)
+    changes = version_changes(baseline, project)
+    if not changes:
+        if baseline.has_all_sources:
+            return ""
+        return f"{TAG} The check for lines that this command broke was cut short. {_FULL_CHECK}"
+    survey = Survey(project, baseline.ecosystems, event.budget)
+    with suppress(OutOfTime, Undecided):
+        survey.find_sources()
+        survey.check({change.package.key for change in changes}, with_checker=bool(baseline.in_full))
+    return _notice(changes, breakage_since(baseline, survey), baseline, project)
+
+
+def _named_keys(calls: list[InstallerCall]) -> set[str]:
+    keys: set[str] = set()
+    for call in calls:
+        keys.update(Package(install.ecosystem, install.name, install.name).key for install in call.installs)
+    return keys
+
+
+def _notice(changes: list[VersionChange], breakage: Breakage, baseline: Baseline, project: Project) -> str:
+    lines = []
+    if breakage.findings:
+        lines.append("These lines held before it, and no longer do:")
+        lines += _bullets(breakage.findings, project)
+        lines.append("Mend them, or go back to the old version.")
+    if not baseline.has_all_sources:
+        lines.append("The check was cut short: not every file was read.")
+    elif breakage.partly_checked:
+        lines.append(f"The check was cut short: it did not finish {count(breakage.partly_checked, 'file')}.")
+    if not lines:
+        return ""
+    changed = one_line(", ".join(map(_describe, changes)), 400)
+    return "\n".join([f"{TAG} The command changed {changed}.", *lines, _FULL_CHECK])
+
+
+def _describe(change: VersionChange) -> str:
+    return f"{change.package.distribution} from {change.package.version} to {change.new_version or 'not installed'}"
+
+
+def _bullets(findings: list[Finding], project: Project) -> list[str]:
+    """One for each cause."""
+    places_by_message: dict[str, list[str]] = {}
+    for finding in findings:
+        place = f"{one_line(project.relative(finding.path), 200)}:{finding.line}"
+        places_by_message.setdefault(finding.message, []).append(place)
+    bullets = [f"- {_first_places(places)}: {message}" for message, places in places_by_message.items()]
+    shown = fitting(bullets, _FINDINGS_LIMIT)
+    if len(shown) < len(bullets):
+        shown.append(f"…and {count(len(bullets) - len(shown), 'more cause')}.")
+    return shown
+
+
+def _first_places(places: list[str]) -> str:
+    shown = ", ".join(places[:_MOST_PLACES])
+    if len(places) > _MOST_PLACES:
+        return f"{shown} and {len(places) - _MOST_PLACES} more"
+    return shown
