@@ -11,7 +11,7 @@ from apiproof.support.documents import read_json, string, table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
 
     # By (folder that depends on it, name). Yarn locks by range, so there it is by (range, name).
     Locked = dict[tuple[str, str], str]
@@ -35,6 +35,20 @@ def versions(folder: str) -> Locked:
         if os.path.isfile(path):
             return cached("node-lock", path, partial(read, path))
     return {}
+
+
+def version_of(name: str, spec: str, folders: list[str], locked_in: Callable[[str], Locked]) -> str | None:
+    """The folders go upward. The nearest lock file is asked by range, and then by each folder up to it."""
+    dependents = []
+    for home in folders:
+        dependents.append(home)
+        if locked := locked_in(home):
+            relative_dependents = [os.path.relpath(folder, home) for folder in dependents]
+            for key in [spec.removeprefix("npm:"), *relative_dependents]:
+                if (key, name) in locked:
+                    return locked[key, name]
+            return None
+    return None
 
 
 def _read_npm(path: str, inputs: Inputs) -> Locked:

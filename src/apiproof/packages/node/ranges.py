@@ -20,6 +20,11 @@ def admits(version_range: str, version: str) -> bool:
     return False
 
 
+def fixed_start(sign: str, version: str) -> str:
+    """What all the versions in `^version` or `~version` start with."""
+    return ".".join(map(str, _fixed_part(sign, _numbers(version))))
+
+
 def _numbers(version: str) -> list[int]:
     """Major, minor and patch, as far as they are given."""
     return [int(number) for number in re.findall(r"\d+", version)[:3]]

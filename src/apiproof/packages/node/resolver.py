@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from functools import cached_property
 
 from apiproof.packages.node import frameworks, node_modules, specifiers
@@ -140,21 +139,11 @@ class Resolver:
         return Package(NPM, name, distribution, string(manifest.get("version")) or None, installed=True)
 
     def _locked_package(self, name: str) -> Package:
+        from apiproof.packages.node import locks
+
         spec = self.layout.declared.get(name, "")
         distribution = name
         if spec.startswith("npm:"):  # an alias, such as "new-yaml": "npm:js-yaml@4"
             distribution = specifiers.package_name(spec) or name
-        return Package(NPM, name, distribution, self._locked_version(name, spec))
-
-    def _locked_version(self, name: str, spec: str) -> str | None:
-        """The nearest lock file decides. It is asked by range, and then by each folder from this one up to it."""
-        dependents = []
-        for home in self._project.folders_above(self._folder):
-            dependents.append(home)
-            if locked := self._locked_in(home):
-                relative_dependents = [os.path.relpath(folder, home) for folder in dependents]
-                for key in [spec.removeprefix("npm:"), *relative_dependents]:
-                    if (key, name) in locked:
-                        return locked[key, name]
-                return None
-        return None
+        version = locks.version_of(name, spec, self._project.folders_above(self._folder), self._locked_in)
+        return Package(NPM, name, distribution, version)

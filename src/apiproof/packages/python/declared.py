@@ -56,6 +56,18 @@ def poetry_dependencies(manifest: dict[str, object]) -> list[dict[str, object]]:
     return [table(at(group, "dependencies")) for group in [poetry, *table(at(poetry, "group")).values()]]
 
 
+def setuptools_requirements(inputs: Inputs, home: str) -> dict[str, list[str]]:
+    """What setup.py and setup.cfg list as `install_requires`, by the file's path."""
+    script = inputs.text(f"{home}/setup.py").partition("install_requires")[2]
+    listed = re.split(_END_OF_LIST, script)[0]
+    settings = inputs.text(f"{home}/setup.cfg").partition("install_requires")[2].lstrip(" =")
+    setting = re.split(_END_OF_SETTING, settings)[0]
+    return {
+        f"{home}/setup.py": [text for _, text in re.findall(r"""(['"])([A-Za-z].*?)\1""", listed)],
+        f"{home}/setup.cfg": [line.partition(" #")[0].strip() for line in setting.splitlines()],
+    }
+
+
 def _cached_declarations(home: str) -> dict[str, str]:
     def read(inputs: Inputs) -> dict[str, str]:
         return declarations(inputs, home, read_toml(inputs, f"{home}/pyproject.toml"))
@@ -74,7 +86,8 @@ def _dependency_lists(inputs: Inputs, home: str, manifest: dict[str, object]) ->
         yield _extra_command(installer, extra), _names_of(requirements)
     for group, requirements in table(manifest.get("dependency-groups")).items():
         yield _group_command(installer, group), _names_of(requirements)
-    yield _PIP, _setuptools_requirements(inputs, home)
+    for requirements in setuptools_requirements(inputs, home).values():
+        yield _PIP, _names_of(requirements)
     pipfile = read_toml(inputs, f"{home}/Pipfile")
     yield "pipenv install --dev", [*table(pipfile.get("packages")), *table(pipfile.get("dev-packages"))]
     # The shortest name comes last, so that requirements.txt wins over requirements-dev.txt.
@@ -84,14 +97,6 @@ def _dependency_lists(inputs: Inputs, home: str, manifest: dict[str, object]) ->
     yield installer or _PIP, _names_of(at(manifest, "project", "dependencies"))
     for dependencies in poetry_dependencies(manifest):
         yield _POETRY, list(dependencies)
-
-
-def _setuptools_requirements(inputs: Inputs, home: str) -> list[str]:
-    script = inputs.text(f"{home}/setup.py").partition("install_requires")[2]
-    listed = re.split(_END_OF_LIST, script)[0]
-    settings = inputs.text(f"{home}/setup.cfg").partition("install_requires")[2].lstrip(" =")
-    setting = re.split(_END_OF_SETTING, settings)[0]
-    return re.findall(r"""['"]([\w.-]+)""", listed) + re.findall(_REQUIREMENT_NAME, setting)
 
 
 def _names_of(requirements: object) -> list[str]:
