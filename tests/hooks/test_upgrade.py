@@ -46,7 +46,9 @@ def test_only_the_lines_that_it_broke(box, command, event):
 
 def test_a_method_in_javascript(box):
     box.use_npm("commander@11.0.0")
-    box.add({"cli.mjs": "import { Command } from 'commander';\n\nconst cli = new Command();\ncli.hook('preAction', f);\n"})
+    box.add(
+        {"cli.mjs": "import { Command } from 'commander';\n\nconst cli = new Command();\ncli.hook('preAction', f);\n"}
+    )
 
     told = around(box, "npm install", lambda: box.use_npm("commander@7.2.0"))
 
