@@ -14,6 +14,7 @@ from apiproof.impact.scratch import scratch_folder
 from apiproof.impact.selection_trial import Trial
 from apiproof.impact.sides import Sides
 from apiproof.impact.sources import SourceFile, read_sources
+from apiproof.impact.testing import check_tests
 from apiproof.packages.environments import ECOSYSTEMS, environments_of
 from apiproof.packages.protocol import Environment
 from apiproof.project.project import Project
@@ -71,6 +72,8 @@ def _run_trial(
     settings.progress(f"Checking the calls and imports of {count(len(sources), 'file')}")
     check_calls(sources, sides, min(settings.timeout, probing.TIMEOUT), report)
     check_claims(sides, report)
+    if settings.test_command:
+        check_tests(settings.test_command, settings.timeout, sides, settings.progress, report)
 
 
 def _environments_of(sources: list[SourceFile], project: Project, folder: str) -> list[Environment]:

@@ -4,14 +4,14 @@ import sys
 
 del sys.path[0]  # this folder
 
-import importlib  # noqa: E402
-import inspect  # noqa: E402
-import json  # noqa: E402
-import os  # noqa: E402
-import re  # noqa: E402
-import traceback  # noqa: E402
-import warnings  # noqa: E402
-from typing import Any, Dict, List, Optional  # noqa: E402
+import importlib
+import inspect
+import json
+import os
+import re
+import traceback
+import warnings
+from typing import Any, Dict, List, Optional
 
 Reply = Dict[str, Any]
 PRESENT: Reply = {"state": "present"}

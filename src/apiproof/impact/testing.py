@@ -1,0 +1,76 @@
+"""The source `test`: the project's own test command, run on both sides in throw-away copies."""
+
+from __future__ import annotations
+
+import os
+import re
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from apiproof.impact.bench import Bench, Run
+from apiproof.impact.copies import copy_project
+from apiproof.impact.copy_node import make_node_modules
+from apiproof.impact.copy_python import make_virtualenv
+from apiproof.impact.failures import Failure, Results, place_in, read_results, whole_run
+from apiproof.impact.report import Finding, Note, Report, Source
+from apiproof.impact.sides import Side, Sides
+from apiproof.packages.node.environment import NodeEnvironment
+from apiproof.packages.python.environment import PythonEnvironment
+from apiproof.source.code import NPM, PYPI
+from apiproof.support import files, process
+from apiproof.support.errors import Undecided
+from apiproof.support.text import count, one_line
+
+_MAKES_ITS_OWN_ENVIRONMENT = r"(?:^|[;&|(]|-m|run)\s*(?:\S*/)?(tox|nox|hatch|uvx|pipx|docker)(?:\s|$)"
+_MOST_NAMES = 3
+
+
+def check_tests(command: str, timeout: float, sides: Sides, progress: Callable[[str], None], report: Report) -> None:
+    if tool := re.search(_MAKES_ITS_OWN_ENVIRONMENT, command):
+        raise Undecided(f"{tool[1]} installs packages of its own, so give the command that it runs, such as pytest")
+    progress("Running the tests with the old versions")
+    old = Bench(sides.old, sides).run(command, timeout, "old")
+    if not old.has_passed and not (old.results.failures and old.results.have_some_passed):
+        raise Undecided(f"the tests fail with the old versions too, so they show nothing: {old.whole.error}")
+    progress("Running the tests with the new versions")
+    bench = Bench(sides.new, sides)
+    failures = _new_failures(old, bench.run(command, timeout, "new"))
+    if failures:
+        progress("Running them again, to see what fails each time")
+        again = _new_failures(old, bench.run(command, timeout, "new"))
+        for name in failures.keys() - again.keys():
+            report.notes.append(Note(f"{name} failed once and not again, so it is taken for flaky."))
+        report.findings += _findings([failures[name] for name in failures if name in again], bench, sides)
+    report.checked.tests_ran = True
+    if not old.has_passed:
+        report.notes.append(Note(f"{count(len(old.results.failures), 'test')} already failed with the old versions."))
+
+
+def _new_failures(old: Run, new: Run) -> dict[str, Failure]:
+    if new.has_passed:
+        return {}
+    if not new.results.failures:
+        return {new.whole.name: new.whole}
+    failures = {name: failure for name, failure in new.results.failures.items() if name not in old.results.failures}
+    if old.has_passed and not failures:
+        return {new.whole.name: new.whole}
+    return failures
+
+
+def _findings(failures: list[Failure], bench: Bench, sides: Sides) -> list[Finding]:
+    """One for all the tests that fail at a line."""
+    by_place: dict[tuple[str | None, int | None, str], list[Failure]] = {}
+    for failure in failures:
+        file, line = bench.place_of(failure)
+        by_place.setdefault((file, line, "" if file else failure.error), []).append(failure)
+    package = ", ".join(move.name for move in sides.named_moves[:_MOST_NAMES])
+    findings = []
+    for (file, line, _), alike in by_place.items():
+        names = ", ".join(one_line(failure.name) for failure in alike[:_MOST_NAMES])
+        if len(alike) > _MOST_NAMES:
+            names += f" and {len(alike) - _MOST_NAMES} more"
+        cause = one_line(alike[0].error) or "a test fails"
+        findings.append(Finding(file, line, package, Source.TEST, cause, detail=f"Fails: {names}"))
+    return findings
