@@ -20,7 +20,9 @@ _EXIT_STATUS = {Verdict.NOTHING_FOUND: 0, Verdict.BREAKS: 1, Verdict.UNKNOWN: 2}
 
 def arguments(parser: ArgumentParser) -> None:
     parser.epilog = "Exit status: 0 nothing found, 1 it breaks, 2 unknown."
-    parser.add_argument("specs", nargs="*", metavar="SPEC", help="httpx==0.28.1, zod@4, or a name for its newest release")
+    parser.add_argument(
+        "specs", nargs="*", metavar="SPEC", help="httpx==0.28.1, zod@4, or a name for its newest release"
+    )
     ways = parser.add_mutually_exclusive_group()
     ways.add_argument("--since", metavar="REF", help="the versions that manifests and lock files changed since REF")
     ways.add_argument("--latest", action="store_true", help="each direct dependency's newest release, one at a time")

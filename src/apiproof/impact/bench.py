@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 import tempfile
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,14 +12,12 @@ from apiproof.impact.copies import copy_project
 from apiproof.impact.copy_node import make_node_modules
 from apiproof.impact.copy_python import make_virtualenv
 from apiproof.impact.failures import Failure, Results, place_in, read_results, whole_run
-from apiproof.impact.report import Finding, Note, Report, Source
 from apiproof.impact.sides import Side, Sides
 from apiproof.packages.node.environment import NodeEnvironment
 from apiproof.packages.python.environment import PythonEnvironment
 from apiproof.source.code import NPM, PYPI
 from apiproof.support import files, process
 from apiproof.support.errors import Undecided
-from apiproof.support.text import count, one_line
 
 # Keep the tools that run a command from first putting the locked versions back.
 _NO_INSTALLS = {"UV_NO_SYNC": "1", "npm_config_verify_deps_before_run": "false", "NO_COLOR": "1"}
@@ -94,7 +91,9 @@ class Bench:
         env = {**self._env, "APIPROOF_TEST_RESULTS": rows}
         done = process.run(["/bin/sh", "-c", in_copy], cwd=self._working_folder, timeout=timeout, env=env)
         if done.code is None:
-            raise Undecided(f"the tests did not finish in {timeout:g} seconds with the {versions} versions (see --timeout)")
+            raise Undecided(
+                f"the tests did not finish in {timeout:g} seconds with the {versions} versions (see --timeout)"
+            )
         if any(os.path.realpath(link) != os.path.realpath(target) for link, target in self._links.items()):
             raise Undecided("the test command installs packages of its own: give one that only runs the tests")
         output = self._as_in_project(done.text)

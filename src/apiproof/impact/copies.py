@@ -57,7 +57,7 @@ def _copy_folder(folder: str, copy: Copy, never: str) -> None:
 
 
 def _borrow_history(copy: Copy) -> None:
-    """Tests and builds ask git for the root, the version or the files. The copy's repository only reads the original."""
+    """Tests and builds ask git for the root, the version or the files. The copy only reads the original."""
     clone = f"{copy.top}.clone"
     git(copy.original, "clone", "--quiet", "--shared", "--no-checkout", "--", copy.original, clone)
     if os.path.isdir(f"{clone}/.git"):

@@ -67,7 +67,7 @@ def _run_trial(
     if not sides.moves:
         report.notes.append(Note(f"{trial.label} changes no version: it is what the project has."))
         return
-    report.notes += [Note(f"{conflict}.", conflict.file, conflict.line) for conflict in sides.conflicts()]
+    report.notes += [Note(f"{conflict}.") for conflict in sides.conflicts()]
     sources = [source for source in sources if sides.covers(source.installed)]
     settings.progress(f"Checking the calls and imports of {count(len(sources), 'file')}")
     check_calls(sources, sides, min(settings.timeout, probing.TIMEOUT), report)
@@ -87,7 +87,9 @@ def _environments_of(sources: list[SourceFile], project: Project, folder: str) -
 
 
 def _tidied(report: Report) -> Report:
-    report.findings = sorted(dict.fromkeys(report.findings), key=lambda finding: (finding.file or "", finding.line or 0))
+    report.findings = sorted(
+        dict.fromkeys(report.findings), key=lambda finding: (finding.file or "", finding.line or 0)
+    )
     report.notes = list(dict.fromkeys(report.notes))
     report.gaps = list(dict.fromkeys(report.gaps))
     return report

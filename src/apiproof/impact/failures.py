@@ -20,12 +20,12 @@ _HEADINGS = (
     r"^  \d+\) (?P<name>(?:.*\n {5,}){0,6}?.*):\n",  # mocha
     r"^(?:FAILED|ERROR) (?P<name>\S+\.py(?:::.+?)?)(?= - |$)",  # pytest, where our plugin was not loaded
 )
-_TYPE_ERROR = r"^(?P<file>\S+)(?:\(\d+,\d+\):|:\d+:\d+ -) error (?P<code>TS\d+)"
+_TYPE_ERROR = r"(?m)^\S+(?:\(\d+,\d+\):|:\d+:\d+ -) error TS\d+.*"
 _SOME_PASSED = r"(?m)\b[1-9]\d* (?:tests? )?pass(?:ed|ing)\b|^[#ℹ] pass +[1-9]"  # noqa: RUF001
 _UNITTEST_TOTAL = r"(?m)^Ran (\d+) tests?"
 _COLOUR = r"\x1b\[[\d;]*[A-Za-z]"
 _PYTHON_FRAME = r'File "([^"\n]+)", line (\d+)'
-_OTHER_FRAME = r"([\w@./][^\s:()'"]*\.\w+)(?:\?[^\s:]*)?[:(](\d+)"
+_OTHER_FRAME = r"""(?<![\w@./])([\w@./][^\s:()'"]{0,300}\.\w+)(?:\?[^\s:]*)?[:(](\d+)"""
 _ERROR_LINE = r"(?m)^[\s#E]*((?:[\w.]*(?:Error|Exception)\b(?: \[\w+\])?(?::.*|$))|error: [^|>].*)|error (TS\d+:.*)"
 _YAML_ERROR = r"(?m)^ +error: [|>]-?\n +(.*)"
 
@@ -85,8 +85,8 @@ def _from_text(output: str) -> dict[str, Failure]:
                 failures[name] = Failure(name, error, _output_before(heading) + account)
         if failures:
             break
-    for error in re.finditer(f"{_TYPE_ERROR}.*", output, re.MULTILINE):
-        failures[error[0]] = Failure(f"tsc {error['file']}", _error_in(error[0]), error[0])
+    for line in re.findall(_TYPE_ERROR, output):
+        failures[line] = Failure("tsc", _error_in(line), line)
     return failures
 
 
@@ -112,7 +112,7 @@ def _error_in(text: str) -> str:
     errors = ["".join(groups) for groups in re.findall(_ERROR_LINE, text)] or re.findall(_YAML_ERROR, text)
     if not errors:
         return ""
-    return str(errors[-1] if re.search(_PYTHON_FRAME, text) else errors[0]).removeprefix("error: ")
+    return str(errors[-1] if re.search(_PYTHON_FRAME, text) else errors[0]).removeprefix("error: ").strip("'")
 
 
 def place_in(trace: str, top: str, working_folder: str) -> tuple[str, int] | None:

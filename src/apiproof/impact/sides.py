@@ -22,6 +22,7 @@ class Side:
         self.project = Project(root)
         self.overlays = Overlays(specs, scratch) if specs else None
         self._in_scope = in_scope
+        self._environments: dict[Environment, Environment] = {}
         environments_of(self.project).see_through(self._environment_for)
 
     def at(self, ecosystem: str, folder: str) -> Environment:
@@ -33,8 +34,10 @@ class Side:
         return None
 
     def _environment_for(self, installed: Environment) -> Environment:
-        overlay = self.overlay_of(installed)
-        return overlay.environment if overlay else installed
+        if installed not in self._environments:
+            overlay = self.overlay_of(installed)
+            self._environments[installed] = overlay.environment if overlay else installed
+        return self._environments[installed]
 
 
 class Sides:

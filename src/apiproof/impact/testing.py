@@ -2,24 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import re
-import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import Path
 
 from apiproof.impact.bench import Bench, Run
-from apiproof.impact.copies import copy_project
-from apiproof.impact.copy_node import make_node_modules
-from apiproof.impact.copy_python import make_virtualenv
-from apiproof.impact.failures import Failure, Results, place_in, read_results, whole_run
+from apiproof.impact.failures import Failure
 from apiproof.impact.report import Finding, Note, Report, Source
-from apiproof.impact.sides import Side, Sides
-from apiproof.packages.node.environment import NodeEnvironment
-from apiproof.packages.python.environment import PythonEnvironment
-from apiproof.source.code import NPM, PYPI
-from apiproof.support import files, process
+from apiproof.impact.sides import Sides
 from apiproof.support.errors import Undecided
 from apiproof.support.text import count, one_line
 
@@ -42,7 +31,7 @@ def check_tests(command: str, timeout: float, sides: Sides, progress: Callable[[
         again = _new_failures(old, bench.run(command, timeout, "new"))
         for name in failures.keys() - again.keys():
             report.notes.append(Note(f"{name} failed once and not again, so it is taken for flaky."))
-        report.findings += _findings([failures[name] for name in failures if name in again], bench, sides)
+        report.findings += _findings([failures[key] for key in failures if key in again], bench, sides)
     report.checked.tests_ran = True
     if not old.has_passed:
         report.notes.append(Note(f"{count(len(old.results.failures), 'test')} already failed with the old versions."))

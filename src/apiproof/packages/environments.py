@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from functools import cache, cached_property
+from functools import cached_property
 
 from apiproof.packages.package import Origin, Package, canonical
 from apiproof.project.project import Project
@@ -33,7 +33,7 @@ class Environments:
 
     def see_through(self, lens: Callable[[Environment], Environment]) -> None:
         """From now on, give what `lens` makes of each installed environment: an overlay of it, say."""
-        self._lens = cache(lens)
+        self._lens = lens
 
     def at(self, ecosystem: str, folder: str) -> Environment:
         """The environment of code in that folder."""

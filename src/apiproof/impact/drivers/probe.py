@@ -18,7 +18,9 @@ PRESENT: Reply = {"state": "present"}
 UNKNOWN: Reply = {"state": "unknown"}
 INSTANCE = "()"
 NO_SUCH_KEYWORD = "apiproof_no_such_keyword"
-REFUSAL = r"(?:unexpected keyword argument|invalid keyword|positional-only arguments passed as keyword arguments:) '{0}'"
+REFUSAL = (
+    r"(?:unexpected keyword argument|invalid keyword|positional-only arguments passed as keyword arguments:) '{0}'"
+)
 REFUSAL += r"|'{0}' is an invalid keyword"
 NEEDS_SETTING_UP = ("ImproperlyConfigured", "AppRegistryNotReady")
 FAULTS_OF_THE_MACHINE = (MemoryError, ConnectionError, TimeoutError, PermissionError)
@@ -157,7 +159,7 @@ def may_make_another_class(cls: Any) -> bool:
 
 
 def may_be_set_on_instance(cls: Any, name: str) -> bool:
-    pattern = r"""\bself\.{0}\b *[:=,]|^ +{0} *:""".format(name)
+    pattern = rf"\bself\.{name}\b *[:=,]|^ +{name} *:"
     for base in cls.__mro__:
         path = getattr(sys.modules.get(base.__module__), "__file__", None) or ""
         if path.endswith(".py"):
@@ -170,7 +172,7 @@ def may_be_set_on_instance(cls: Any, name: str) -> bool:
 def of_keyword(function: Any, keyword: str) -> Reply:
     """A decorator may rename a keyword that the signature lacks, so only a call can tell.
 
-    The call also has a keyword that nothing takes. So the function's body never runs, and the error names one of the two.
+    The call also has a keyword that nothing takes. So the body never runs, and the error names one of the two.
     """
     if inspect.isclass(function) and is_python(function.__init__):
         if may_make_another_class(function):

@@ -28,4 +28,4 @@ def pytest_exception_interact(call: Any, report: Any) -> None:
         error = error.__cause__ or error.__context__ or error
     first_line = str(error).strip().partition("\n")[0]
     trace = "".join(traceback.format_tb(error.__traceback__))
-    write(name=report.nodeid, error=f"{type(error).__name__}: {first_line}", trace=trace)
+    write(name=report.nodeid, error=f"{type(error).__name__}: {first_line}".rstrip(": "), trace=trace)
