@@ -12,7 +12,7 @@ from apiproof.impact.reading import Reading, read
 from apiproof.impact.report import Finding, Note, Report, Source
 from apiproof.impact.sides import Sides
 from apiproof.impact.sources import SourceFile
-from apiproof.impact.uses import Replies, Use, ask_both, uses_in
+from apiproof.impact.uses import Replies, Use, ask_both, find_uses
 from apiproof.packages.package import Package
 from apiproof.source.reference import INSTANCE
 
@@ -20,7 +20,7 @@ _SETTLED_BY_ASKING = (FaultKind.NO_MODULE, FaultKind.NO_SUBPATH, FaultKind.NO_AT
 
 
 def check_calls(sources: list[SourceFile], sides: Sides, timeout: float, report: Report) -> None:
-    uses_by_source = {source: uses_in(source, sides) for source in sources}
+    uses_by_source = find_uses(sources, sides)
     uses = [use for its_uses in uses_by_source.values() for use in its_uses]
     with ThreadPool(1) as pool:
         asking = pool.apply_async(ask_both, (uses, sides, timeout))
@@ -153,7 +153,8 @@ class _FileComparison:
             self._note(line, f"{fault.description}. {fault.advice}".strip())
             return
         self._missing_names.add(fault.name)
-        finding = Finding(self._source.name, line, package.distribution, Source.CALL, fault.description, fault.advice)
+        cause, advice = causes.reworded(fault, package)
+        finding = Finding(self._source.name, line, package.distribution, Source.CALL, cause, advice)
         self._report.findings.append(finding)
 
     def _note(self, line: int, message: str) -> None:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import re
+
 from apiproof.calls.tsc.texts import package_files
 from apiproof.calls.verdict import Fault, FaultKind, spelling_advice
+from apiproof.impact.instances import NEW
 from apiproof.impact.probing import Reply
 from apiproof.impact.sides import Sides
 from apiproof.impact.sources import SourceFile
@@ -19,18 +22,27 @@ _MOST_NAMES = 8
 
 
 def fault_in_reply(reference: Reference, reply: Reply) -> Fault:
-    existing = [name for name in reference.names[: reply.depth] if name != INSTANCE]
-    owner = ".".join([reference.module, *existing])
+    existing = reference.names[: reply.depth]
+    is_instance = not {INSTANCE, NEW}.isdisjoint(existing)
+    owner = ".".join([reference.module, *(name for name in existing if name not in (INSTANCE, NEW, "default"))])
+    if is_instance and reference.loader:
+        owner += "()"
     if reply.depth < len(reference.names):
         name = reference.names[reply.depth]
         advice = one_line(reply.error) or spelling_advice(name, reply.others)
-        kind = FaultKind.NO_MEMBER if INSTANCE in reference.names else FaultKind.NO_ATTRIBUTE
+        kind = FaultKind.NO_MEMBER if is_instance else FaultKind.NO_ATTRIBUTE
         return Fault(kind, f"{owner}.{name}", f"{owner} has no {name}", advice)
     if keyword := reference.keyword:
-        advice = spelling_advice(keyword, reply.others)
+        advice = one_line(reply.error) or spelling_advice(keyword, reply.others)
         return Fault(FaultKind.NO_KEYWORD, keyword, f"{owner}() takes no keyword {keyword}", advice)
     advice = f"It has: {', '.join(reply.others[:_MOST_NAMES])}." if reply.others else ""
     return Fault(FaultKind.NOT_CALLABLE, owner, f"{owner} {reply.error}", advice)
+
+
+def reworded(fault: Fault, package: Package) -> tuple[str, str]:
+    """The cause and the advice. The call check writes them to follow the name of an installed package."""
+    cause = re.sub(r"^it(?= )", package.distribution, fault.description)
+    return cause, fault.advice.replace("installed version", "new version")
 
 
 def import_failure(use: Use, reply: Reply, sides: Sides) -> str:

@@ -36,6 +36,7 @@ class Question:
     loader: str = ""
     usage: str = ""
     has_tool: bool = False  # a bundler or compiler, more forgiving than Node, may be what loads it
+    arguments: str = ""  # of a declaration with the keyword, with which the function may really be called
 
     @property
     def about_module(self) -> Question:

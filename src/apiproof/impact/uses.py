@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import dataclass
-from functools import cache
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache, partial
 
 from apiproof.calls.node.runtime import runtime_of
 from apiproof.impact import probing
+from apiproof.impact.declarations import Declaration, declarations_in
+from apiproof.impact.instances import instance_references
+from apiproof.impact.members import member_references
 from apiproof.impact.probing import Question, Reply, State
 from apiproof.impact.sides import Side, Sides
 from apiproof.impact.sources import SourceFile
@@ -16,6 +20,7 @@ from apiproof.packages.package import Package
 from apiproof.source.code import only_declares_types
 from apiproof.source.imports import Import
 from apiproof.source.reference import INSTANCE, Reference
+from apiproof.support.errors import Undecided
 
 _NAMESPACE_DEPTH = 2  # after `import google`, it takes two more names to tell the package
 _NO_REPLY = Reply(State.UNKNOWN)
@@ -44,8 +49,19 @@ class Replies:
         return self.old.state is State.PRESENT and self.new.state in (State.MISSING, State.BROKEN)
 
 
-def uses_in(source: SourceFile, sides: Sides) -> list[Use]:
+def find_uses(sources: list[SourceFile], sides: Sides) -> dict[SourceFile, list[Use]]:
     """Those of third-party packages, installed or not."""
+    by_environment: dict[Hashable, list[SourceFile]] = {}
+    for source in sources:
+        by_environment.setdefault(source.installed.identity, []).append(source)
+    members: dict[SourceFile, list[Reference]] = {}
+    for its_sources in by_environment.values():
+        with suppress(Undecided):  # ty has failed, which the call check reports
+            members |= member_references(its_sources, sides)
+    return {source: _uses_in(source, members.get(source, []), sides) for source in sources}
+
+
+def _uses_in(source: SourceFile, members: list[Reference], sides: Sides) -> list[Use]:
     if source.path.endswith(".pyi") or only_declares_types(source.path):
         return []
     environment = sides.old.at(source.code.ecosystem, source.folder)
@@ -55,15 +71,27 @@ def uses_in(source: SourceFile, sides: Sides) -> list[Use]:
         origin = environment.origins(Import(module, 1), source.path)[0]
         return origin.package if origin.is_a_use else None
 
+    declarations = cache(partial(declarations_in, source.code))
     uses = []
-    for reference in source.code.references():
+    for reference in dict.fromkeys([*source.code.references(), *instance_references(source.code), *members]):
         module = reference.module
         if not reference.loader:
             module = ".".join([module, *reference.names[:_NAMESPACE_DEPTH]]).partition(f".{INSTANCE}")[0]
         package = package_of(module)
         if package and (question := _question(reference, source)):
-            uses.append(Use(source, reference, package, question))
+            use = Use(source, reference, package, question)
+            uses.append(_as_declaration(use, declarations()) if reference.keyword and sides.is_moved(package) else use)
     return uses
+
+
+def _as_declaration(use: Use, declarations: dict[tuple[int, str, str], Declaration]) -> Use:
+    reference = use.reference
+    declaration = declarations.get((reference.line, reference.dotted.rpartition(".")[2], reference.keyword))
+    if declaration is None:
+        return use
+    if declaration.is_sure_to_run:
+        reference = reference.replace(is_guarded=False)
+    return replace(use, reference=reference, question=replace(use.question, arguments=declaration.arguments))
 
 
 def _question(reference: Reference, source: SourceFile) -> Question | None:

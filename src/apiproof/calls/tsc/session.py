@@ -81,6 +81,8 @@ class TscSession:
         environment = self._environment_of(jobs[0])
         options = settings.compiler_options(folder, environment)
         links = settings.borrowed_modules(environment, self._project)
+        for job in jobs:
+            links |= settings.overlaid_modules(self._environment_of(job), self._project)
         return Batch(Program(self._server, dict(sources.values()), options, links), sources)
 
     def _environment_of(self, job: Job) -> NodeEnvironment:

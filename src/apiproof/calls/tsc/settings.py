@@ -66,6 +66,15 @@ def borrowed_modules(environment: NodeEnvironment, project: Project) -> dict[str
     return links
 
 
+def overlaid_modules(environment: NodeEnvironment, project: Project) -> dict[str, object]:
+    """The link by which the compiler sees an overlay in place of the nearest node_modules."""
+    if not environment.overlay:
+        return {}
+    overlay, *installed = environment.module_folders
+    own = [modules for modules in installed if files.is_within(modules, project.top)]
+    return {own[0] if own else f"{project.top}/node_modules": {"target": overlay, "host": True}}
+
+
 def as_compiled(path: str, code: Code) -> tuple[str, str]:
     """The name and the text. Lines keep their numbers."""
     if code.language not in (JSX, TYPESCRIPT):

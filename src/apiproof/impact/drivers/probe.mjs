@@ -11,6 +11,7 @@ const FAULT_OF_THE_MACHINE = /^E(?:NOMEM|ACCES|MFILE|CONN|NOTFOUND|ADDR|NOSPC)/
 const BEYOND_ANY_TOOL =
   /^TypeError(?! \[)|Cannot find (?:package|module) '(?:@[^/']+\/)?[^./'][^/']*'|does not provide an export named/
 const attempts = new Map()
+const instances = new Map()
 
 async function attempt(specifier, loader) {
   const key = `${loader} ${specifier}`
@@ -60,6 +61,7 @@ function failure(error, { has_tool }) {
 function follow(start, { names, usage }) {
   let value = start
   for (const [depth, name] of names.entries()) {
+    if (name === '()' || name === 'new()') return followInstance(value, name, names[depth + 1], depth + 1)
     const isDeclared = !usage && name in Object(value)
     if (value?.[name] === undefined && !isDeclared) return { state: 'missing', depth, others: namesOf(value) }
     value = value[name]
@@ -75,8 +77,38 @@ function follow(start, { names, usage }) {
   return PRESENT
 }
 
+// A class is only constructed if its prototype cannot tell. If that throws, its text may.
+function followInstance(maker, making, method, depth) {
+  if (making === 'new()' && method in Object(maker.prototype)) return PRESENT
+  if (!instances.has(maker)) instances.set(maker, make(maker, making))
+  const instance = instances.get(maker)
+  if (instance?.[method] !== undefined) return PRESENT
+  if (typeof instance?.then === 'function' || (making === 'new()' && mayAssign(maker, method))) return UNKNOWN
+  if (!instance && making === '()') return UNKNOWN
+  return { state: 'missing', depth, others: namesOf(instance ?? maker.prototype) }
+}
+
+function make(maker, making) {
+  try {
+    const instance = making === '()' ? maker() : new maker()
+    if (instance instanceof Promise) instance.catch(() => {})
+    return instance
+  } catch {
+    return undefined
+  }
+}
+
+function mayAssign(cls, method) {
+  for (let base = cls; typeof base === 'function' && base !== Function.prototype; base = Object.getPrototypeOf(base)) {
+    const text = Function.prototype.toString.call(base)
+    if (text.includes(`.${method}`) || /Proxy\(|Object\.assign\(this|this\[/.test(text)) return true
+  }
+  return false
+}
+
 function namesOf(value) {
-  return Object.keys(Object(value))
+  const inherited = Object.getOwnPropertyNames(Object.getPrototypeOf(Object(value)) ?? {})
+  return [...Object.keys(Object(value)), ...inherited.filter((name) => !(name in Function.prototype))]
 }
 
 function differsInBrowsers(specifier) {

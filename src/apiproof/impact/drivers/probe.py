@@ -4,6 +4,7 @@ import sys
 
 del sys.path[0]  # this folder
 
+import ast
 import importlib
 import inspect
 import json
@@ -44,7 +45,7 @@ def reply_with_warning(question: Dict[str, Any]) -> Reply:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
-            reply = reply_to(question["module"], question["names"], question["keyword"])
+            reply = reply_to(question["module"], question["names"], question["keyword"], question["arguments"])
         except BaseException:
             reply = UNKNOWN
     for warning in caught:
@@ -53,7 +54,7 @@ def reply_with_warning(question: Dict[str, Any]) -> Reply:
     return reply
 
 
-def reply_to(module: str, names: List[str], keyword: str) -> Reply:
+def reply_to(module: str, names: List[str], keyword: str, arguments: str) -> Reply:
     failure = load(module)
     if failure:
         return failure
@@ -70,7 +71,12 @@ def reply_to(module: str, names: List[str], keyword: str) -> Reply:
             if failure:
                 return {**failure, "depth": depth}
             value = sys.modules[f"{value.__name__}.{name}"]
-    return {**of_keyword(value, keyword), "depth": len(names)} if keyword else PRESENT
+    if not keyword:
+        return PRESENT
+    reply = of_keyword(value, keyword)
+    if reply is UNKNOWN and arguments:
+        reply = of_declaration(value, keyword, arguments)
+    return {**reply, "depth": len(names)}
 
 
 def load(module: str) -> Optional[Reply]:
@@ -135,6 +141,8 @@ def of_instance(cls: Any, names: List[str], depth: int, keyword: str) -> Reply:
     if not inspect.isclass(cls) or len(names) != depth + 1:
         return UNKNOWN
     name = names[depth]
+    if (keyword or not hasattr(cls, name)) and is_in_a_subclass(cls, name):
+        return UNKNOWN
     if any(name in vars(base) for base in cls.__mro__):
         if keyword and not inspect.isroutine(getattr(cls, name)):
             return UNKNOWN
@@ -150,6 +158,11 @@ def of_instance(cls: Any, names: List[str], depth: int, keyword: str) -> Reply:
     return UNKNOWN if keyword else PRESENT
 
 
+def is_in_a_subclass(cls: type, name: str) -> bool:
+    subclasses: List[type] = type.__subclasses__(cls)
+    return any(name in vars(subclass) or is_in_a_subclass(subclass, name) for subclass in subclasses)
+
+
 def is_python(function: Any) -> bool:
     return inspect.isfunction(function)
 
@@ -159,12 +172,13 @@ def may_make_another_class(cls: Any) -> bool:
 
 
 def may_be_set_on_instance(cls: Any, name: str) -> bool:
-    pattern = rf"\bself\.{name}\b *[:=,]|^ +{name} *:"
     for base in cls.__mro__:
+        if name in vars(base).get("__annotations__", ()):
+            return True
         path = getattr(sys.modules.get(base.__module__), "__file__", None) or ""
         if path.endswith(".py"):
             with open(path, encoding="utf-8", errors="replace") as file:
-                if re.search(pattern, file.read(), re.MULTILINE):
+                if re.search(rf"\bself\.{name} *[:=,]", file.read()):
                     return True
     return False
 
@@ -191,9 +205,21 @@ def of_keyword(function: Any, keyword: str) -> Reply:
     except TypeError as error:
         if re.search(REFUSAL.format(keyword), str(error)):
             return {"state": "missing", "others": names}
-        if re.search(REFUSAL.format(NO_SUCH_KEYWORD), str(error)) and parameters is None:
+        if re.search(REFUSAL.format(NO_SUCH_KEYWORD), str(error)):
             return PRESENT
     return UNKNOWN
+
+
+def of_declaration(function: Any, keyword: str, arguments: str) -> Reply:
+    """The keyword is to blame if the error names it."""
+    positional, keywords = ast.literal_eval(arguments)
+    try:
+        function(*positional, **keywords)
+    except Exception as error:
+        if not re.search(rf"""[`'"]{keyword}[`'"=]""", str(error)):
+            return UNKNOWN
+        return {"state": "missing", "error": str(error).partition("\n")[0]}
+    return PRESENT
 
 
 def innermost(function: Any) -> Any:
