@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     # By (folder that depends on it, name). Yarn locks by range, so there it is by (range, name).
     Locked = dict[tuple[str, str], str]
 
-_TOP = "."  # the lock file's own folder
+TOP = "."  # the lock file's own folder
 _PNPM_SECTION = r"(?m)^(?:importers|\w*[dD]ependencies):\n(?:(?: .*)?\n)*"
 _YAML_LINE = r"(?m)^( *)(\S+?):(?: +(\S+).*)?$"
 _YAML_INDENT = 2
@@ -61,7 +61,7 @@ def _read_npm(path: str, inputs: Inputs) -> Locked:
         folder, _, name = place.partition("node_modules/")
         version = string(table(entry).get("version"))
         if name and version and "node_modules/" not in name:
-            locked[folder.rstrip("/") or _TOP, name] = _without_alias(version)
+            locked[folder.rstrip("/") or TOP, name] = _without_alias(version)
     return locked
 
 
@@ -71,7 +71,7 @@ def _read_pnpm(path: str, inputs: Inputs) -> Locked:
     locked = {}
     for keys, value in _yaml_values("".join(sections)):
         # A lock file with no workspace may have no `importers`.
-        in_workspace = keys[1:] if keys[0] == "importers" else [_TOP, *keys]
+        in_workspace = keys[1:] if keys[0] == "importers" else [TOP, *keys]
         match in_workspace:
             case [folder, section, name] | [folder, section, name, "version"]:
                 without_peers = re.split(r"[(_]", value)[0]
@@ -99,7 +99,7 @@ def _read_yarn(path: str, inputs: Inputs) -> Locked:
     # A package that is locked at only one version has that version whatever the range.
     for name, all_versions in versions_by_name.items():
         if len(all_versions) == 1:
-            locked[_TOP, name] = all_versions.pop()
+            locked[TOP, name] = all_versions.pop()
     return locked
 
 

@@ -51,6 +51,11 @@ def read_layout(inputs: Inputs, folders: Sequence[str]) -> dict[str, Any]:
     }
 
 
+def declared_in(folder: str) -> dict[str, str]:
+    """The dependencies of the package.json in one folder, with their ranges."""
+    return _ConfigFolder(Inputs(), folder).dependencies()
+
+
 class _ConfigFolder:
     def __init__(self, inputs: Inputs, path: str) -> None:
         self.names = inputs.names(path)

@@ -1,0 +1,99 @@
+"""From what is to change in each folder to trials: one for all the folders whose code meets the same changes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from apiproof.impact.selection_places import Place
+from apiproof.impact.selection_trial import Trial
+from apiproof.support import files
+
+_MOST_IN_A_LABEL = 6
+
+
+@dataclass(frozen=True)
+class Move:
+    """What happens to one package. A side with no spec has what is installed."""
+
+    name: str
+    label: str = ""
+    before: str | None = None
+    after: str | None = None
+    is_removal: bool = False
+    problem: str | None = None
+    note: str | None = None
+
+
+Moves = dict[str, Move | None]  # by name, for every package that a folder's files name; None if it stays
+
+
+def together(moves_by_place: dict[Place, Moves]) -> list[Trial]:
+    """All of a folder's moves make one trial, as they would make one install."""
+    places_by_moves: dict[tuple[Move, ...], list[Place]] = {}
+    for place in moves_by_place:
+        moves = _moves_that_reach(place, moves_by_place)
+        tried = tuple(move for move in moves if not move.problem)
+        for group in [tried, *((move,) for move in moves if move.problem)]:
+            places_by_moves.setdefault(group, []).append(place)
+    return _trials(places_by_moves, list(moves_by_place))
+
+
+def one_at_a_time(moves_by_place: dict[Place, Moves]) -> list[Trial]:
+    places_by_moves: dict[tuple[Move, ...], list[Place]] = {}
+    for place in moves_by_place:
+        for move in _moves_that_reach(place, moves_by_place):
+            places_by_moves.setdefault((move,), []).append(place)
+    return _trials(places_by_moves, list(moves_by_place))
+
+
+def _moves_that_reach(place: Place, moves_by_place: dict[Place, Moves]) -> list[Move]:
+    """Its own files decide, then the nearest above it, and then any others that install into its environment."""
+    sharing = [
+        other for other in moves_by_place if other.ecosystem == place.ecosystem and place.shares_packages_with(other)
+    ]
+    above = [other for other in sharing if files.is_within(place.folder, other.folder)]
+    moves: Moves = {}
+    for other in sharing:
+        moves.update({name: move for name, move in moves_by_place[other].items() if move})
+    for other in above:
+        moves.update(moves_by_place[other])
+    return [move for _, move in sorted(moves.items()) if move]
+
+
+def _trials(places_by_moves: dict[tuple[Move, ...], list[Place]], all_places: list[Place]) -> list[Trial]:
+    return [_trial(moves, places, all_places) for moves, places in places_by_moves.items() if moves]
+
+
+def _trial(moves: tuple[Move, ...], places: list[Place], all_places: list[Place]) -> Trial:
+    folders = _given(place.folder for place in places)
+    ecosystems = {place.ecosystem for place in places}
+    others = _given(place.folder for place in all_places if place.ecosystem in ecosystems and place not in places)
+    label = _label(moves)
+    if others:
+        label += " in " + _shortened([places[0].project.relative(folder) for folder in folders])
+    return Trial(
+        specs=_given(move.after for move in moves),
+        label=label,
+        before=_given(move.before for move in moves),
+        removed=tuple((places[0].ecosystem, move.name) for move in moves if move.is_removal),
+        folders=folders if others else (),
+        other_folders=others,
+        problem=moves[0].problem,
+        notes=_given(move.note for move in moves),
+    )
+
+
+def _label(moves: tuple[Move, ...]) -> str:
+    return _shortened(list(_given(move.label for move in moves)) or [move.name for move in moves])
+
+
+def _shortened(texts: list[str]) -> str:
+    shown = ", ".join(texts[:_MOST_IN_A_LABEL])
+    if len(texts) > _MOST_IN_A_LABEL:
+        return f"{shown} and {len(texts) - _MOST_IN_A_LABEL} more"
+    return shown
+
+
+def _given(texts: Iterable[str | None]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(text for text in texts if text))

@@ -1,0 +1,190 @@
+"""What the manifests and lock files have changed since a commit.
+
+The environment may have the old versions, or in CI the new ones. So each side names what it needs and lacks.
+"""
+
+from __future__ import annotations
+
+import os
+import tempfile
+
+from apiproof.audit.releases import is_newer
+from apiproof.git import diff
+from apiproof.git.command import Repository
+from apiproof.impact.selection_moves import Move, Moves, together
+from apiproof.impact.selection_places import Place, Wanted, is_lock_file, is_manifest, places_of
+from apiproof.impact.selection_trial import Trial
+from apiproof.packages.environments import ECOSYSTEMS
+from apiproof.packages.package import same_version
+from apiproof.packages.python import requirements_file
+from apiproof.project.project import Project
+from apiproof.support import files
+from apiproof.support.budget import UNLIMITED
+from apiproof.support.cache import Inputs
+from apiproof.support.documents import read_json, read_toml
+from apiproof.support.errors import Undecided
+
+_JSON_FILES = (".json", "Pipfile.lock")
+_TOML_FILES = (".toml", "Pipfile", "uv.lock", "poetry.lock", "pdm.lock")
+_PARTLY_READ = {
+    "pnpm-lock.yaml": "only direct dependencies are compared",
+    "bun.lock": "it is not read, so only the ranges in package.json are compared",
+    "bun.lockb": "it is not read, so only the ranges in package.json are compared",
+}
+
+
+def changed_since(project: Project, revision: str) -> list[Trial]:
+    repository = Repository(project.top, UNLIMITED)
+    base = diff.base_of(repository, revision)
+    places = places_of(project)
+    on_disk = _manifests_on_disk(places, project)
+    changed = diff.changed_since(repository, base, staged=False).files
+    changed = [name for name in changed if name in on_disk or _is_any_manifest(name) or _may_be_included(name)]
+    if not changed:
+        return []
+    for name in on_disk.intersection(changed):
+        _require_readable(f"{project.top}/{name}", name)
+    texts = {name: files.peek(f"{project.top}/{name}") for name in on_disk.difference(changed)}
+    texts |= diff.texts_at(repository, base, changed)
+    with tempfile.TemporaryDirectory(prefix="apiproof-") as old_top:
+        for name, text in texts.items():
+            files.write(f"{old_top}/{name}", text.encode(errors="replace"), durable=False)
+        moves = {place: _moves(place, place.wanted_in(old_top)) for place in places}
+    return together(moves) + _partly_read(changed)
+
+
+def _is_any_manifest(name: str) -> bool:
+    return any(is_manifest(name, ecosystem) for ecosystem in ECOSYSTEMS)
+
+
+def _may_be_included(name: str) -> bool:
+    """By a requirements file as it was, if not as it is."""
+    return name.endswith((".txt", ".in"))
+
+
+def _manifests_on_disk(places: list[Place], project: Project) -> set[str]:
+    """By their names from the top of the checkout, with the files that requirements files include."""
+    paths = []
+    for folder in {place.folder for place in places}:
+        paths += [f"{folder}/{name}" for name in files.names_in(folder) if _is_any_manifest(name)]
+        for content in requirements_file.read_all(folder):
+            paths += content.paths
+    return {os.path.relpath(path, project.top) for path in paths if files.is_within(path, project.top)}
+
+
+def _require_readable(path: str, name: str) -> None:
+    """A broken file reads as empty, which would pass for the removal of all that it names."""
+    text = files.peek(path)
+    if "\n<<<<<<< " in f"\n{text}":
+        raise Undecided(f"{name} has a merge conflict")
+    if name.endswith(_JSON_FILES) and ":" in text and not read_json(Inputs(), path):
+        raise Undecided(f"{name} is not valid JSON")
+    has_settings = any(line.strip()[:1] not in ("", "#") for line in text.splitlines())
+    if name.endswith(_TOML_FILES) and has_settings and not read_toml(Inputs(), path):
+        raise Undecided(f"{name} is not valid TOML")
+
+
+def _partly_read(changed: list[str]) -> list[Trial]:
+    trials = []
+    for name in filter(is_lock_file, changed):
+        if limit := _PARTLY_READ.get(os.path.basename(name)):
+            trials.append(Trial((), name, notes=(f"{name} has changed; {limit}",)))
+    return trials
+
+
+def _moves(place: Place, old: dict[str, Wanted]) -> Moves:
+    new = place.wanted
+    gone = old.keys() - new.keys()
+    moves: Moves = {}
+    for name in gone:
+        if removal := _removal(place, name, old[name], gone):
+            moves[name] = removal
+    for name, wanted in new.items():
+        moves[name] = None
+        if _has_changed(place, old.get(name), wanted) and not place.is_own(name):
+            moves[name] = _change(place, name, old.get(name), wanted)
+    return moves
+
+
+def _has_changed(place: Place, old: Wanted | None, new: Wanted) -> bool:
+    if old is None or old.versions != new.versions:
+        return True
+    return old.range != new.range and not any(place.admits(new.range, version) for version in new.versions)
+
+
+def _change(place: Place, name: str, old: Wanted | None, new: Wanted) -> Move | None:
+    package = place.installed(name)
+    if not package and not new.is_direct:  # it is for another platform, or a group that is not installed
+        return None
+    if not new.is_from_index or (old and not old.is_from_index):
+        return Move(name, name, problem=f"{name} has changed, and is not a plain release from an index")
+    installed = package.version if package else None
+    new_version = _new_version(place, old, new)
+    if new_version is None:
+        after = place.newest_in(name, new.range)
+    else:
+        after = _unless_installed(place, name, new_version, installed)
+    label = f"{name} {new_version or new.range}".rstrip()
+    if old is None:
+        return _addition(name, label, after, new, is_installed=package is not None)
+
+    if old.versions:
+        before = _unless_installed(place, name, _newest(place, old.versions - new.versions or old.versions), installed)
+    elif installed and place.admits(old.range, installed):
+        before = None
+    else:
+        before = place.newest_in(name, old.range)
+    if before == after:
+        return None
+    return Move(name, label, before, after)
+
+
+def _addition(name: str, label: str, after: str | None, new: Wanted, *, is_installed: bool) -> Move | None:
+    if after and (new.versions or (new.range and not is_installed)):
+        return Move(name, label, after=after)
+    if new.is_direct:
+        return Move(name, note=f"{name} was added, so there is no older version to compare it with")
+    return None
+
+
+def _removal(place: Place, name: str, old: Wanted, gone: set[str]) -> Move | None:
+    """Without a lock file, a package that no manifest names stays as long as another needs it."""
+    if place.is_own(name) or _is_still_named(place, name):
+        return None
+    if old.is_locked and not any(wanted.is_locked for wanted in place.wanted.values()) and not old.is_direct:
+        return None  # the lock file itself is gone
+    if not old.is_locked:
+        for dependent, needs in place.needs.items():
+            if name in needs and dependent not in gone and not place.is_own(dependent):
+                return Move(name, note=f"{name} is no longer declared, and stays only because {dependent} needs it")
+    return Move(name, f"without {name}" if old.is_direct else "", is_removal=True)
+
+
+def _is_still_named(place: Place, name: str) -> bool:
+    """As when it has moved to the root of a workspace."""
+    for other in places_of(place.project):
+        if other.ecosystem == place.ecosystem and place.shares_packages_with(other) and name in other.wanted:
+            return True
+    return False
+
+
+def _new_version(place: Place, old: Wanted | None, new: Wanted) -> str | None:
+    """None if only a range says: there is no lock file, or it has not caught up with the manifest."""
+    old_versions = old.versions if old else set()
+    if not new.versions or new.versions == old_versions:
+        return None
+    return _newest(place, new.versions - old_versions or new.versions)
+
+
+def _newest(place: Place, versions: set[str]) -> str:
+    newest, *others = sorted(versions)
+    for version in others:
+        if is_newer(version, newest, place.ecosystem):
+            newest = version
+    return newest
+
+
+def _unless_installed(place: Place, name: str, version: str, installed: str | None) -> str | None:
+    if installed and same_version(installed, version):
+        return None
+    return place.exact(name, version)
