@@ -18,6 +18,9 @@ jobs:
         run: git clone --depth 1 "$SOURCE" "$RUNNER_TEMP/apiproof" && echo "$RUNNER_TEMP/apiproof/bin" >> "$GITHUB_PATH"
       - name: No new import lacks a proof
         run: apiproof gate --since "origin/$GITHUB_BASE_REF" --format github
+      - name: No new version breaks a line # add --test "COMMAND" to compare the tests too
+        if: ${{ !cancelled() }}
+        run: apiproof impact --since "origin/$GITHUB_BASE_REF" --format github
       - name: Every proof still holds
         if: ${{ !cancelled() }}
         run: apiproof verify
