@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from apiproof.support import files
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -12,6 +14,13 @@ class Trial:
     specs: tuple[str, ...]  # the new side
     label: str
     before: tuple[str, ...] = ()  # the old side
-    folder: str | None = None  # an absolute path, if it is only about the code in and below one folder
+    removed: tuple[str, ...] = ()  # the keys of packages that the new side lacks, whether or not they are installed
+    folders: tuple[str, ...] = ()  # absolute paths, if it is only about the code in and below these
+    other_folders: tuple[str, ...] = ()  # whose manifests give their code other versions
     problem: str | None = None  # why the releases could not be chosen: nothing is tried, and the verdict is unknown
     notes: tuple[str, ...] = ()  # what was left out on purpose, for the report
+
+    def covers(self, path: str) -> bool:
+        """The nearest folder above the file decides."""
+        above = [folder for folder in (*self.folders, *self.other_folders) if files.is_within(path, folder)]
+        return not above or max(above, key=len) in self.folders
