@@ -76,5 +76,5 @@ def _newest_of(releases: list[dict[str, Any]]) -> Releases:
     if newest is None:
         raise Undecided(_NO_RELEASE)
     if not supported:
-        return Releases(newest, note="every release is deprecated")
-    return Releases(newest)
+        return Releases(newest, note="every release is deprecated", versions=tuple(released))
+    return Releases(newest, versions=tuple(released))

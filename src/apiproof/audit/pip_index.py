@@ -64,13 +64,14 @@ def _read_report(report: dict[str, Any]) -> Releases:
     for failure in report["failures"]:
         if failure["status"] != HTTPStatus.NOT_FOUND:
             raise Undecided(f"the index at {failure['host'] or 'a local path'} {_cause_of(failure)}")
-    newest = newest_final(report["installable"], PYPI)
+    versions = tuple(report["installable"])
+    newest = newest_final(versions, PYPI)
     out_of_reach = newest_final(report["incompatible"], PYPI)
     if out_of_reach and (newest is None or is_newer(out_of_reach, newest, PYPI)):
-        return Releases(newest, out_of_reach, _why_incompatible(out_of_reach, report))
+        return Releases(newest, out_of_reach, _why_incompatible(out_of_reach, report), versions)
     if newest is None:
         raise Undecided("no index has a final release of it")
-    return Releases(newest)
+    return Releases(newest, versions=versions)
 
 
 def _cause_of(failure: dict[str, Any]) -> str:

@@ -16,6 +16,7 @@ class Releases:
     newest: str | None = None  # the newest final release that the project could install
     out_of_reach: str | None = None  # a newer one that it could not
     note: str | None = None  # why it could not; or, with neither release, why nothing is known
+    versions: tuple[str, ...] = ()  # all that the project could install
 
 
 def parse_version(version: str | None, ecosystem: str) -> Version | None:

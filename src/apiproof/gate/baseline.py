@@ -12,7 +12,7 @@ from apiproof.gate.finding import NO_SUCH_NAME, CallReport, Finding
 from apiproof.gate.survey import Source, Survey
 from apiproof.gate.wording import label
 from apiproof.packages.environments import environments_of
-from apiproof.packages.package import Package
+from apiproof.packages.package import Package, required_imports
 from apiproof.project.project import Project
 from apiproof.support import cache
 from apiproof.support.struct import Struct
@@ -118,11 +118,9 @@ def _lost_imports(source: Source, baseline: Baseline) -> list[Finding]:
         old = old_by_name.get(package.name)
         if package.installed or old is None:
             continue
-        guarded_lines = {use.line for use in source.change.after.references() if use.is_guarded}
-        for origin in origins:
-            if origin.is_a_use and origin.statement.line not in guarded_lines:
-                message = f"{label(old)} is no longer installed."
-                findings.append(Finding(path, origin.statement.line, NO_SUCH_NAME, old, message))
+        for origin in required_imports(origins, source.change.after):
+            message = f"{label(old)} is no longer installed."
+            findings.append(Finding(path, origin.statement.line, NO_SUCH_NAME, old, message))
     return findings
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from apiproof.impact import probing
 from apiproof.impact.calls import check_calls
 from apiproof.impact.claims import check_claims
+from apiproof.impact.removals import check_removals
 from apiproof.impact.report import Note, Report
 from apiproof.impact.scratch import scratch_folder
 from apiproof.impact.selection_trial import Trial
@@ -57,13 +58,15 @@ def _run_trial(
 ) -> None:
     if trial.problem:
         raise Undecided(trial.problem)
+    sources = [source for source in sources if trial.covers(source.path)]
+    if trial.removed:
+        check_removals(trial.removed, sources, project, report)
     if not trial.specs and not trial.before:
         return
-    folder = trial.folder or project.root
-    sources = [source for source in sources if files.is_within(source.path, folder)]
+    folder = trial.folders[0] if trial.folders else project.root
     settings.progress(f"Installing {trial.label} outside the project")
     sides = Sides(project, trial, _environments_of(sources, project, folder), scratch)
-    report.moves = sides.moves
+    report.moves = sides.moves + report.moves
     if not sides.moves:
         report.notes.append(Note(f"{trial.label} changes no version: it is what the project has."))
         return

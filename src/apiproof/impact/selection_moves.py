@@ -20,7 +20,7 @@ class Move:
     label: str = ""
     before: str | None = None
     after: str | None = None
-    is_removal: bool = False
+    removed: str | None = None  # its key, if the new side lacks it
     problem: str | None = None
     note: str | None = None
 
@@ -76,7 +76,7 @@ def _trial(moves: tuple[Move, ...], places: list[Place], all_places: list[Place]
         specs=_given(move.after for move in moves),
         label=label,
         before=_given(move.before for move in moves),
-        removed=tuple((places[0].ecosystem, move.name) for move in moves if move.is_removal),
+        removed=_given(move.removed for move in moves),
         folders=folders if others else (),
         other_folders=others,
         problem=moves[0].problem,

@@ -13,7 +13,7 @@ import yaml
 from apiproof.packages import scan
 from apiproof.packages.environments import environments_of
 from apiproof.packages.node import locks as node_locks
-from apiproof.packages.node import ranges
+from apiproof.packages.node import node_modules, ranges
 from apiproof.packages.node.environment import NodeEnvironment
 from apiproof.packages.node.manifests import declared_in as declared_in_package_json
 from apiproof.packages.package import Package, canonical
@@ -25,7 +25,7 @@ from apiproof.packages.python.environment import PythonEnvironment
 from apiproof.project.project import Project
 from apiproof.source.code import NPM, PYPI
 from apiproof.support import files
-from apiproof.support.documents import at, string
+from apiproof.support.documents import at, string, table
 
 _MANIFEST = {
     PYPI: re.compile(
@@ -48,7 +48,11 @@ class Wanted:
     pinned: str | None = None  # the one of them that a manifest itself asks for
     is_direct: bool = False
     is_locked: bool = False  # a tool wrote it down, in a list of all that is needed
-    is_from_index: bool = True
+    sources: set[str] = field(default_factory=set)  # repositories, addresses, folders and aliases
+
+    @property
+    def is_from_index(self) -> bool:
+        return not self.sources
 
 
 class Place(ABC):
@@ -65,11 +69,6 @@ class Place(ABC):
     def wanted(self) -> dict[str, Wanted]:
         """By canonical name."""
         return self.wanted_in(self.project.top)
-
-    @cached_property
-    def needs(self) -> dict[str, set[str]]:
-        """What each installed package needs, where packages share one copy of it."""
-        return {}
 
     def installed(self, name: str) -> Package | None:
         """None also for an import name: a `yaml` in a manifest is not PyYAML."""
@@ -90,6 +89,11 @@ class Place(ABC):
     def _folders_in(self, top: str) -> list[str]:
         """This folder and those above it, in a copy of the checkout."""
         return [top + folder.removeprefix(self.project.top) for folder in self.project.folders_above(self.folder)]
+
+    @cached_property
+    @abstractmethod
+    def needs(self) -> dict[str, set[str]]:
+        """What each installed package needs."""
 
     @abstractmethod
     def wanted_in(self, top: str) -> dict[str, Wanted]:
@@ -153,7 +157,8 @@ class PythonPlace(Place):
         is_compiled = cache(_is_compiled)
         for dependency in dependencies.declared_in(home, self._python):
             entry = wanted.setdefault(dependency.name, Wanted())
-            entry.is_from_index &= dependency.is_from_index
+            if dependency.source:
+                entry.sources.add(dependency.source)
             if is_compiled(dependency.file):
                 entry.is_locked = True
             else:
@@ -174,13 +179,21 @@ class PythonPlace(Place):
                 entry = wanted.setdefault(canonical(pin.name), Wanted())
                 entry.versions.add(pin.version)
                 entry.is_locked = True
-                entry.is_from_index &= pin.is_from_index
+                if pin.source:
+                    entry.sources.add(pin.source)
         return has_lock
 
 
 class NodePlace(Place):
     ecosystem = NPM
     environment: NodeEnvironment
+
+    @cached_property
+    def needs(self) -> dict[str, set[str]]:
+        needs = {}
+        for name, folder in node_modules.importable(self.environment.module_folders).items():
+            needs[name] = set(table(node_modules.read_manifest(folder).get("dependencies")))
+        return needs
 
     def is_own(self, name: str) -> bool:
         if self.installed(name):
@@ -191,13 +204,12 @@ class NodePlace(Place):
         folders = self._folders_in(top)
         locked_in = self.project.part(_NodeLocks).versions
         declared = declared_in_package_json(folders[0])
-        indirect = [name for dependent, name in locked_in(folders[0]) if dependent == node_locks.TOP]
+        is_by_range = os.path.isfile(f"{folders[0]}/yarn.lock")
+        indirect = [name for dependent, name in locked_in(folders[0]) if is_by_range or dependent == node_locks.TOP]
         wanted = {}
         for name in dict.fromkeys([*declared, *indirect]):
             spec = declared.get(name, "")
-            version_range = _from_catalog(name, spec, folders)
-            is_from_index = not re.search(r"[:/]", version_range)
-            wanted[name] = Wanted(version_range, is_direct=name in declared, is_from_index=is_from_index)
+            wanted[name] = _wanted_by_spec(_from_catalog(name, spec, folders)) if name in declared else Wanted()
             if version := node_locks.version_of(name, spec, folders, locked_in):
                 wanted[name].versions.add(version)
                 wanted[name].is_locked = True
@@ -264,6 +276,14 @@ def _uv_workspace_among(folders: list[str]) -> str | None:
         if os.path.isfile(f"{folder}/uv.lock") and "[tool.uv.workspace]" in files.peek(f"{folder}/pyproject.toml"):
             return folder
     return None
+
+
+def _wanted_by_spec(spec: str) -> Wanted:
+    if ":" in spec or "/" in spec:
+        return Wanted(is_direct=True, sources={spec})
+    if pin := re.fullmatch(r"[=v]?(\d+\.\d+\.\d[\w.+-]*)", spec):
+        return Wanted(is_direct=True, versions={pin[1]}, pinned=pin[1])
+    return Wanted(spec, is_direct=True)
 
 
 def _from_catalog(name: str, spec: str, folders: list[str]) -> str:

@@ -13,6 +13,7 @@ from apiproof.impact.selection_places import Place, Wanted, places_of
 from apiproof.impact.selection_trial import Trial
 from apiproof.packages.package import Package, same_version
 from apiproof.project.project import Project
+from apiproof.source.code import PYPI
 from apiproof.support.errors import Undecided
 
 _INDEX_TIMEOUT = 30  # seconds
@@ -35,7 +36,9 @@ def fresh(project: Project) -> list[Trial]:
     moves_by_place = {}
     for place, direct in _direct_dependencies(project).items():
         moves = moves_by_place[place] = _left_out(place, direct)
-        for name in _needed_by(set(direct), place):
+        # On npm each dependent has a range and a copy of its own, which one spec cannot stand for.
+        names = _needed_by(set(direct), place) if place.ecosystem == PYPI else set(direct)
+        for name in names:
             wanted = place.wanted.get(name, Wanted())
             if wanted.is_from_index and not place.is_own(name):
                 moves[name] = Move(name, "a new install", after=_as_declared(place, name, wanted))

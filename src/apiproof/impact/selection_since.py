@@ -15,7 +15,7 @@ from apiproof.impact.selection_moves import Move, Moves, together
 from apiproof.impact.selection_places import Place, Wanted, is_lock_file, is_manifest, places_of
 from apiproof.impact.selection_trial import Trial
 from apiproof.packages.environments import ECOSYSTEMS
-from apiproof.packages.package import same_version
+from apiproof.packages.package import Package, same_version
 from apiproof.packages.python import requirements_file
 from apiproof.project.project import Project
 from apiproof.support import files
@@ -107,41 +107,46 @@ def _moves(place: Place, old: dict[str, Wanted]) -> Moves:
 
 
 def _has_changed(place: Place, old: Wanted | None, new: Wanted) -> bool:
-    if old is None or old.versions != new.versions:
+    if old is None or old.versions != new.versions or old.sources != new.sources:
         return True
     return old.range != new.range and not any(place.admits(new.range, version) for version in new.versions)
 
 
 def _change(place: Place, name: str, old: Wanted | None, new: Wanted) -> Move | None:
     package = place.installed(name)
-    if not package and not new.is_direct:  # it is for another platform, or a group that is not installed
+    if not new.is_direct and not (package and new.versions):  # such as one for another platform
         return None
-    if not new.is_from_index or (old and not old.is_from_index):
-        return Move(name, name, problem=f"{name} has changed, and is not a plain release from an index")
     installed = package.version if package else None
-    new_version = _new_version(place, old, new)
-    if new_version is None:
-        after = place.newest_in(name, new.range)
-    else:
-        after = _unless_installed(place, name, new_version, installed)
-    label = f"{name} {new_version or new.range}".rstrip()
     if old is None:
-        return _addition(name, label, after, new, is_installed=package is not None)
-
-    if old.versions:
-        before = _unless_installed(place, name, _newest(place, old.versions - new.versions or old.versions), installed)
-    elif installed and place.admits(old.range, installed):
-        before = None
-    else:
-        before = place.newest_in(name, old.range)
+        return _addition(place, name, new, installed)
+    if not old.is_from_index or not new.is_from_index:
+        return Move(name, name, problem=f"{name} has changed, and is not a plain release from an index")
+    before = _old_spec(place, name, old, new, installed)
+    after: str | None = place.newest_in(name, new.range)
+    label = f"{name} {new.range}".rstrip()
+    if new.versions and new.versions != old.versions:  # else there is no lock file, or it is behind the manifest
+        version = _newest(place, new.versions - old.versions or new.versions)
+        after = _unless_installed(place, name, version, installed)
+        label = f"{name} {version}"
     if before == after:
         return None
     return Move(name, label, before, after)
 
 
-def _addition(name: str, label: str, after: str | None, new: Wanted, *, is_installed: bool) -> Move | None:
-    if after and (new.versions or (new.range and not is_installed)):
-        return Move(name, label, after=after)
+def _old_spec(place: Place, name: str, old: Wanted, new: Wanted, installed: str | None) -> str | None:
+    if old.versions:
+        return _unless_installed(place, name, _newest(place, old.versions - new.versions or old.versions), installed)
+    if installed and place.admits(old.range, installed):
+        return None
+    return place.newest_in(name, old.range)
+
+
+def _addition(place: Place, name: str, new: Wanted, installed: str | None) -> Move | None:
+    """It may have been there all along, for another package's sake, at another version."""
+    if installed and new.versions and new.is_from_index:
+        version = _newest(place, new.versions)
+        if after := _unless_installed(place, name, version, installed):
+            return Move(name, f"{name} {version}", after=after)
     if new.is_direct:
         return Move(name, note=f"{name} was added, so there is no older version to compare it with")
     return None
@@ -157,7 +162,7 @@ def _removal(place: Place, name: str, old: Wanted, gone: set[str]) -> Move | Non
         for dependent, needs in place.needs.items():
             if name in needs and dependent not in gone and not place.is_own(dependent):
                 return Move(name, note=f"{name} is no longer declared, and stays only because {dependent} needs it")
-    return Move(name, f"without {name}" if old.is_direct else "", is_removal=True)
+    return Move(name, f"without {name}" if old.is_direct else "", removed=Package(place.ecosystem, name, name).key)
 
 
 def _is_still_named(place: Place, name: str) -> bool:
@@ -166,14 +171,6 @@ def _is_still_named(place: Place, name: str) -> bool:
         if other.ecosystem == place.ecosystem and place.shares_packages_with(other) and name in other.wanted:
             return True
     return False
-
-
-def _new_version(place: Place, old: Wanted | None, new: Wanted) -> str | None:
-    """None if only a range says: there is no lock file, or it has not caught up with the manifest."""
-    old_versions = old.versions if old else set()
-    if not new.versions or new.versions == old_versions:
-        return None
-    return _newest(place, new.versions - old_versions or new.versions)
 
 
 def _newest(place: Place, versions: set[str]) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from apiproof.source.code import NPM
+from apiproof.source.code import NPM, Code
 from apiproof.source.imports import Import
 from apiproof.support.struct import Struct
 from apiproof.support.text import shell_word
@@ -50,6 +50,14 @@ class InstallCommands(Struct):
 
     by_name: dict[str, str]  # for each declared package, by its canonical name
     for_locked: str | None  # for whatever else is in the lock file
+
+
+def required_imports(origins: list[Origin], code: Code) -> list[Origin]:
+    """Those of the code's imports that fail if their package is absent, since no guard allows for that."""
+    if not origins:
+        return []
+    guarded_lines = {use.line for use in code.references() if use.is_guarded}
+    return [origin for origin in origins if origin.is_a_use and origin.statement.line not in guarded_lines]
 
 
 def install_command(command: str, folder: str) -> str:

@@ -33,7 +33,7 @@ class Dependency:
     range: str  # as it is written, which may be in Poetry's way
     file: str
     line: int | None
-    is_from_index: bool = True  # and not from a repository, an address or a folder
+    source: str = ""  # the repository, address or folder that it comes from, if not an index
 
 
 def declared_in(home: str, python: str) -> list[Dependency]:
@@ -53,7 +53,7 @@ def declared_in(home: str, python: str) -> list[Dependency]:
                 dependencies.append(_from_requirement(requirement, path, _line_of(re.escape(text), path)))
     for name, source in table(at(manifest, "tool", "uv", "sources")).items():
         if any(_OTHER_SOURCES.intersection(entry) for entry in tables(source)):
-            dependencies.append(Dependency(canonical(name), "", pyproject, None, is_from_index=False))
+            dependencies.append(Dependency(canonical(name), "", pyproject, None, str(source)))
     for entries in [*poetry_dependencies(manifest), table(at(manifest, "tool", "poetry", "dev-dependencies"))]:
         dependencies += _from_table(entries, pyproject, python)
     pipfile = read_toml(Inputs(), f"{home}/Pipfile")
@@ -117,7 +117,7 @@ def for_pip(version_range: str) -> str:
 
 
 def _from_requirement(requirement: Requirement, path: str, line: int | None) -> Dependency:
-    return Dependency(canonical(requirement.name), str(requirement.specifier), path, line, not requirement.url)
+    return Dependency(canonical(requirement.name), str(requirement.specifier), path, line, requirement.url or "")
 
 
 def _from_table(entries: dict[str, Any], path: str, python: str) -> Iterator[Dependency]:
@@ -129,8 +129,8 @@ def _from_table(entries: dict[str, Any], path: str, python: str) -> Iterator[Dep
         for entry in tables(value) or [{"version": value}]:
             is_for_this_python = not python or admits(string(entry.get("python")), python)
             if is_for_this_python and applies(string(entry.get("markers")), python):
-                is_from_index = _OTHER_SOURCES.isdisjoint(entry)
-                yield Dependency(canonical(name), string(entry.get("version")), path, line, is_from_index)
+                source = "" if _OTHER_SOURCES.isdisjoint(entry) else str(entry)
+                yield Dependency(canonical(name), string(entry.get("version")), path, line, source)
 
 
 def _line_of(pattern: str, path: str) -> int | None:

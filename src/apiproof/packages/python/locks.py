@@ -27,7 +27,7 @@ class Pin(Struct):
     name: str
     version: str
     markers: tuple[str, ...] = ()  # it is for the environments that meet one of them
-    is_from_index: bool = True
+    source: str = ""  # the repository, address or file that it comes from, if not an index
 
 
 def versions(folder: str) -> dict[str, str | None]:
@@ -85,7 +85,7 @@ def _toml_pins(inputs: Inputs, path: str) -> Iterator[Pin]:
     for entry in tables(document.get("package") or document.get("packages")):
         if not _is_local(entry):
             markers = strings(entry.get("resolution-markers") or entry.get("markers") or entry.get("marker"))
-            yield Pin(string(entry.get("name")), string(entry.get("version")), tuple(markers), _is_from_index(entry))
+            yield Pin(string(entry.get("name")), string(entry.get("version")), tuple(markers), _source_of(entry))
 
 
 def _is_local(entry: dict[str, Any]) -> bool:
@@ -94,10 +94,12 @@ def _is_local(entry: dict[str, Any]) -> bool:
     return not _SIGNS_OF_A_LOCAL_PACKAGE.isdisjoint([*source, string(source.get("type")), *entry])
 
 
-def _is_from_index(entry: dict[str, Any]) -> bool:
+def _source_of(entry: dict[str, Any]) -> str:
     source = table(entry.get("source"))
     kinds = strings(source.get("type")) or list(source)  # Poetry gives a `url` for an index too
-    return _SIGNS_OF_ANOTHER_SOURCE.isdisjoint([*kinds, *entry])
+    if _SIGNS_OF_ANOTHER_SOURCE.isdisjoint([*kinds, *entry]):
+        return ""
+    return str(source or entry)
 
 
 def _pipfile_pins(inputs: Inputs, path: str) -> Iterator[Pin]:
