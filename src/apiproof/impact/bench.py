@@ -13,6 +13,7 @@ from apiproof.impact.copy_node import make_node_modules
 from apiproof.impact.copy_python import make_virtualenv
 from apiproof.impact.failures import Failure, Results, place_in, read_results, whole_run
 from apiproof.impact.sides import Side, Sides
+from apiproof.packages.environments import environments_of
 from apiproof.packages.node.environment import NodeEnvironment
 from apiproof.packages.python.environment import PythonEnvironment
 from apiproof.source.code import NPM, PYPI
@@ -73,10 +74,11 @@ class Bench:
     def _add_node(self, sides: Sides) -> dict[str, str]:
         links: dict[str, str] = {}
         for folder in dict.fromkeys([sides.project.root, *self._copy.node_folders]):
-            environment = self._side.at(NPM, folder)
+            environment, installed = self._side.at(NPM, folder), environments_of(sides.project).at(NPM, folder)
             assert isinstance(environment, NodeEnvironment)
+            assert isinstance(installed, NodeEnvironment)
             if environment.module_folders:
-                links |= make_node_modules(environment, self._copy)
+                links |= make_node_modules(environment, installed, self._copy)
         for folder in reversed(list(files.upward(self._working_folder, self._copy.top))):
             self._put_on_path(f"{folder}/node_modules/.bin")
         return links

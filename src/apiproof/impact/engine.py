@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from apiproof.impact import probing
 from apiproof.impact.calls import check_calls
 from apiproof.impact.claims import check_claims
+from apiproof.impact.orphans import check_orphans
 from apiproof.impact.removals import check_removals
 from apiproof.impact.report import Note, Report
 from apiproof.impact.scratch import scratch_folder
@@ -74,6 +75,7 @@ def _run_trial(
     sources = [source for source in sources if sides.covers(source.installed)]
     settings.progress(f"Checking the calls and imports of {count(len(sources), 'file')}")
     check_calls(sources, sides, min(settings.timeout, probing.TIMEOUT), report)
+    check_orphans(sources, sides, report)
     check_claims(sides, report)
     if settings.test_command:
         check_tests(settings.test_command, settings.timeout, sides, settings.progress, report)

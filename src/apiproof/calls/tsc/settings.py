@@ -7,6 +7,7 @@ import re
 
 from apiproof.packages.node.aliases import typescript_paths
 from apiproof.packages.node.environment import NodeEnvironment
+from apiproof.packages.node.node_modules import folders_for
 from apiproof.project.project import Project
 from apiproof.source.code import JSX, TYPESCRIPT, Code, language_by_name
 from apiproof.support import files
@@ -70,7 +71,7 @@ def overlaid_modules(environment: NodeEnvironment, project: Project) -> dict[str
     """The link by which the compiler sees an overlay in place of the nearest node_modules."""
     if not environment.overlay:
         return {}
-    overlay, *installed = environment.module_folders
+    overlay, installed = environment.module_folders[0], folders_for(project, environment.folder)
     own = [modules for modules in installed if files.is_within(modules, project.top)]
     return {own[0] if own else f"{project.top}/node_modules": {"target": overlay, "host": True}}
 

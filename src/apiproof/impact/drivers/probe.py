@@ -18,7 +18,7 @@ Reply = Dict[str, Any]
 PRESENT: Reply = {"state": "present"}
 UNKNOWN: Reply = {"state": "unknown"}
 INSTANCE = "()"
-NO_SUCH_KEYWORD = "apiproof_no_such_keyword"
+NO_SUCH_NAME = "apiproof_no_such_name"
 REFUSAL = (
     r"(?:unexpected keyword argument|invalid keyword|positional-only arguments passed as keyword arguments:) '{0}'"
 )
@@ -65,6 +65,8 @@ def reply_to(module: str, names: List[str], keyword: str, arguments: str) -> Rep
         if is_property_of(value, name):
             return PRESENT if depth == len(names) - 1 and not keyword else UNKNOWN
         try:
+            if is_a_stand_in(value):
+                return UNKNOWN
             value = getattr(value, name)
         except Exception as error:
             failure = absence(value, name, error)
@@ -122,6 +124,11 @@ def is_property_of(value: Any, name: str) -> bool:
     return not inspect.isclass(value) and isinstance(inspect.getattr_static(value, name, None), property)
 
 
+def is_a_stand_in(value: Any) -> bool:
+    """It has every name, and so says nothing about any."""
+    return not inspect.ismodule(value) and hasattr(value, NO_SUCH_NAME)
+
+
 def absence(owner: Any, name: str, error: Exception) -> Optional[Reply]:
     """What it means that the attribute could not be read. None if it is a submodule, which is now loaded."""
     if inspect.ismodule(owner):
@@ -150,12 +157,16 @@ def of_instance(cls: Any, names: List[str], depth: int, keyword: str) -> Reply:
     if may_make_another_class(cls) or may_be_set_on_instance(cls, name):
         return UNKNOWN
     missing = {"state": "missing", "depth": depth, "others": dir(cls)}
-    if not any("__getattr__" in vars(base) or is_python(vars(base).get("__getattribute__")) for base in cls.__mro__):
-        return UNKNOWN if cls.__dictoffset__ else missing  # whether some other code sets it is for reading to say
+    if not answers_for_any_name(cls):
+        return missing
     instance = cls()
     if not hasattr(instance, name):
         return missing
     return UNKNOWN if keyword else PRESENT
+
+
+def answers_for_any_name(cls: type) -> bool:
+    return any("__getattr__" in vars(base) or is_python(vars(base).get("__getattribute__")) for base in cls.__mro__)
 
 
 def is_in_a_subclass(cls: type, name: str) -> bool:
@@ -172,13 +183,16 @@ def may_make_another_class(cls: Any) -> bool:
 
 
 def may_be_set_on_instance(cls: Any, name: str) -> bool:
+    pattern = rf"\bself\.{name} *[:=,]"
+    if not answers_for_any_name(cls):  # or else an instance will be asked
+        pattern += r"|setattr\(self, [^'\"]|__dict__\.update|__dict__ *=[^=]|__dict__\[\w|vars\(self\)"
     for base in cls.__mro__:
         if name in vars(base).get("__annotations__", ()):
             return True
         path = getattr(sys.modules.get(base.__module__), "__file__", None) or ""
         if path.endswith(".py"):
             with open(path, encoding="utf-8", errors="replace") as file:
-                if re.search(rf"\bself\.{name} *[:=,]", file.read()):
+                if re.search(pattern, file.read()):
                     return True
     return False
 
@@ -201,11 +215,11 @@ def of_keyword(function: Any, keyword: str) -> Reply:
     if keyword in names:
         return PRESENT
     try:
-        function(*stand_ins_for(function), **{keyword: object(), NO_SUCH_KEYWORD: object()})
+        function(*stand_ins_for(function), **{keyword: object(), NO_SUCH_NAME: object()})
     except TypeError as error:
         if re.search(REFUSAL.format(keyword), str(error)):
             return {"state": "missing", "others": names}
-        if re.search(REFUSAL.format(NO_SUCH_KEYWORD), str(error)):
+        if re.search(REFUSAL.format(NO_SUCH_NAME), str(error)):
             return PRESENT
     return UNKNOWN
 

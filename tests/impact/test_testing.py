@@ -1,0 +1,104 @@
+"""The source `test`."""
+
+import signal
+import subprocess
+import sysconfig
+
+import pytest
+
+from apiproof.impact.failures import place_in, read_results
+from tests.helpers.proofs import snapshot
+from tests.impact.upgrades import places
+
+ANSWER = "def answer(): return %d"
+LIBRARY = "import kit\ndef check():\n    open('written', 'w').close()\n    assert kit.answer() == 1\n"
+TESTS = """import os, unittest, kit, library
+class Test(unittest.TestCase):
+    def test_passes(self): assert "apiproof-impact-" in library.__file__
+    def test_failed_before(self): assert False
+    def test_breaks(self): library.check()
+    def test_flaky(self):
+        if kit.answer() == 2 and not os.path.exists("seen"):
+            open("seen", "w").close()
+            assert False
+"""
+NODE_TESTS = """const { test } = require('node:test')
+test('passes', () => {})
+test('failed before', () => { throw new Error('old') })
+test('breaks', () => require('library')())
+"""
+
+
+@pytest.mark.parametrize("command", [".venv/bin/python -m unittest", "pytest --tb=no -rN"])
+def test_new_failures_of_python_tests(upgrade, box, command):
+    upgrade.python(ANSWER % 1, ANSWER % 2)
+    script = f"#!{box.root}/.venv/bin/python\nimport pytest\nraise SystemExit(pytest.console_main())\n"
+    box.add({"src/library.py": LIBRARY, "test_all.py": TESTS, ".venv/bin/pytest": script})
+    box.add({upgrade.site / "own.pth": f"{box.root}/src\n{sysconfig.get_path('purelib')}\n"})
+    upgrade.install("pytest_runner", "")
+    with open(upgrade.site / "pytest_runner-1.0.0.dist-info/RECORD", "a") as record:
+        record.write("../../../bin/pytest,,\n")
+    before = snapshot(box.root)
+
+    report = upgrade.report("kit==2.0.0", "--test", command, code=1)
+
+    assert places(report) == [("src/library.py", 4, "test")]
+    assert "test_breaks" in report["findings"][0]["message"]
+    assert ["test_flaky" in note for note in report["notes"]] == [True, False]
+    assert report["checked"]["tests"]
+    assert snapshot(box.root) == before
+
+
+def test_new_failures_of_node_tests_in_a_workspace(upgrade, box):
+    upgrade.node("exports.answer = () => 1", "exports.answer = () => 2")
+    manifest = {"workspaces": ["library"], "scripts": {"test": "node --test"}, "dependencies": {"kit": "*"}}
+    library = "const kit = require('kit')\nmodule.exports = () => require('assert').equal(kit.answer(), 1)\n"
+    box.add({"package.json": manifest, "all.test.js": NODE_TESTS, "library/index.js": library})
+    box.add({"library/package.json": {"name": "library", "version": "1.0.0", "dependencies": {"kit": "*"}}})
+    (box.root / "node_modules/library").symlink_to("../library")
+    assert places(upgrade.report("kit@2", "--test", "npm test", code=1)) == [("library/index.js", 2, "test")]
+
+
+@pytest.mark.parametrize(
+    ("command", "why"),
+    [("sleep 600", "did not finish in 3 seconds"), ("no-such-runner", "fail with the old"), ("tox -q", "of its own")],
+)
+def test_tests_that_show_nothing_are_unknown(upgrade, box, command, why):
+    upgrade.node("", "")
+    box.add({"app.cjs": "require('kit')\n"})
+    report = upgrade.report("kit@2", "--test", command, "--timeout", "3", code=2)
+    assert why in report["notes"][-1]
+    assert not report["checked"]["tests"]
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_an_interrupted_run_leaves_nothing_after_the_next(upgrade, box, ending):
+    upgrade.node("", "")
+    box.add({"app.cjs": "require('kit')\n"})
+    before = snapshot(box.root)
+    command = [box.launcher, "impact", "kit@2", "--test", "sleep 600"]
+    with subprocess.Popen(command, cwd=box.root, env=box.env, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as run:
+        assert any(b"Running the tests" in line for line in run.stderr)
+        run.send_signal(ending)
+        assert run.stdout.read() == b""
+
+    assert upgrade.report("kit@2", code=0)["verdict"] == "nothing found"
+    assert list(box.folder.glob("tmp/apiproof-*")) == []
+    assert snapshot(box.root) == before
+
+
+@pytest.mark.parametrize(
+    ("output", "name"),
+    [
+        ("FAIL a.js\n  ● sums › adds\n\n    Error: no\n      at add (lib.js:2:9)\nTests: 1 passed", "sums › adds"),  # noqa: RUF001
+        (" FAIL  a.ts > adds\nError: no\n ❯ add lib.js:2:9\n Tests  1 failed | 1 passed", "a.ts > adds"),  # noqa: RUF001
+        ("  1 passing\n  1) sums\n       adds:\n     Error: no\n      at add (lib.js:2:9)\n", "sums adds"),
+    ],
+    ids=["jest", "vitest", "mocha"],
+)
+def test_the_output_of_other_runners(tmp_path, output, name):
+    (tmp_path / "lib.js").touch()
+    results = read_results(output, "")
+    assert results.have_some_passed
+    assert {name: failure.error for name, failure in results.failures.items()} == {name: "Error: no"}
+    assert place_in(results.failures[name].trace, str(tmp_path), str(tmp_path)) == ("lib.js", 2)

@@ -1,0 +1,210 @@
+"""The sources `call`, `import` and `claim`, and the report."""
+
+import json
+
+import pytest
+
+from tests.helpers.proofs import python_proof, snapshot
+from tests.impact.upgrades import marked, places
+
+COMMON = """
+import functools, warnings
+
+def traced(function):
+    def wrapper(*args, **kwargs):
+        return function(*args, **kwargs)
+    return wrapper
+
+def renames(function):
+    @functools.wraps(function)
+    def wrapper(**kwargs):
+        if "colour" in kwargs:
+            kwargs["color"] = kwargs.pop("colour")
+        return function(**kwargs)
+    return wrapper
+
+def __getattr__(name):
+    if name in LAZY.split():
+        return eval("print")
+    raise AttributeError(name)
+
+def table() -> "Table":
+    return Table()
+"""
+OLD = f"""{COMMON}
+LAZY = "lazy kept"
+def gone(): ...
+def aging(): ...
+def moved(): ...
+@traced
+def fetch(proxies=None): ...
+def paint(colour=None): ...
+def field(**options): ...
+class Table:
+    def __getattr__(self, name):
+        return self.__dict__.get(name) or object.__getattribute__(self, name)
+    def append(self): ...
+"""
+NEW = f"""{COMMON}
+LAZY = "kept moved"
+def aging():
+    warnings.warn("use other", DeprecationWarning)
+@traced
+def fetch(proxy=None): ...
+@renames
+def paint(color=None): ...
+def field(**options):
+    if options.get("reg" + "ex"):
+        raise ValueError("`regex` is now `pattern`")
+class Table:
+    def __getattr__(self, name):
+        return self.__dict__.get(name) or object.__getattribute__(self, name)
+"""
+PYTHON_APP = """import kit
+kit.gone()  # breaks
+kit.lazy()  # breaks
+kit.kept(), kit.moved(), kit.aging(), kit.paint(colour=1)
+kit.never_was()
+kit.fetch(proxies=1)  # breaks
+kit.table().append()  # breaks
+class Model:
+    name = kit.field(regex="a")  # breaks
+    size = kit.field(least=1)
+def swallows():
+    try:
+        return kit.gone()  # breaks
+    except Exception:
+        return None
+def falls_back():
+    try:
+        kit.gone()
+    except Exception:
+        kit.kept()
+try:
+    from kit import lazy
+except ImportError:
+    lazy = None
+"""
+NODE_APP = """const kit = require('kit')
+kit.gone() // breaks
+kit.kept()
+kit.neverWas()
+const app = kit()
+app.del() // breaks
+app.get()
+new kit.Client('a').close() // breaks
+try {
+  kit.gone() // breaks
+} catch {}
+try { kit.gone() } catch { kit.kept() }
+"""
+NODE_KIT = """
+const give = (owner, names) => { for (const name of names.split(' ')) owner[name] = () => {}; return owner }
+module.exports = give(() => give({}, '%s'), '%s')
+module.exports.Client = class { constructor(url) { url.length } %s() {} }
+"""
+
+
+def test_python_uses_that_differ(upgrade, box):
+    upgrade.python(OLD, NEW)
+    box.add({"app.py": PYTHON_APP, "requirements.txt": "kit<2\n"})
+    before = snapshot(box.root)
+
+    report = upgrade.report("kit==2.0.0", code=1)
+
+    assert places(report) == marked("app.py", PYTHON_APP)
+    assert report["verdict"] == "breaks"
+    assert report["packages"] == [{"name": "kit", "ecosystem": "pypi", "from": "1.0.0", "to": "2.0.0"}]
+    assert "`regex` is now `pattern`" in report["findings"][4]["message"]
+    notes = "\n".join(report["notes"])
+    assert "requirements.txt asks for kit <2, which excludes 2.0.0" in notes
+    assert "app.py:4: kit.aging is deprecated" in notes
+    assert "app.py:22: kit.lazy no longer imports" in notes
+    assert snapshot(box.root) == before
+    assert snapshot(box.folder / "tmp") == {}
+
+
+def test_node_uses_that_differ(upgrade, box):
+    upgrade.node(NODE_KIT % ("del get", "gone kept", "close"), NODE_KIT % ("get", "kept", "end"))
+    box.add({"app.cjs": NODE_APP})
+    assert places(upgrade.report("kit@2", code=1)) == marked("app.cjs", NODE_APP)
+
+
+def test_tsc_sees_the_new_typings(upgrade, box):
+    typings = "export declare function open(name: string): { %s(): void }"
+    upgrade.node("exports.open = () => ({ shut() {} })", "")
+    box.add({"node_modules/kit/index.d.ts": typings % "shut", "app.ts": "import { open } from 'kit'\nopen('a').shut()"})
+    upgrade.index.tarball("kit", "2.0.0", "exports.open = () => ({ end() {} })", files={"index.d.ts": typings % "end"})
+    assert places(upgrade.report("kit@2", code=1)) == [("app.ts", 2, "call")]
+
+
+def test_each_package_that_fails_beside_the_release_is_named(upgrade, box):
+    upgrade.python("OLD = True", "")
+    upgrade.install("plugin", "from kit import OLD")
+    upgrade.install("wrapper", "import plugin")
+    upgrade.install("crasher", "import kit, os\nhasattr(kit, 'OLD') or os.abort()")
+    upgrade.install("broken", "raise SystemExit(1)")
+    upgrade.install("optional", "from kit import OLD")
+    guarded = "try:\n    import optional\nexcept ImportError:\n    pass\n"
+    box.add({"app.py": f"import crasher\nimport broken\nimport wrapper\n{guarded}"})
+
+    report = upgrade.report("kit==2.0.0", code=1)
+
+    assert places(report) == [("app.py", 1, "import"), ("app.py", 3, "import")]
+    assert "It fails in plugin 1.0.0, at plugin.py:1" in report["findings"][1]["message"]
+
+
+def test_an_npm_package_that_fails_beside_the_release(upgrade, box):
+    upgrade.node("exports.use = () => {}", "")
+    upgrade.install_node("plugin", "require('kit').use()", peerDependencies={"kit": "1"})
+    box.add({"app.mjs": "import 'plugin'\n"})
+    report = upgrade.report("kit@2", code=1)
+    assert places(report) == [("app.mjs", 1, "import")]
+    assert report["notes"] == ["plugin asks for kit 1, which excludes 2.0.0."]
+
+
+def test_an_import_that_hangs_is_unknown(upgrade, box):
+    upgrade.python("", "import time; time.sleep(600)")
+    box.add({"app.py": "import kit\n"})
+    report = upgrade.report("kit==2.0.0", "--timeout", "3", code=2)
+    assert report["notes"] == ["Not checked: kit could not be imported with the new versions: it did not finish in time"]
+
+
+@pytest.mark.parametrize(("lock", "code"), [("pdm.lock", 1), ("no lock", 0)])
+def test_a_package_that_only_the_old_release_brought(upgrade, box, lock, code):
+    upgrade.install("kit", "", requires="helper")
+    upgrade.install("helper", "")
+    upgrade.index.wheel("kit", "2.0.0")
+    box.add({"app.py": "import helper\n", "requirements.txt": "kit\n", lock: ""})
+    report = upgrade.report("kit==2.0.0", code=code)
+    assert places(report) == [("app.py", 1, "import")] * code
+    assert len(report["notes"]) == 1 - code
+
+
+def test_a_claim_that_changes(upgrade, box):
+    upgrade.python("def answer(): return 1", "def answer(): return 2")
+    box.add({"../proof.py": python_proof("kit", {"the answer is 1": "assert kit.answer() == 1"})})
+    box.json("record", "kit answer", "--proof", "../proof.py")
+    report = upgrade.report("kit==2.0.0", code=1)
+    [finding] = report["findings"]
+    assert (finding["found_by"], finding["line"], report["checked"]["claims"]) == ("claim", 4, 1)
+    assert finding["message"].startswith('the claim "the answer is 1" was true, and is now false')
+
+
+def test_formats(upgrade, box):
+    upgrade.python("def gone(): ...", "def done(): ...")
+    box.add({"a,[b].py": "import kit\nkit.gone()\nkit.gone()\n"})
+    text = box.run("impact", "kit", "--format", "github")
+    assert "::error file=a%2C[b].py,line=2,title=apiproof impact kit::kit has no gone. Near: done.\n" in text.stdout
+    assert "kit has no gone [call]\n  Near: done.\n  a,[b].py:2\n  a,[b].py:3\n" in text.stdout
+    assert text.stdout.endswith("0 claims replayed, no tests ran.\nVerdict: breaks\n")
+    assert text.stderr.startswith("Installing kit")
+    assert "- a,\\[b\\].py:2\n" in box.run("impact", "kit==2.0.0", "--format", "markdown").stdout
+
+
+def test_a_release_that_cannot_be_had_is_unknown(upgrade, box):
+    upgrade.python("", "")
+    box.add({"app.py": "import kit\n"})
+    assert "kit==9 could not be installed" in json.dumps(upgrade.report("kit==9", code=2)["notes"])
+    upgrade.index.stop()
+    assert upgrade.report("kit==2.0.0", code=2)["verdict"] == "unknown"
