@@ -167,7 +167,9 @@ def test_an_import_that_hangs_is_unknown(upgrade, box):
     upgrade.python("", "import time; time.sleep(600)")
     box.add({"app.py": "import kit\n"})
     report = upgrade.report("kit==2.0.0", "--timeout", "3", code=2)
-    assert report["notes"] == ["Not checked: kit could not be imported with the new versions: it did not finish in time"]
+    assert report["notes"] == [
+        "Not checked: kit could not be imported with the new versions: it did not finish in time"
+    ]
 
 
 @pytest.mark.parametrize(("lock", "code"), [("pdm.lock", 1), ("no lock", 0)])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import tempfile
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
@@ -88,7 +89,11 @@ def _environments_of(sources: list[SourceFile], project: Project, folder: str) -
         environments.setdefault(source.installed.identity, source.installed)
     with_code = {environment.ecosystem for environment in environments.values()}
     others = [environments_of(project).at(ecosystem, folder) for ecosystem in ECOSYSTEMS if ecosystem not in with_code]
-    return [*environments.values(), *(environment for environment in others if environment.declared())]
+    return [*environments.values(), *(environment for environment in others if _has_packages(environment))]
+
+
+def _has_packages(environment: Environment) -> bool:
+    return bool(environment.declared()) or any(os.path.isdir(path) for path in environment.paths_to_watch())
 
 
 def _tidied(report: Report) -> Report:

@@ -37,7 +37,9 @@ def check_orphans(sources: list[SourceFile], sides: Sides, report: Report) -> No
                 report.findings += removal.findings
                 report.moves += removal.moves
             else:
-                message = f"{name} is not declared, and no longer comes with another package: a new install may lack it."
+                message = (
+                    f"{name} is not declared, and no longer comes with another package: a new install may lack it."
+                )
                 report.notes += [Note(message, finding.file, finding.line) for finding in removal.findings]
 
 
