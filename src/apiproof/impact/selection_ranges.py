@@ -41,7 +41,7 @@ def fresh(project: Project) -> list[Trial]:
         for name in names:
             wanted = place.wanted.get(name, Wanted())
             if wanted.is_from_index and not place.is_own(name):
-                moves[name] = Move(name, "a new install", after=_as_declared(place, name, wanted))
+                moves[name] = Move(name, "the newest versions in range", after=_as_declared(place, name, wanted))
     return together(moves_by_place)
 
 
