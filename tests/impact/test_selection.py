@@ -7,8 +7,11 @@ import zipfile
 import pytest
 import yaml
 
+from apiproof.impact.selection import trials_for
+from apiproof.project.project import Project
 from tests.audit.conftest import index  # noqa: F401
 from tests.helpers import tools
+from tests.helpers.sandbox import SITE
 
 OLD = "def fetch(url): ...\n"
 MIDDLE = OLD + "def stream(url): ...\n"
@@ -115,3 +118,18 @@ def test_the_ci_recipe_fails_a_branch_that_only_bumps_a_pin(box):
     assert status == 1
     assert "::error file=app.py,line=1" in output
     assert "Markup" in output
+
+
+def test_a_name_by_which_a_package_is_imported(box):
+    box.pretend_installed("PyYAML", "5.4", "yaml/__init__.py")
+    [trial] = trials_for(Project(str(box.root)), specs=["yaml==6.0"])
+    assert trial.specs == ("PyYAML==6.0",)
+
+
+def test_fresh_also_takes_the_newest_of_what_a_pinned_package_needs(box):
+    for name in ("flask", "werkzeug", "unrelated"):
+        box.pretend_installed(name, "2.0.1")
+    box.add({f"{SITE}/flask-2.0.1.dist-info/METADATA": "Requires-Dist: Werkzeug (>=2.0)\n"})
+    box.add({"requirements.in": "flask==2.0.1\n", "requirements.txt": "flask==2.0.1\nwerkzeug==2.0.1\n  # via flask\n"})
+    [trial] = trials_for(Project(str(box.root)), fresh=True)
+    assert trial.specs == ("flask==2.0.1", "werkzeug>=0")

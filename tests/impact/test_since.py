@@ -197,3 +197,16 @@ def test_a_shallow_clone(box):
     tools.sh("git", "clone", "-q", "--depth=1", "--no-single-branch", box.root.as_uri(), clone)
     with pytest.raises(Undecided, match="too shallow"):
         trials_for(Project(str(clone)), since="origin/base")
+
+
+def test_a_lock_file_that_cannot_be_read_is_unknown(box):
+    npm_installed(box, "kit", "1.0.0")
+    [trial] = since(box, {"package.json": PACKAGE_JSON, "bun.lockb": "1"}, {"bun.lockb": "2"})
+    assert trial.problem == "bun.lockb has changed, and apiproof cannot read it"
+
+
+def test_a_range_in_a_pnpm_catalog(box):
+    npm_installed(box, "kit", "1.0.0")
+    box.add({"package.json": {"dependencies": {"kit": "catalog:"}}})
+    trials = since(box, *versions_of("pnpm-workspace.yaml", "catalog:\n  kit: ^VERSION\n"))
+    assert sides(trials) == [((), ("kit@^2.0.0",))]

@@ -12,7 +12,7 @@ from apiproof.packages import scan
 from apiproof.project.project import Project
 from apiproof.source.change import Change
 from apiproof.source.code import Code
-from apiproof.support.budget import Budget
+from apiproof.support.budget import UNLIMITED, Budget
 from apiproof.support.errors import Undecided
 from apiproof.support.struct import Struct
 
@@ -39,6 +39,13 @@ class Survey:
         self._ecosystems = ecosystems
         self._budget = budget
 
+    @property
+    def imported_keys(self) -> set[str]:
+        keys: set[str] = set()
+        for source in self.sources:
+            keys.update(package.key for package in source.packages if package.installed)
+        return keys
+
     def find_sources(self) -> None:
         paths = scan.source_files(self._project, [])
         for path, code in scan.read_sources(self._project, paths, lambda name, cause: None):
@@ -48,15 +55,15 @@ class Survey:
                 self._add_source(path, code)
         self.has_all_sources = True
 
-    def check(self, first_package_keys: Collection[str], *, with_checker: bool) -> None:
-        """The files that import one of these packages come first."""
+    def check(self, first_package_keys: Collection[str], *, with_checker: bool, patience: Budget = UNLIMITED) -> None:
+        """The files that import one of these packages come first. The checker gets others while `patience` lasts."""
         first = [source for source in self.sources if source.imports_any(first_package_keys)]
         others = [source for source in self.sources if not source.imports_any(first_package_keys)]
         with closing(ProjectCalls(self._project)) as calls:
-            for sources in (first, others):
+            for sources, limit in ((first, UNLIMITED), (others, patience)):
                 self._read(sources, calls)
                 if with_checker:
-                    self._run_checker(sources, calls)
+                    self._run_checker(sources, calls, limit)
 
     def _add_source(self, path: str, code: Code) -> None:
         try:
@@ -73,9 +80,9 @@ class Survey:
             if not report.gaps:
                 self.by_reading[source.change.path] = report
 
-    def _run_checker(self, sources: list[Source], calls: ProjectCalls) -> None:
+    def _run_checker(self, sources: list[Source], calls: ProjectCalls, limit: Budget) -> None:
         for start in range(0, len(sources), _FILES_AT_ONCE):
-            if not self._has_time():
+            if not self._has_time() or not limit.remaining():
                 return
             batch = sources[start : start + _FILES_AT_ONCE]
             calls.start([source.change for source in batch], self._budget, deprecations=False)

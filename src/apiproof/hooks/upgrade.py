@@ -14,9 +14,11 @@ from apiproof.packages.package import Package
 from apiproof.project.project import Project
 from apiproof.source.shell.installs import InstallerCall
 from apiproof.support import cache, files
+from apiproof.support.budget import Budget
 from apiproof.support.errors import OutOfTime, Undecided
 from apiproof.support.text import count, fitting, one_line
 
+_PATIENCE = 2  # seconds that a command waits for files that reach a package only through the project's own modules
 _FINDINGS_LIMIT = 3000  # characters
 _MOST_PLACES = 8  # shown for one cause
 _FULL_CHECK = "`apiproof gate` checks every line, and `apiproof impact --since HEAD` also runs the imports."
@@ -30,10 +32,9 @@ def before_installer(calls: list[InstallerCall], event: Event) -> None:
     survey = Survey(project, ecosystems, event.budget)
     with suppress(OutOfTime, Undecided):  # the baseline shows how far it got
         survey.find_sources()
-        named_keys = _named_keys(calls)
+        likely_keys = _likely_to_move(calls, survey.imported_keys)
         # Adding a package seldom moves another, so that command is not kept waiting for a checker.
-        names_one_in_use = any(source.imports_any(named_keys) for source in survey.sources)
-        survey.check(named_keys, with_checker=names_one_in_use or not all(call.installs for call in calls))
+        survey.check(likely_keys, with_checker=bool(likely_keys), patience=Budget(_PATIENCE))
     baseline = baseline_of(survey, project, ecosystems)
     cache.keep(event.memory.path(before_command(event.command)), baseline.fields())
 
@@ -59,11 +60,14 @@ def after_installer(event: Event) -> str:
     return _notice(changes, breakage_since(baseline, survey), baseline, project)
 
 
-def _named_keys(calls: list[InstallerCall]) -> set[str]:
+def _likely_to_move(calls: list[InstallerCall], imported_keys: set[str]) -> set[str]:
+    """Those that the command names. One that names none may move any."""
     keys: set[str] = set()
     for call in calls:
+        if not call.installs:
+            return imported_keys
         keys.update(Package(install.ecosystem, install.name, install.name).key for install in call.installs)
-    return keys
+    return keys & imported_keys
 
 
 def _notice(changes: list[VersionChange], breakage: Breakage, baseline: Baseline, project: Project) -> str:

@@ -72,7 +72,9 @@ def _run_trial(
     if not sides.moves:
         report.notes.append(Note(f"{trial.label} changes no version: it is what the project has."))
         return
-    report.notes += [Note(f"{conflict}.") for conflict in sides.conflicts()]
+    for conflict in sides.conflicts():
+        if not conflict.file or trial.covers(f"{project.root}/{conflict.file}"):
+            report.notes.append(Note(f"{conflict}."))
     sources = [source for source in sources if sides.covers(source.installed)]
     settings.progress(f"Checking the calls and imports of {count(len(sources), 'file')}")
     check_calls(sources, sides, min(settings.timeout, probing.TIMEOUT), report)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from apiproof.impact.selection_places import Place
+from apiproof.impact.selection_place import Place
 from apiproof.impact.selection_trial import Trial
 from apiproof.support import files
 
@@ -47,6 +47,14 @@ def one_at_a_time(moves_by_place: dict[Place, Moves]) -> list[Trial]:
     return _trials(places_by_moves, list(moves_by_place))
 
 
+def with_notes(trials: list[Trial], notes: list[str]) -> list[Trial]:
+    """They get no trial of their own beside others, which would list what was left out as having been tried."""
+    if not notes:
+        return trials
+    *others, last = trials or [Trial((), "No version to compare")]
+    return [*others, replace(last, notes=_given([*last.notes, *notes]))]
+
+
 def _moves_that_reach(place: Place, moves_by_place: dict[Place, Moves]) -> list[Move]:
     """Its own files decide, then the nearest above it, and then any others that install into its environment."""
     sharing = [
@@ -62,7 +70,15 @@ def _moves_that_reach(place: Place, moves_by_place: dict[Place, Moves]) -> list[
 
 
 def _trials(places_by_moves: dict[tuple[Move, ...], list[Place]], all_places: list[Place]) -> list[Trial]:
-    return [_trial(moves, places, all_places) for moves, places in places_by_moves.items() if moves]
+    trials = []
+    notes: list[str] = []
+    for moves, places in places_by_moves.items():
+        trial = _trial(moves, places, all_places) if moves else None
+        if trial and trial.is_empty:
+            notes += trial.notes
+        elif trial:
+            trials.append(trial)
+    return with_notes(trials, notes)
 
 
 def _trial(moves: tuple[Move, ...], places: list[Place], all_places: list[Place]) -> Trial:

@@ -11,8 +11,9 @@ import tempfile
 from apiproof.audit.releases import is_newer
 from apiproof.git import diff
 from apiproof.git.command import Repository
-from apiproof.impact.selection_moves import Move, Moves, together
-from apiproof.impact.selection_places import Place, Wanted, is_lock_file, is_manifest, places_of
+from apiproof.impact.selection_moves import Move, Moves, together, with_notes
+from apiproof.impact.selection_place import Place, Wanted, is_manifest
+from apiproof.impact.selection_places import places_of
 from apiproof.impact.selection_trial import Trial
 from apiproof.packages.environments import ECOSYSTEMS
 from apiproof.packages.package import Package, same_version
@@ -26,11 +27,6 @@ from apiproof.support.errors import Undecided
 
 _JSON_FILES = (".json", "Pipfile.lock")
 _TOML_FILES = (".toml", "Pipfile", "uv.lock", "poetry.lock", "pdm.lock")
-_PARTLY_READ = {
-    "pnpm-lock.yaml": "only direct dependencies are compared",
-    "bun.lock": "it is not read, so only the ranges in package.json are compared",
-    "bun.lockb": "it is not read, so only the ranges in package.json are compared",
-}
 
 
 def changed_since(project: Project, revision: str) -> list[Trial]:
@@ -50,7 +46,7 @@ def changed_since(project: Project, revision: str) -> list[Trial]:
         for name, text in texts.items():
             files.write(f"{old_top}/{name}", text.encode(errors="replace"), durable=False)
         moves = {place: _moves(place, place.wanted_in(old_top)) for place in places}
-    return together(moves) + _partly_read(changed)
+    return _with_what_is_unread(together(moves), changed)
 
 
 def _is_any_manifest(name: str) -> bool:
@@ -84,12 +80,17 @@ def _require_readable(path: str, name: str) -> None:
         raise Undecided(f"{name} is not valid TOML")
 
 
-def _partly_read(changed: list[str]) -> list[Trial]:
-    trials = []
-    for name in filter(is_lock_file, changed):
-        if limit := _PARTLY_READ.get(os.path.basename(name)):
-            trials.append(Trial((), name, notes=(f"{name} has changed; {limit}",)))
-    return trials
+def _with_what_is_unread(trials: list[Trial], changed: list[str]) -> list[Trial]:
+    notes = []
+    for name in changed:
+        if name.endswith("pnpm-lock.yaml"):
+            notes.append(f"of {name}, only the direct dependencies were compared")
+        elif name.endswith(("bun.lock", "bun.lockb")):
+            limit = f"{name} has changed, and apiproof cannot read it"
+            if all(trial.is_empty for trial in trials):
+                return [*trials, Trial((), name, problem=limit)]
+            notes.append(f"{limit}, so only the ranges in package.json were compared")
+    return with_notes(trials, notes)
 
 
 def _moves(place: Place, old: dict[str, Wanted]) -> Moves:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from apiproof.calls.verdict import spelling_advice
-from apiproof.impact.selection_places import Place, places_of
+from apiproof.impact.selection_place import Place
+from apiproof.impact.selection_places import places_of
 from apiproof.impact.selection_trial import Trial
 from apiproof.packages.overlays import Spec, parse_spec
 from apiproof.packages.package import Package, canonical

@@ -20,6 +20,10 @@ class Trial:
     problem: str | None = None  # why the releases could not be chosen: nothing is tried, and the verdict is unknown
     notes: tuple[str, ...] = ()  # what was left out on purpose, for the report
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.specs or self.before or self.removed or self.problem)
+
     def covers(self, path: str) -> bool:
         """The nearest folder above the file decides."""
         above = [folder for folder in (*self.folders, *self.other_folders) if files.is_within(path, folder)]
