@@ -210,3 +210,31 @@ def test_a_range_in_a_pnpm_catalog(box):
     box.add({"package.json": {"dependencies": {"kit": "catalog:"}}})
     trials = since(box, *versions_of("pnpm-workspace.yaml", "catalog:\n  kit: ^VERSION\n"))
     assert sides(trials) == [((), ("kit@^2.0.0",))]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_files_as_windows_saves_them(box, encoding):
+    box.pretend_installed("kit", "2.0.0")
+    npm_installed(box, "kit", "2.0.0")
+    box.add({"package.json": PACKAGE_JSON})
+    texts = {"requirements.txt": "kit==VERSION\n", "pnpm-lock.yaml": NODE_FORMATS["pnpm-lock.yaml"]}
+    old, new = (
+        {name: text.replace("VERSION", version).replace("\n", "\r\n").encode(encoding) for name, text in texts.items()}
+        for version in ("1.0.0", "2.0.0")
+    )
+    assert sides(since(box, old, new)) == [(("kit==1.0.0",), ()), (("kit@1.0.0",), ())]
+
+
+def test_a_uv_workspace_is_one_trial(box):
+    box.pretend_installed("kit", "1.0.0")
+    box.add({"pyproject.toml": '[tool.uv]\nworkspace = { members = ["libs/*"] }\n', "libs/a/pyproject.toml": PYPROJECT})
+    [trial] = since(box, *versions_of("uv.lock", TOML_LOCK))
+    assert trial.specs == ("kit==2.0.0",)
+    assert trial.covers(f"{box.root}/libs/a/a.py")
+
+
+def test_a_project_below_the_lock_file_of_its_checkout(box):
+    npm_installed(box, "kit", "1.0.0")
+    box.add({"package.json": {"workspaces": ["web"]}, "web/package.json": PACKAGE_JSON})
+    since(box, *versions_of("package-lock.json", NODE_FORMATS["package-lock.json"]))
+    assert sides(trials_for(Project(f"{box.root}/web"), since="HEAD")) == [((), ("kit@2.0.0",))]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from functools import cache, cached_property
 
@@ -13,6 +12,8 @@ from apiproof.packages.python.discovery import python_version
 from apiproof.packages.python.environment import PythonEnvironment
 from apiproof.source.code import PYPI
 from apiproof.support import files
+from apiproof.support.cache import Inputs
+from apiproof.support.documents import at, read_toml
 
 _COMPILED = re.compile(r"(?m)#\s+via\b")  # as pip-compile, uv and PDM mark what they write
 
@@ -96,6 +97,6 @@ def _is_compiled(path: str) -> bool:
 
 def _uv_workspace_among(folders: list[str]) -> str | None:
     for folder in folders:
-        if os.path.isfile(f"{folder}/uv.lock") and "[tool.uv.workspace]" in files.peek(f"{folder}/pyproject.toml"):
+        if at(read_toml(Inputs(), f"{folder}/pyproject.toml"), "tool", "uv", "workspace"):
             return folder
     return None
