@@ -1,6 +1,7 @@
 """A package index on loopback, for pip and npm alike, with small real releases."""
 
 import base64
+import hashlib
 import html
 import io
 import json
@@ -32,11 +33,13 @@ class Index:
         self._server.shutdown()
         self._server.server_close()
 
-    def wheel(self, name, version, code="", yanked=False, python=None, tag="py3-none-any"):
+    def wheel(self, name, version, code="", yanked=False, python=None, tag="py3-none-any", requires=(), files=None):
+        """`files` stand in for the one module."""
         info, data = f"{name}-{version}.dist-info", io.BytesIO()
         members = {
-            f"{name}.py": code,
-            f"{info}/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n",
+            **(files or {f"{name}.py": code}),
+            f"{info}/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
+            + "".join(f"Requires-Dist: {requirement}\n" for requirement in requires),
             f"{info}/WHEEL": f"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: {tag}\n",
         }
         members[f"{info}/RECORD"] = "".join(f"{path},,\n" for path in [*members, f"{info}/RECORD"])
@@ -45,23 +48,38 @@ class Index:
                 archive.writestr(path, text)
         path = f"/files/{name}-{version}-{tag}.whl"
         marks = ' data-yanked=""' * yanked + (f' data-requires-python="{html.escape(python)}"' if python else "")
-        self.links.setdefault(name, []).append(f'<a href="{path}"{marks}>wheel</a>')
-        self.files[path] = "application/zip", data.getvalue()
-        self.files[f"/simple/{name}/"] = "text/html", "".join(["<!DOCTYPE html>", *self.links[name]]).encode()
+        self._publish(name, path, data.getvalue(), marks)
         return data
 
-    def tarball(self, name, version, code="", latest=None, **fields):
-        manifest, data = {"name": name, "version": version, **fields}, io.BytesIO()
-        with tarfile.open(fileobj=data, mode="w:gz") as archive:
-            for path, text in {"package.json": json.dumps(manifest), "index.js": code}.items():
-                member = tarfile.TarInfo(f"package/{path}")
-                member.size = len(text)
-                archive.addfile(member, io.BytesIO(text.encode()))
+    def sdist(self, name, version, files):
+        self._publish(name, f"/files/{name}-{version}.tar.gz", _archive(f"{name}-{version}", files))
+
+    def _publish(self, name, path, content, marks=""):
+        address = f"{path}#sha256={hashlib.sha256(content).hexdigest()}"
+        self.links.setdefault(name, []).append(f'<a href="{address}"{marks}>{path.rpartition("/")[2]}</a>')
+        self.files[path] = "application/zip", content
+        self.files[f"/simple/{name}/"] = "text/html", "".join(["<!DOCTYPE html>", *self.links[name]]).encode()
+
+    def tarball(self, name, version, code="", latest=None, files=None, **fields):
+        manifest = {"name": name, "version": version, **fields}
+        content = _archive("package", {"package.json": json.dumps(manifest), "index.js": code, **(files or {})})
         path = f"/files/{name}-{version}.tgz"
-        self.manifests.setdefault(name, {})[version] = {**manifest, "dist": {"tarball": self.url + path}}
+        dist = {"tarball": self.url + path, "shasum": hashlib.sha1(content).hexdigest()}
+        self.manifests.setdefault(name, {})[version] = {**manifest, "dist": dist}
         page = {"name": name, "dist-tags": {"latest": latest or version}, "versions": self.manifests[name]}
-        self.files[path] = "application/gzip", data.getvalue()
+        page["time"] = dict.fromkeys(self.manifests[name], "2020-01-01T00:00:00.000Z")
+        self.files[path] = "application/gzip", content
         self.files[f"/{name}"] = "application/json", json.dumps(page).encode()
+
+
+def _archive(top, files):
+    data = io.BytesIO()
+    with tarfile.open(fileobj=data, mode="w:gz") as archive:
+        for path, text in files.items():
+            member = tarfile.TarInfo(f"{top}/{path}")
+            member.size = len(text)
+            archive.addfile(member, io.BytesIO(text.encode()))
+    return data.getvalue()
 
 
 class _Request(BaseHTTPRequestHandler):

@@ -1,5 +1,3 @@
-import os
-
 import pytest
 
 from apiproof.packages.environments import environments_of
@@ -8,14 +6,6 @@ from apiproof.packages.overlays import Overlays
 from apiproof.project.project import Project
 from apiproof.source.imports import Import
 from tests.helpers import tools
-from tests.helpers.index import Index
-
-
-@pytest.fixture
-def index():
-    served = Index()
-    yield served
-    served.stop()
 
 
 def versions(environment):
@@ -44,7 +34,7 @@ def check_overlay(box, ecosystem, spec):
     return overlay.environment
 
 
-def test_a_python_overlay_answers_with_its_own_versions(box, index, monkeypatch):
+def test_a_python_overlay_answers_with_its_own_versions(box, public):
     tools.needs_download()  # of pip
     tools.sh(tools.PYTHON, "-m", "venv", "--without-pip", box.root / ".venv")
     [site] = box.root.glob(".venv/lib/*/site-packages")
@@ -52,24 +42,17 @@ def test_a_python_overlay_answers_with_its_own_versions(box, index, monkeypatch)
         info = site / f"{name}-1.0.0.dist-info"
         metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: 1.0.0\n"
         box.add({site / f"{name}.py": "", info / "METADATA": metadata, info / "RECORD": f"{name}.py,,\n"})
-    index.wheel("kit", "2.0.0")
-    for name in [name for name in os.environ if name.startswith("PIP_")]:
-        monkeypatch.delenv(name)
-    monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
-    monkeypatch.setenv("PIP_INDEX_URL", f"{index.url}/simple")
+    public.wheel("kit", "2.0.0")
 
     overlay = check_overlay(box, "pypi", "kit==2.0.0")
 
     assert overlay.without_overlay().package("kit").version == "1.0.0"
 
 
-def test_a_node_overlay_answers_with_its_own_versions(box, index, monkeypatch):
+def test_a_node_overlay_answers_with_its_own_versions(box, public):
     for name in ("kit", "other"):
         box.add({f"node_modules/{name}/package.json": {"name": name, "version": "1.0.0"}})
-    index.tarball("kit", "2.0.0")
-    for name in [name for name in os.environ if name.lower().startswith("npm_config_")]:
-        monkeypatch.delenv(name)
-    monkeypatch.setenv("npm_config_registry", index.url)
+    public.tarball("kit", "2.0.0")
 
     check_overlay(box, "npm", "kit@2.0.0")
 
@@ -81,6 +64,7 @@ def test_a_node_overlay_answers_with_its_own_versions(box, index, monkeypatch):
         ("^1.2", "1.2.0", "1.1.9"),
         ("^0.2.3", "0.2.9", "0.3.0"),
         ("~1.2.3", "1.2.9", "1.3.0"),
+        ("1.2 - 2.3", "2.3.9", "2.4.0"),
         ("1.x", "1.9.0", "2.0.0"),
         (">=1 <3", "2.9.9", "3.0.0"),
         ("1.2.3 || >4", "5.0.0", "4.9.0"),

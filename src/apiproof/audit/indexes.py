@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from typing import Protocol
 
@@ -10,6 +9,7 @@ from apiproof.audit.npm_index import NpmIndex
 from apiproof.audit.pip_index import PipIndex
 from apiproof.audit.recorded_packages import RecordedPackage
 from apiproof.audit.releases import Releases, parse_version
+from apiproof.packages.credentials import with_only_hosts
 from apiproof.project.project import Project
 from apiproof.proofs.secrets import Secrets
 from apiproof.source.code import NPM, PYPI
@@ -26,8 +26,6 @@ class Index(Protocol):
 
 _INDEX_BY_ECOSYSTEM: dict[str, type[PipIndex | NpmIndex]] = {PYPI: PipIndex, NPM: NpmIndex}
 _LOOKUPS_AT_ONCE = 8
-_URL = re.compile(r"\b[a-z+]+://(?:[^\s/]*@)?(?P<host>[^\s/?#]*)\S*")
-_PATH_IN_URLLIB3_ERROR = re.compile(r"(?<=url: )/\S+")
 
 
 def look_up(
@@ -44,10 +42,7 @@ def look_up(
 
 
 def without_credentials(complaint: str) -> str:
-    """An installer's words, with each address cut to its host: some mirrors put a token in the path."""
-    complaint = _URL.sub(r"\g<host>", complaint)
-    complaint = _PATH_IN_URLLIB3_ERROR.sub("…", complaint)
-    return Secrets().redact(complaint)
+    return Secrets().redact(with_only_hosts(complaint))
 
 
 def _reason_not_to_ask(recorded: RecordedPackage, *, offline: bool) -> str | None:

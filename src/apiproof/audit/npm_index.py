@@ -1,4 +1,4 @@
-"""Asks the real npm, in the project's folder, so that every .npmrc applies."""
+"""Asks the real npm, on the registries that the project's own tool would use."""
 
 from __future__ import annotations
 
@@ -8,16 +8,15 @@ import tempfile
 from typing import Any
 
 from apiproof.audit.releases import Releases, is_newer, newest_final
+from apiproof.packages.node import npm
+from apiproof.packages.node.environment import NodeEcosystem
+from apiproof.packages.node.sources.choice import sources_for
+from apiproof.packages.node.sources.specs import require_from_registry
 from apiproof.project.project import Project
 from apiproof.source.code import NPM
-from apiproof.support import process
 from apiproof.support.documents import string, table
 from apiproof.support.errors import Undecided
 
-_OPTIONS = [
-    *("--json", "--loglevel=error", "--no-update-notifier"),
-    *("--fetch-retries=1", "--fetch-retry-mintimeout=200", "--fetch-retry-maxtimeout=200"),
-]
 _LATEST_TAG = "dist-tags.latest"
 # npm prints a lone field without its key, so this asks for two that every release has.
 _FIELDS = ["name", "version", "deprecated", _LATEST_TAG]
@@ -28,17 +27,18 @@ class NpmIndex:
     valid_name = re.compile(r"(@\w[\w.-]*/)?[A-Za-z0-9][\w.-]*", re.ASCII)
 
     def __init__(self, project: Project, folder: str, timeout: float) -> None:
-        self._folder = folder
+        self._sources = sources_for(project, folder)
+        self._environment = project.part(NodeEcosystem).environment(folder)
+        self._project = project
         self._timeout = timeout
 
     def releases(self, name: str) -> Releases | None:
-        npm = process.find("npm")
-        if npm is None:
-            raise Undecided("npm was not found on PATH")
+        own_names = [name] if self._project.is_own_code(self._environment.installed_at(name) or "") else []
+        require_from_registry(name, self._environment.layout.declared.get(name, ""), own_names)
         # The cache is an empty one, because npm answers from its own when the registry is down.
-        with tempfile.TemporaryDirectory(prefix="apiproof-", ignore_cleanup_errors=True) as cache:
-            command = [npm, "view", *_OPTIONS, f"--cache={cache}", "--", f"{name}@>=0.0.0", *_FIELDS]
-            result = process.run(command, cwd=self._folder, timeout=self._timeout, errors=False)
+        with tempfile.TemporaryDirectory(prefix="apiproof-", ignore_cleanup_errors=True) as folder:
+            arguments = ["view", "--json", "--loglevel=error", f"--cache={folder}", "--", f"{name}@>=0.0.0", *_FIELDS]
+            result = npm.run(arguments, folder, self._sources, about=[name], timeout=self._timeout, errors=False)
         if result.code is None:
             return None
         try:

@@ -12,11 +12,12 @@ from functools import cached_property
 from packaging.requirements import InvalidRequirement, Requirement
 
 from apiproof.packages.conflicts import Conflict
+from apiproof.packages.credentials import with_only_hosts
 from apiproof.packages.protocol import Environment
 from apiproof.source.code import NPM, PYPI
 from apiproof.support.errors import Undecided
 
-_NPM_SPEC = re.compile(r"((?:@[\w.-]+/)?[A-Za-z0-9][\w.-]*)(?:@([\w.^~<>=*| +-]+))?")
+_NPM_SPEC = re.compile(r"((?:@[\w.-]+/)?[A-Za-z0-9][\w.-]*)(?:@(?:npm:(?:@[\w.-]+/)?\w[\w.-]*@)?([\w.^~<>=*| +-]+))?")
 
 
 @dataclass(frozen=True)
@@ -80,10 +81,12 @@ class Overlays:
 
     def _build(self, environment: Environment) -> None:
         folder = tempfile.mkdtemp(dir=self._scratch)
+        specs = self.specs_for(environment)
         try:
-            self._built[environment.identity] = folder, environment.build_overlay(self.specs_for(environment), folder)
-        except Undecided as error:
-            self._failures[environment.identity] = error
+            self._built[environment.identity] = folder, environment.build_overlay(specs, folder)
+        except (Undecided, OSError) as error:
+            message = f"{' '.join(specs)} could not be installed: {error}"
+            self._failures[environment.identity] = Undecided(with_only_hosts(message))
 
 
 def parse_spec(text: str) -> Spec:
@@ -93,4 +96,4 @@ def parse_spec(text: str) -> Spec:
     try:
         return Spec(text, Requirement(text).name, PYPI)
     except InvalidRequirement:
-        raise Undecided(f"--with {text!r} is not a spec such as httpx==0.28.1 or js-yaml@4") from None
+        raise Undecided(f"{with_only_hosts(text)!r} is not a spec such as httpx==0.28.1 or js-yaml@4") from None

@@ -10,7 +10,6 @@ from apiproof.packages.node.layout import Layout, Layouts
 from apiproof.packages.node.resolver import Resolver
 from apiproof.packages.package import InstallCommands, Origin, Package, install_command
 from apiproof.source.code import NPM
-from apiproof.support.errors import Undecided
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,15 +19,6 @@ if TYPE_CHECKING:
     from apiproof.packages.node.locks import Locked
     from apiproof.project.project import Project
     from apiproof.source.imports import Import
-
-_INSTALLER_BY_LOCK = {
-    "pnpm-lock.yaml": "pnpm",
-    "yarn.lock": "yarn",
-    "bun.lock": "bun",
-    "bun.lockb": "bun",
-    "deno.lock": "deno",
-    "package-lock.json": "npm",
-}
 
 
 class NodeEcosystem:
@@ -122,7 +112,7 @@ class NodeEnvironment:
 
     def spec(self, package: Package, version: str) -> str:
         if package.name != package.distribution:
-            raise Undecided(f"{package.name} is an alias of {package.distribution}, which an overlay cannot replace")
+            return f"{package.name}@npm:{package.distribution}@{version}"
         return f"{package.distribution}@{version}"
 
     def conflicts(self, names: Collection[str]) -> list[Conflict]:
@@ -133,17 +123,18 @@ class NodeEnvironment:
     def build_overlay(self, specs: Sequence[str], folder: str) -> dict[str, str]:
         from apiproof.packages.node import overlay
 
-        return overlay.make(folder, specs, self._project, self.folder)
+        return overlay.make(folder, specs, self._project, self.folder, self.layout.declared)
 
     def with_overlay(self, folder: str) -> NodeEnvironment:
         return NodeEnvironment(self._shared, self.folder, folder)
 
     def _install_command(self, homes: list[str]) -> str:
         """The installer of the nearest lock file, or else npm beside the nearest package.json."""
+        from apiproof.packages.node.installers import installer_in
+
         for home in homes:
-            for lock, installer in _INSTALLER_BY_LOCK.items():
-                if os.path.isfile(f"{home}/{lock}"):
-                    return install_command(f"{installer} install", self._project.relative(home))
+            if installer := installer_in(home):
+                return install_command(f"{installer} install", self._project.relative(home))
         home = homes[0] if homes else self._project.root
         return install_command("npm install", self._project.relative(home))
 

@@ -1,176 +1,202 @@
-"""A node_modules with the wanted releases, which a proof sees before the project's own."""
+"""A node_modules as a real upgrade would leave it, which stands in for all of the project's.
+
+node_modules/   a link for each package that the project's code can import
+new/            the wanted releases, and the dependencies that had to be downloaded for them
+copies/         each package that depends on one of those. Node resolves from a package's real place, so a link
+                to the original would get the old release
+"""
 
 from __future__ import annotations
 
 import os
 import shutil
-from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from apiproof.packages.node import node_modules, ranges
-from apiproof.packages.node.node_modules import read_manifest
-from apiproof.packages.node.specifiers import is_package_name, package_name
+from apiproof.packages.node import ranges
+from apiproof.packages.node.node_modules import read_manifest, version_of
+from apiproof.packages.node.sources.choice import sources_for
+from apiproof.packages.node.sources.specs import as_declared
+from apiproof.packages.node.specifiers import package_name
+from apiproof.packages.node.staging import Staging
+from apiproof.packages.node.tree import Dependency, Tree
 from apiproof.project.project import Project
-from apiproof.support import files, process
+from apiproof.support import files
 from apiproof.support.documents import string, table
 from apiproof.support.errors import Undecided
 
-# Peers are left out, so that they come from the project. A cached list may lack the wanted release.
-_NPM_OPTIONS = ("--legacy-peer-deps", "--no-audit", "--no-fund", "--prefer-online")
-
-# For each package's folder, the folder that each of its dependencies comes from.
-_Graph = dict[str, dict[str, str]]
+_GENERATED = (".prisma",)  # no package, though one imports it
 
 
-def make(overlay: str, specs: Sequence[str], project: Project, folder: str) -> dict[str, str]:
-    """Returns the versions that differ from the project's."""
-    npm = process.find("npm")
-    if npm is None:
-        raise Undecided("npm was not found on PATH, and --with needs it")
+def make(overlay: str, specs: Sequence[str], project: Project, folder: str, declared: dict[str, str]) -> dict[str, str]:
+    """Returns the versions that differ from the project's. `declared` holds its dependencies, with their ranges."""
+    if any(os.path.isfile(f"{place}/.pnp.cjs") for place in project.folders_above(folder)):
+        raise Undecided("Yarn's Plug'n'Play leaves no node_modules to build on")
+    builder = _Builder(overlay, Tree(project, folder), declared)
+    specs = [as_declared(spec, declared, builder.own_names()) for spec in specs]
     wanted = [package_name(spec) or spec for spec in specs]
-    builder = _Builder(overlay, project, folder)
-    seeded = builder.copy_old_dependencies(wanted)
-    versions = builder.install(npm, specs)
-    builder.add_other_packages(upgrades={name: versions.get(name, "") for name in wanted})
-    return {name: version for name, version in versions.items() if name in wanted or seeded.get(name) != version}
+    staging = Staging(f"{overlay}/new", sources_for(project, folder), builder.reusable(wanted))
+    os.makedirs(staging.modules)
+    if specs:
+        staging.install(specs, builder.absent_peers(wanted))
+    versions = builder.assemble(staging, wanted)
+    staging.run_scripts()
+    return versions
 
 
 class _Builder:
-    def __init__(self, overlay: str, project: Project, folder: str) -> None:
+    def __init__(self, overlay: str, tree: Tree, declared: dict[str, str]) -> None:
         self._overlay = overlay
         self._modules = f"{overlay}/node_modules"
-        self._project = project
-        self._folder = folder
+        self._tree = tree
+        self._declared = declared
+        self._replacements: dict[str, str] = {}  # by name, the new packages that take the place of the project's
+        self._copies: dict[str, str] = {}
 
-    def copy_old_dependencies(self, wanted: list[str]) -> dict[str, str]:
-        """npm keeps a package that is there if its version will do. Returns the versions that were copied."""
-        copied = {}
-        pending = deque(self._find_all(wanted))
-        while pending:
-            package = pending.popleft()
-            for name in table(read_manifest(package).get("dependencies")):
-                if name in copied or name in wanted:
-                    continue
-                if dependency := self._find(name, package):
-                    copied[name] = _version_of(dependency)
-                    shutil.copytree(dependency, f"{self._modules}/{name}", symlinks=True)
-                    pending.append(dependency)
-        return copied
+    def own_names(self) -> set[str]:
+        return {name for name, package in self._tree.importable.items() if self._tree.is_own(package)}
 
-    def install(self, npm: str, specs: Sequence[str]) -> dict[str, str]:
-        """Returns the version of each package that the overlay then has."""
-        outermost_first = reversed(self._project.folders_above(self._folder))
-        settings = "\n".join(files.peek(f"{place}/.npmrc") for place in outermost_first)
-        files.write(f"{self._overlay}/.npmrc", settings.encode(), durable=False)
-        files.write(f"{self._overlay}/package.json", b"{}", durable=False)
-        command = [npm, "install", "--prefix", self._overlay, *_NPM_OPTIONS, *specs]
-        done = process.run(command, cwd=self._overlay, timeout=process.INSTALL_TIMEOUT)
-        if done.code != 0:
-            raise Undecided(f"{' '.join(specs)} could not be installed: {done.cause()}")
-        return {name: _version_of(f"{self._modules}/{name}") for name in _package_names(self._modules)}
+    def reusable(self, wanted: list[str]) -> dict[str, str]:
+        """Of the packages with one name, the one that the old release used, or else the one that the project imports."""
+        packages: dict[str, str] = {}
+        for package in self._tree.reachable_from(self._installed(wanted)):
+            for dependency in self._tree.dependencies[package]:
+                if dependency.package:
+                    packages.setdefault(dependency.name, dependency.package)
+        packages = self._tree.importable | packages
+        return {name: package for name, package in packages.items() if name not in wanted}
 
-    def add_other_packages(self, upgrades: dict[str, str]) -> None:
-        """Link the project's other packages in.
-
-        Node resolves from a package's real place. So any package that would get a new release in a real upgrade is
-        copied, with links to what it depends on.
-        """
-        others = self._importable_packages(except_for=set(upgrades))
-        graph = self._graph_after_upgrade(others.values(), upgrades)
-        affected = _dependents(graph, {f"{self._modules}/{name}" for name in upgrades})
-        copies = {package: f"{self._overlay}/copies/{number}" for number, package in enumerate(affected)}
-        for package, copy in copies.items():
-            shutil.copytree(package, copy, symlinks=True, ignore=shutil.ignore_patterns("node_modules"))
-            for name, dependency in graph[package].items():
-                _link(copies.get(dependency, dependency), f"{copy}/node_modules/{name}")
-        for name, package in others.items():
-            if not os.path.exists(f"{self._modules}/{name}"):
-                _link(copies.get(package, package), f"{self._modules}/{name}")
-                self._link_programs(name)
-
-    def _importable_packages(self, except_for: set[str]) -> dict[str, str]:
-        """The folder of each package that the project's code can import."""
+    def absent_peers(self, wanted: list[str]) -> set[str]:
         names = set()
-        for modules in node_modules.folders_for(self._project, self._folder):
-            names.update(_package_names(modules))
-        packages = {}
-        for name in sorted(names - except_for):
-            if package := self._find(name, self._folder):
-                packages[name] = package
-        return packages
+        for package in self._installed(wanted):
+            for dependency in self._tree.dependencies[package]:
+                if dependency.is_peer and not dependency.package:
+                    names.add(dependency.name)
+        return names
 
-    def _graph_after_upgrade(self, packages: Iterable[str], upgrades: dict[str, str]) -> _Graph:
-        graph: _Graph = {}
-        pending = deque(packages)
+    def assemble(self, staging: Staging, wanted: list[str]) -> dict[str, str]:
+        new = staging.new_packages()
+        kept = {name: staging.existing[name] for name in staging.kept_names()}
+        remaining = self._remaining(wanted, kept, new)
+        is_hoisted = staging.sources.tool != "pnpm"
+        for name, package in new.items():
+            is_importable = is_hoisted or name in self._tree.importable
+            if name in wanted or (is_importable and self._can_replace(name, package, remaining, staging.sources.tool)):
+                self._replacements[name] = package
+        self._copy_dependents(remaining)
+
+        for name, package in kept.items():
+            files.remove(f"{staging.modules}/{name}")
+            _link_package(self._copies.get(package, package), staging.modules, name)
+        for name, package in self._tree.importable.items():
+            if package in remaining and name not in self._replacements:
+                _link_package(self._copies.get(package, package), self._modules, name)
+        for name, package in self._replacements.items():
+            _link_package(package, self._modules, name)
+        self._link_generated()
+        return self._differences(new)
+
+    def _installed(self, names: Sequence[str]) -> list[str]:
+        return [self._tree.importable[name] for name in names if name in self._tree.importable]
+
+    def _remaining(self, wanted: list[str], kept: dict[str, str], new: dict[str, str]) -> set[str]:
+        """The project's packages that are still there afterwards. What only an old release needed is not."""
+        old = self._installed(wanted)
+        needed_by_old = set(self._tree.reachable_from(old))
+        roots = list(kept.values())
+        for name, package in self._tree.importable.items():
+            if name in self._declared or package not in needed_by_old or self._tree.is_own(package):
+                roots.append(package)
+        remaining = set(self._tree.reachable_from(roots, avoiding=old))
+        still_needed = []
+        for package in remaining:
+            for dependency in self._tree.dependencies[package]:
+                if dependency.package in old and not self._follows(package, dependency, new[dependency.name]):
+                    still_needed.append(dependency.package)
+        return remaining.union(self._tree.reachable_from(still_needed))
+
+    def _can_replace(self, name: str, new: str, remaining: set[str], tool: str) -> bool:
+        """For a dependency of a wanted release. npm moves it for all if all admit it; the others leave what is locked."""
+        old = self._tree.importable.get(name)
+        if old not in remaining:
+            return True
+        limits = [self._declared.get(name, "")]
+        for package in remaining:
+            limits += [dependency.range for dependency in self._tree.dependencies[package] if dependency.package == old]
+        is_from_registry = not any(":" in limit or "/" in limit for limit in limits)
+        return tool == "npm" and is_from_registry and all(ranges.admits(limit, version_of(new)) for limit in limits)
+
+    def _follows(self, dependent: str, dependency: Dependency, new: str) -> bool:
+        """Whether it gets the new release. One that has a copy of its own, or whose range forbids it, does not."""
+        shared = self._tree.importable.get(dependency.name)
+        if shared and dependency.package not in (shared, None):
+            return False
+        return dependency.is_peer or self._tree.is_own(dependent) or ranges.admits(dependency.range, version_of(new))
+
+    def _target(self, dependent: str, dependency: Dependency) -> str | None:
+        new = self._replacements.get(dependency.name)
+        if new and self._follows(dependent, dependency, new):
+            return new
+        return dependency.package
+
+    def _copy_dependents(self, remaining: set[str]) -> None:
+        for number, package in enumerate(self._dependents(remaining)):
+            self._copies[package] = f"{self._overlay}/copies/{number}"
+            if not self._tree.is_own(package):  # tools tell an installed package by its path
+                self._copies[package] += f"/node_modules/{package.rpartition('/node_modules/')[2].lstrip('/')}"
+        for package, copy in self._copies.items():
+            _copy_package(package, copy)
+            for dependency in self._tree.dependencies[package]:
+                if target := self._target(package, dependency):
+                    _link(self._copies.get(target, target), f"{copy}/node_modules/{dependency.name}")
+
+    def _dependents(self, remaining: set[str]) -> list[str]:
+        """The packages that depend on a new release, directly or through others."""
+        users: dict[str | None, list[str]] = {}
+        for package in remaining:
+            for dependency in self._tree.dependencies[package]:
+                users.setdefault(self._target(package, dependency), []).append(package)
+        dependents = set()
+        pending = list(self._replacements.values())
         while pending:
-            package = pending.popleft()
-            if package in graph:
-                continue
-            graph[package] = {}
-            for name, version_range, is_peer in _requirements(package):
-                if name in upgrades and (is_peer or ranges.admits(version_range, upgrades[name])):
-                    graph[package][name] = f"{self._modules}/{name}"
-                elif dependency := self._find(name, package):
-                    graph[package][name] = dependency
-                    pending.append(dependency)
-        return graph
+            for user in users.pop(pending.pop(), []):
+                dependents.add(user)
+                pending.append(user)
+        return sorted(dependents)
 
-    def _link_programs(self, name: str) -> None:
-        programs = read_manifest(f"{self._modules}/{name}").get("bin")
-        if isinstance(programs, str):
-            programs = {name: programs}
-        for program, path in table(programs).items():
-            link = f"{self._modules}/.bin/{os.path.basename(program)}"
-            if not os.path.lexists(link):
-                _link(f"{self._modules}/{name}/{string(path)}", link)
+    def _link_generated(self) -> None:
+        os.makedirs(self._modules, exist_ok=True)
+        for modules in self._tree.module_folders:
+            for name in _GENERATED:
+                if os.path.isdir(f"{modules}/{name}"):
+                    _link(f"{modules}/{name}", f"{self._modules}/{name}")
 
-    def _find_all(self, names: list[str]) -> list[str]:
-        packages = [self._find(name, self._folder) for name in names]
-        return [package for package in packages if package]
-
-    def _find(self, name: str, importing_folder: str) -> str | None:
-        """The package's folder in the project, and never in the overlay."""
-        if not is_package_name(name):
-            return None
-        return node_modules.find(name, node_modules.folders_for(self._project, importing_folder))
+    def _differences(self, new: dict[str, str]) -> dict[str, str]:
+        """A package that the project's code still gets at the old version is left out."""
+        versions = {}
+        for name, package in new.items():
+            if name in self._replacements or name not in self._tree.importable:
+                versions[name] = version_of(package)
+        return versions
 
 
-def _requirements(package: str) -> list[tuple[str, str, bool]]:
-    """The name and range of each dependency, and whether it is a peer."""
-    manifest = read_manifest(package)
-    peers = table(manifest.get("peerDependencies"))
-    requirements = []
-    for section in ("dependencies", "optionalDependencies", "peerDependencies"):
-        for name, version_range in table(manifest.get(section)).items():
-            requirements.append((name, string(version_range), name in peers))
-    return requirements
+def _copy_package(package: str, copy: str) -> None:
+    def ignored(folder: str, names: list[str]) -> list[str]:
+        return ["node_modules", ".git"] if folder == package else []
+
+    shutil.copytree(package, copy, symlinks=True, ignore=ignored, copy_function=shutil.copy)
 
 
-def _dependents(graph: _Graph, upgraded: set[str]) -> list[str]:
-    """The packages that depend on one of these, directly or through others."""
-    changed = set(upgraded)
-    while True:
-        reached = {package for package in graph.keys() - changed if changed.intersection(graph[package].values())}
-        if not reached:
-            return sorted(changed - upgraded)
-        changed |= reached
-
-
-def _version_of(package: str) -> str:
-    return string(read_manifest(package).get("version"))
+def _link_package(package: str, modules: str, name: str) -> None:
+    """With its programs."""
+    _link(package, f"{modules}/{name}")
+    programs = read_manifest(package).get("bin")
+    if isinstance(programs, str):
+        programs = {name: programs}
+    for program, path in table(programs).items():
+        _link(f"{modules}/{name}/{string(path)}", f"{modules}/.bin/{os.path.basename(program)}")
 
 
 def _link(source: str, link: str) -> None:
-    os.makedirs(os.path.dirname(link), exist_ok=True)
-    os.symlink(source, link)
-
-
-def _package_names(modules: str) -> list[str]:
-    unscoped = []
-    scoped = []
-    for name in files.names_in(modules):
-        if name.startswith("@"):
-            scoped += [f"{name}/{member}" for member in files.names_in(f"{modules}/{name}")]
-        elif not name.startswith("."):
-            unscoped.append(name)
-    return unscoped + scoped
+    if not os.path.lexists(link):
+        os.makedirs(os.path.dirname(link), exist_ok=True)
+        os.symlink(source, link)

@@ -36,10 +36,9 @@ class Resolver:
 
     @cached_property
     def module_folders(self) -> list[str]:
-        folders = node_modules.folders_for(self._project, self._folder)
-        if self._overlay:
-            return [f"{self._overlay}/node_modules", *folders]
-        return folders
+        if self._overlay:  # alone, or a file that only the old release has would show through
+            return [f"{self._overlay}/node_modules"]
+        return node_modules.folders_for(self._project, self._folder)
 
     def installed_at(self, name: str) -> str | None:
         if name not in self._package_folders:
@@ -104,6 +103,8 @@ class Resolver:
         if self.layout.depends_on_folder(name):
             return True
         folder = self.installed_at(name)
+        if self._overlay:  # it may hold a copy, which is outside the project
+            folder = node_modules.find(name, node_modules.folders_for(self._project, self._folder))
         return folder is not None and self._project.is_own_code(folder)
 
     def _is_named_after_dependency(self, name: str) -> bool:

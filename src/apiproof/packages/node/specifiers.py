@@ -67,7 +67,7 @@ def is_package_name(text: str) -> bool:
 
 def exact_version(specifier: str) -> str | None:
     """The version in `npm:zod@3.24.1`, and none for a range such as `npm:zod@3` or `npm:zod@3.24.x`."""
-    after_scope_sign = specifier[len("npm:/@") :]
+    after_scope_sign = specifier.partition(":")[2].lstrip("/").removeprefix("@")
     version = after_scope_sign.partition("@")[2].partition("/")[0]
     has_wildcard = "x" in version[: len("3.24.x")]  # an x further on is part of a word, as in -next.1
     if version[:1].isdigit() and version.count(".") >= 2 and not has_wildcard:

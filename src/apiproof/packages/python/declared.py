@@ -26,14 +26,16 @@ def install_commands(project: Project, folder: str) -> InstallCommands:
     """From the manifests in the folder and above it. The nearest one that names a package wins."""
     by_name = {}
     for_locked = None
+    nearest_installer = None
     for place in reversed(project.folders_above(folder)):
         names = files.names_in(place)
         installer = _installer_among(names)
         if installer:
+            nearest_installer = installer
             for_locked = install_command(installer, project.relative(place))
         if not any(_may_be_manifest(name) for name in names):
             continue
-        is_uv_member = not installer and for_locked is not None and "uv" in for_locked
+        is_uv_member = not installer and nearest_installer == _UV
         for name, command in _cached_declarations(place).items():
             if is_uv_member and command == _PIP:
                 command = _UV

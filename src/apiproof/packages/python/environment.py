@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
     from apiproof.packages.conflicts import Conflict
     from apiproof.packages.package import InstallCommands, Origin, Package
+    from apiproof.packages.python.sources.model import Sources
     from apiproof.project.project import Project
     from apiproof.source.imports import Import
 
@@ -125,10 +126,17 @@ class PythonEnvironment:
             return []
         return conflicts.find(self._shared.project, self.folder, self.prefix, self.installed, names)
 
+    def package_sources(self) -> Sources:
+        """Where the project's own tool would get packages from."""
+        from apiproof.packages.python.sources.choice import sources_for
+
+        return sources_for(self._shared.project, self.folder, self.prefix, self.installed)
+
     def build_overlay(self, specs: Sequence[str], folder: str) -> dict[str, str]:
         from apiproof.packages.python import overlay
 
-        return overlay.make(folder, specs, self.interpreter(), self.folder)
+        places = self._shared.project.folders_above(self.folder)
+        return overlay.make(folder, specs, self.interpreter(), places, self.package_sources())
 
     def with_overlay(self, folder: str) -> PythonEnvironment:
         return PythonEnvironment(self._shared, self.folder, folder)

@@ -8,86 +8,85 @@ import os
 import re
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 
+from packaging.requirements import Requirement
+
 from apiproof.packages.package import canonical
+from apiproof.packages.python import requirements_file
+from apiproof.packages.python.discovery import site_folders
 from apiproof.packages.python.installed import read_metadata
-from apiproof.support import build, files, libraries, process
+from apiproof.packages.python.pip import DRIVERS, Pip, pip_for
+from apiproof.packages.python.sources.model import Sources
+from apiproof.support import files, process
+from apiproof.support.documents import at, strings, table
 from apiproof.support.errors import Undecided
 from apiproof.support.folders import PYTHON_SITES
+from apiproof.support.settings_files import read_toml
 
-_PRINT_SITES = f"import json, sys; print(json.dumps([p for p in sys.path if p.endswith({PYTHON_SITES!r})]))"
-_PIP_OPTIONS = ("--no-user", "--no-input", "--quiet", "--disable-pip-version-check")
-# A cached page may lack the wanted release. The older pip always refreshes, and would refuse that as a flag.
-_PIP_SETTINGS = {"PIP_REQUIRE_VIRTUALENV": "0", "PIP_REFRESH_PACKAGE": ":all:"}
 # Where Python's path is long or has spaces, a script starts with sh, and its second line runs Python.
 _PYTHON_SHEBANG = r"#!.*(?:python|pypy|\n'{3}exec')"
 _SHEBANG_SIZE = 1000
+_DATA_FOLDERS = ("share", "etc")
 
 
-def make(overlay: str, specs: Sequence[str], python: str, folder: str) -> dict[str, str]:
-    """Returns the versions that differ. pip plans against the project's packages, so it changes only what it must."""
-    steps = _Steps(overlay, specs)
-    # Which Python is behind a shim depends on the folder.
-    python = steps.run(python, "-c", "import sys; print(sys.executable)", cwd=folder)
-    pip_install = [f"{pip_for(python, folder)}/pip/__pip-runner__.py", "install", *_PIP_OPTIONS]
-    steps.run(python, *pip_install, "--dry-run", "--upgrade", "--report", "plan.json", *specs)
-    plan = json.loads(files.peek(f"{overlay}/plan.json"))["install"]
-    versions = {canonical(release["metadata"]["name"]): release["metadata"]["version"] for release in plan}
+def make(overlay: str, specs: Sequence[str], python: str, places: list[str], sources: Sources) -> dict[str, str]:
+    """Returns the versions that differ. `places` are the environment's folder and those above it.
 
-    steps.make_virtualenv(python)
+    pip takes the project's packages as installed, so it changes only what it must. The links are made after it has
+    finished, so that it cannot write through one.
+    """
+    folder = places[0]  # which Python is behind a shim depends on it
+    original = _make_virtualenv(overlay, python, folder)
     overlay_python = f"{overlay}/bin/python"
-    if plan:
-        steps.run(overlay_python, *pip_install, "--no-deps", *map(_pinned, plan))
-    overlay_site = steps.sites_of(overlay_python)[0]
-    for project_site in steps.sites_of(python):
-        _link_site(project_site, overlay_site, overlay, replaced=set(versions))
+    pip = Pip(pip_for(overlay_python, folder), overlay_python, folder, sources)
+    versions = pip.install(_with_declared_extras(specs, places), overlay, installed=original["path"])
+
+    overlay_site = site_folders(overlay)[0]
+    for path in original["path"]:
+        if path.endswith(PYTHON_SITES):
+            _link_site(path, overlay_site, overlay, replaced=set(versions))
+    if original["is_virtualenv"]:
+        for name in _DATA_FOLDERS:
+            _link_entries(f"{original['prefix']}/{name}", f"{overlay}/{name}", hidden=set(), partly_hidden=set())
     return versions
 
 
-def pip_for(python: str, folder: str) -> str:
-    """The folder of the bundled pip that runs on this Python."""
-    command = [python, "-B", "-c", "import sys; print(sys.version_info < (3, 10))"]
-    output = process.run(command, cwd=folder, timeout=process.INSTALL_TIMEOUT, errors=False).text
-    if output.split()[-1:] == ["True"]:
-        return build.build(libraries.OLD_PIP)
-    return build.build(libraries.PIP)
+def _make_virtualenv(overlay: str, python: str, folder: str) -> dict[str, Any]:
+    """Returns what the project's Python says of itself."""
+    command = [python, "-B", f"{DRIVERS}/make_virtualenv.py", overlay]
+    done = process.run(command, cwd=folder, timeout=process.INSTALL_TIMEOUT, env=process.steady(os.environ))
+    if done.code != 0:
+        raise Undecided(done.cause())
+    original: dict[str, Any] = json.loads(done.text.strip().rpartition("\n")[2])
+    # pip reads the pip.conf of the virtualenv that it runs in.
+    os.symlink(f"{original['prefix']}/pip.conf", f"{overlay}/pip.conf")
+    return original
 
 
-@dataclass(frozen=True)
-class _Steps:
-    """The commands that build one overlay. If any fails, the specs could not be installed."""
-
-    overlay: str
-    specs: Sequence[str]
-
-    def run(self, python: str, *arguments: str, cwd: str | None = None) -> str:
-        """Returns the last line of the output."""
-        env = process.steady({**os.environ, **_PIP_SETTINGS})
-        command = (python, "-B", *arguments)
-        done = process.run(command, cwd=cwd or self.overlay, timeout=process.INSTALL_TIMEOUT, env=env)
-        if done.code != 0:
-            raise Undecided(f"{' '.join(self.specs)} could not be installed: {done.cause()}")
-        return done.text.strip().rpartition("\n")[2]
-
-    def make_virtualenv(self, python: str) -> None:
-        self.run(python, "-m", "venv", "--without-pip", self.overlay)
-        prefix = self.run(python, "-c", "import sys; print(sys.prefix)")
-        # pip reads the pip.conf of the virtualenv that it runs in.
-        os.symlink(f"{prefix}/pip.conf", f"{self.overlay}/pip.conf")
-
-    def sites_of(self, python: str) -> list[str]:
-        sites: list[str] = json.loads(self.run(python, "-c", _PRINT_SITES))
-        return sites
+def _with_declared_extras(specs: Sequence[str], places: list[str]) -> list[str]:
+    """A project that depends on `httpx[http2]` would get what the new release needs for that extra."""
+    extras: dict[str, set[str]] = {}
+    for place in places:
+        for name, declared in _declared_extras(place):
+            extras.setdefault(canonical(name), set()).update(declared)
+    requirements = [Requirement(spec) for spec in specs]
+    for requirement in requirements:
+        requirement.extras |= extras.get(canonical(requirement.name), set())
+    return [str(requirement) for requirement in requirements]
 
 
-def _pinned(release: dict[str, Any]) -> str:
-    """The requirement for one entry of pip's report."""
-    name = release["metadata"]["name"]
-    if release.get("is_direct"):
-        return f"{name} @ {release['download_info']['url']}"
-    return f"{name}=={release['metadata']['version']}"
+def _declared_extras(place: str) -> Iterator[tuple[str, list[str]]]:
+    """Of the main dependencies only: the others may not be installed."""
+    manifest = read_toml(f"{place}/pyproject.toml")
+    for text in strings(at(manifest, "project", "dependencies")):
+        if requirement := requirements_file.parse_requirement(text):
+            yield requirement.name, list(requirement.extras)
+    for name, entry in table(at(manifest, "tool", "poetry", "dependencies")).items():
+        yield name, strings(at(entry, "extras"))
+    for content in requirements_file.read_all(place)[:1]:
+        for line in content.lines:
+            yield line.requirement.name, list(line.requirement.extras)
 
 
 def _link_site(project_site: str, overlay_site: str, overlay: str, replaced: set[str]) -> None:

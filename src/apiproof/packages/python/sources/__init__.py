@@ -1,0 +1,1 @@
+"""Where the project's own tool gets Python packages from. `choice.sources_for` is the way in."""
