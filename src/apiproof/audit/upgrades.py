@@ -16,7 +16,6 @@ from apiproof.packages.overlays import Overlays
 from apiproof.packages.package import Package, same_version
 from apiproof.project.project import Project
 from apiproof.proofs.replay import CHANGED, COULD_NOT_RUN, LIVE, NO_PROOF, VERIFIED, Replay, replay
-from apiproof.registry.record import Record
 from apiproof.support.errors import Undecided
 from apiproof.support.parallel import in_parallel
 
@@ -100,9 +99,6 @@ class _Replayer:
         except Undecided as error:
             return Replay(record, COULD_NOT_RUN, str(error))
         result = replay(record, self._project, timeout=self._timeout, overlays=overlays)
-        if overlays is not None and _failed_after_install(result) and self._passes_today(record):
-            detail = f"it runs today, and not on this release: {result.detail or 'see its claims'}"
-            result = replace(result, outcome=CHANGED, detail=detail)
         if result.detail:
             result = replace(result, detail=without_credentials(result.detail))
         return result
@@ -127,12 +123,3 @@ class _Replayer:
             environment = environments_of(self._project).at(package.ecosystem, audited.recorded.folder)
             specs.append(environment.spec(package, version))
         return tuple(specs)
-
-    def _passes_today(self, record: Record) -> bool:
-        return replay(record, self._project, timeout=self._timeout).outcome == VERIFIED
-
-
-def _failed_after_install(result: Replay) -> bool:
-    """A failed install or a timeout may be the machine's fault, and is never blamed on the release."""
-    timed_out = "timed out" in (result.detail or "")
-    return result.outcome == COULD_NOT_RUN and bool(result.packages) and not timed_out

@@ -88,6 +88,9 @@ def replay(
         proof = proof_of(record, project)
         run = _run(proof, project, overlays, timeout)
         result = _compare(record, run)
+        if overlays and _is_broken_by_overlay(result, proof, project, timeout):
+            detail = f"it runs today, and not on this release: {result.detail or 'see its claims'}"
+            result = dataclasses.replace(result, outcome=CHANGED, detail=detail)
         if update and _ran_completely(result):
             recording.save(record.target, proof, run, project, replayed=record)
             result = dataclasses.replace(result, updated=True)
@@ -109,6 +112,13 @@ def _run(proof: Proof, project: Project, overlays: Overlays | None, timeout: flo
     if not run.problem:
         _require_loaded(overlay, run.packages)
     return run
+
+
+def _is_broken_by_overlay(result: Replay, proof: Proof, project: Project, timeout: float) -> bool:
+    """It could not run, and it does without the overlay. A kill or a timeout may be the machine's fault."""
+    if result.outcome != COULD_NOT_RUN or not result.packages or "timed out" in (result.detail or ""):
+        return False
+    return _compare(result.record, _run(proof, project, None, timeout)).outcome == VERIFIED
 
 
 def _require_loaded(overlay: Overlay, packages: list[Covered]) -> None:

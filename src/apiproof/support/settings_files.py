@@ -1,4 +1,4 @@
-"""An installer's settings. Unlike a hint, one that is broken is an error: to ignore it would be to use another index."""
+"""An installer's settings. Unlike a hint, one that is broken is an error: ignoring it could mean another index."""
 
 from __future__ import annotations
 

@@ -56,7 +56,7 @@ class _Builder:
         return {name for name, package in self._tree.importable.items() if self._tree.is_own(package)}
 
     def reusable(self, wanted: list[str]) -> dict[str, str]:
-        """Of the packages with one name, the one that the old release used, or else the one that the project imports."""
+        """Of the packages with one name: the one that the old release used, or else the one that is importable."""
         packages: dict[str, str] = {}
         for package in self._tree.reachable_from(self._installed(wanted)):
             for dependency in self._tree.dependencies[package]:
@@ -115,7 +115,7 @@ class _Builder:
         return remaining.union(self._tree.reachable_from(still_needed))
 
     def _can_replace(self, name: str, new: str, remaining: set[str], tool: str) -> bool:
-        """For a dependency of a wanted release. npm moves it for all if all admit it; the others leave what is locked."""
+        """For a wanted release's dependency. npm moves it for all if all admit it; the others keep what is locked."""
         old = self._tree.importable.get(name)
         if old not in remaining:
             return True

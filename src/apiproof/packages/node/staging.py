@@ -87,7 +87,7 @@ class Staging:
             raise Undecided(done.cause())
 
     def _overrides(self, wanted: list[str]) -> dict[str, object]:
-        """One for a wanted package would have to go in a real upgrade too. A `$name` refers to the project's manifest."""
+        """One for a wanted package would have to go in a real upgrade too. A `$name` needs the project's manifest."""
         overrides = {}
         for selector, override in self.sources.overrides.items():
             if package_name(selector) not in wanted and '"$' not in json.dumps(override):

@@ -36,10 +36,7 @@ def read(home: str, package_folder: str) -> Sources:
     """Both read the user's file, and then one in each folder down to the package's."""
     folders = [os.path.expanduser("~"), *reversed(list(files.upward(package_folder)))]
     manifest = read_manifest(home)
-    if _is_modern(home, manifest):
-        sources = _read_modern(folders, manifest)
-    else:
-        sources = _read_classic(folders)
+    sources = _read_modern(folders, manifest) if _is_modern(home, manifest) else _read_classic(folders)
     sources.installs_peers = False
     sources.add_overrides(manifest.get("resolutions"))
     return sources

@@ -7,9 +7,10 @@ import re
 from collections.abc import Callable
 
 from apiproof.packages.python import requirements_file
-from apiproof.packages.python.conflicts import standard_requirements
+from apiproof.packages.python.dependencies import declared_in
+from apiproof.packages.python.discovery import python_version
 from apiproof.packages.python.installed import Installed
-from apiproof.packages.python.requirements_file import RequirementsFile, parse_requirement
+from apiproof.packages.python.requirements_file import RequirementsFile
 from apiproof.packages.python.sources import pdm, pip, pipenv, poetry, uv
 from apiproof.packages.python.sources.model import Sources
 from apiproof.packages.python.sources.uv_settings import Settings
@@ -30,7 +31,7 @@ def sources_for(project: Project, folder: str, prefix: str | None, installed: In
         sources = _from_a_project_tool(places) or _from_an_installer(places, prefix, requirements)
     except ValueError:  # urlsplit's words would show the address
         raise Undecided("the settings of the project's installer hold an index address that is not a URL") from None
-    _refuse_direct_references(places, requirements, sources)
+    _refuse_unindexed(places, python_version(prefix) if prefix else "", sources)
     if installed:
         _refuse_own_packages(project, installed, sources)
     return sources
@@ -100,16 +101,8 @@ def _refuse_own_packages(project: Project, installed: Installed, sources: Source
             sources.refuse_own(name)
 
 
-def _refuse_direct_references(places: list[str], requirements: list[RequirementsFile], sources: Sources) -> None:
-    for content in requirements:
-        for line in content.lines:
-            if line.requirement.url:
-                sources.refuse_unindexed(line.requirement.name, line.file)
+def _refuse_unindexed(places: list[str], python: str, sources: Sources) -> None:
     for place in places:
-        manifest = read_toml(f"{place}/pyproject.toml")
-        for name in poetry.unindexed(manifest):
-            sources.refuse_unindexed(name, "pyproject.toml")
-        for text in standard_requirements(manifest):
-            requirement = parse_requirement(text)
-            if requirement and requirement.url:
-                sources.refuse_unindexed(requirement.name, "pyproject.toml")
+        for dependency in declared_in(place, python):
+            if not dependency.is_from_index:
+                sources.refuse_unindexed(dependency.name, dependency.file)

@@ -66,7 +66,7 @@ class Sources:
         reason = (
             f"{os.path.basename(manifest)} takes {name} from a folder, a repository or a URL, and not from an index"
         )
-        self.refusals[canonical(name)] = reason
+        self.refusals.setdefault(canonical(name), reason)
 
     def refuse_own(self, name: str) -> None:
         self.refusals[canonical(name)] = f"{name} is a package of this project, and does not come from an index"

@@ -9,8 +9,6 @@ from apiproof.packages.python.sources.model import PYPI, Kind, Location, Route, 
 from apiproof.support.documents import string, table, tables
 from apiproof.support.settings_files import read_toml
 
-_UNINDEXED_KEYS = {"git", "hg", "svn", "path", "file"}
-
 
 def read(home: str) -> Sources:
     pipfile = read_toml(f"{home}/Pipfile")
@@ -24,9 +22,7 @@ def read(home: str) -> Sources:
     for section in pipfile.values():
         for name, entry in table(section).items():
             index = string(table(entry).get("index"))
-            if _UNINDEXED_KEYS.intersection(table(entry)):
-                sources.refuse_unindexed(name, "Pipfile")
-            elif index in routes:
+            if index in routes:
                 sources.routes[canonical(name)] = routes[index]
             elif index:
                 sources.refusals[canonical(name)] = f"the Pipfile has no source {index}, which it ties {name} to"

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterator
 from typing import Any
 
 from apiproof.packages.package import canonical
@@ -13,8 +12,6 @@ from apiproof.packages.python.sources.model import PYPI, Kind, Location, Route, 
 from apiproof.support.documents import at, string, strings, table, tables
 from apiproof.support.settings_files import read_toml, user_config_folder
 
-_UNINDEXED_KEYS = {"git", "path", "url", "file"}
-
 
 def read(home: str) -> Sources:
     manifest = read_toml(f"{home}/pyproject.toml")
@@ -22,28 +19,14 @@ def read(home: str) -> Sources:
     entries = tables(at(manifest, "tool", "poetry", "source"))
     locations = {_name_of(entry): _location_of(entry, config) for entry in entries}
     sources = Sources("Poetry", _default_route(entries, locations))
-    for name, constraints in _dependencies(manifest):
-        _pin(name, constraints, {"pypi": PYPI, **locations}, sources)
+    for dependencies in [*poetry_dependencies(manifest), table(at(manifest, "tool", "poetry", "dev-dependencies"))]:
+        for name, constraints in dependencies.items():
+            _pin(name, tables(constraints), {"pypi": PYPI, **locations}, sources)
     for entry in entries:
         _add_certificates(entry, config, sources)
     for names in strings(config.get("installer", "only-binary")):
         sources.only_binary += names.split(",")
     return sources
-
-
-def unindexed(manifest: dict[str, Any]) -> list[str]:
-    """The dependencies that Poetry's tables take from a folder, a repository or a URL."""
-    names = []
-    for name, constraints in _dependencies(manifest):
-        if any(_UNINDEXED_KEYS.intersection(constraint) for constraint in constraints):
-            names.append(name)
-    return names
-
-
-def _dependencies(manifest: dict[str, Any]) -> Iterator[tuple[str, list[dict[str, Any]]]]:
-    for dependencies in [*poetry_dependencies(manifest), table(at(manifest, "tool", "poetry", "dev-dependencies"))]:
-        for name, constraints in dependencies.items():
-            yield name, tables(constraints)
 
 
 class _Config:
