@@ -7,7 +7,7 @@ REPORT = """\
 
 ## Summary
 
-- 6 records: 1 newly stale, 2 already stale, 1 refuted, 1 unknown, 1 proven.
+- 6 records: 1 with a newer release, 2 already stale, 1 refuted, 1 unknown, 1 proven.
 - 1 untested claim, and 5 comments to check.
 - Not looked up: 2 records about no package that the project has.
 - 1 problem, listed at the end.
@@ -17,7 +17,7 @@ REPORT = """\
 | absent | pypi | 1.0 | - | - | unknown: no index has a final release of it |
 | acme | pypi | 1.0 | - | 2.0 | newer release |
 
-## Newly stale
+## A newer release exists
 
 - **new** (.ll/learning-tests/new.md): acme 2.0 is out, and it was proven on 1.0
 
@@ -38,7 +38,7 @@ REPORT = """\
 
 ## Verified shape comments to check
 
-- app.py:2 cites .ll/learning-tests/new.md: newly stale
+- app.py:2 cites .ll/learning-tests/new.md: a newer release exists
 - app.py:3 cites .ll/learning-tests/deleted.md: gone
 - app.py:4 cites .ll/learning-tests/broken.md: unreadable
 - web/app.ts:1 cites .ll/learning-tests/aged.md: stale

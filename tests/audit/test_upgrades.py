@@ -43,13 +43,13 @@ def upgrades(box, code):
 
 
 @pytest.mark.parametrize("ecosystem", ["pypi", "npm"])
-def test_an_upgrade_is_safe_or_names_the_claim_that_breaks(box, index, ecosystem):
+def test_an_upgrade_shows_nothing_or_names_the_claim_that_breaks(box, index, ecosystem):
     install(box, index, ecosystem)
     before = snapshot(box.root)
     assert upgrades(box, 0).startswith("- **acme 1.0.0**: nothing to upgrade, and the claims hold\n")
 
     release(index, ecosystem, "1.1.0", 1)
-    assert upgrades(box, 0).startswith("- **acme 1.0.0 to 1.1.0**: safe to upgrade, as far as these claims go\n")
+    assert upgrades(box, 0).startswith("- **acme 1.0.0 to 1.1.0**: nothing found in these claims, or in")
 
     release(index, ecosystem, "2.0.0", 2)
     assert upgrades(box, 1).startswith(
@@ -76,7 +76,7 @@ def test_one_broken_record_decides_and_a_live_one_is_not_run(box, index, other):
 
 
 @pytest.mark.parametrize("ecosystem", ["pypi", "npm"])
-def test_what_cannot_be_tried_is_not_safe(box, index, ecosystem):
+def test_what_cannot_be_tried_is_unknown(box, index, ecosystem):
     install(box, index, ecosystem)
     release(index, ecosystem, "2.0.0", 1)
     index.files = {path: file for path, file in index.files.items() if "2.0.0" not in path}
@@ -93,3 +93,42 @@ def test_a_release_on_which_the_proof_no_longer_loads_breaks(box, index):
     install(box, index, "npm")
     index.tarball("acme", "2.0.0", "throw new Error('moved to acme/next')")
     assert "it runs today, and not on this release" in upgrades(box, 1)
+
+
+def test_true_claims_do_not_hide_a_package_that_no_longer_imports(box, index):
+    install(box, index, "pypi")
+    plugin = index.wheel("plugin", "1.0", "from acme import name", requires=["acme"])
+    zipfile.ZipFile(plugin).extractall(next(box.root.glob(".venv/lib/*/site-packages")))
+    box.add({"app.py": "import os\nimport plugin\n"})
+    index.wheel("acme", "2.0.0", "def answer(): return 1")
+
+    heading, replayed, broken = upgrades(box, 1).splitlines()
+
+    assert heading == "- **acme 1.0.0 to 2.0.0**: it breaks the project's code"
+    assert replayed.endswith(": verified")
+    assert broken.startswith("  - app.py:2: ")
+
+
+def test_a_proof_whose_import_is_gone_has_changed(box, index):
+    install(box, index, "pypi")
+    box.add({"../proof.py": "from acme import name\n\n\ndef test_name():\n    assert name() == 'acme'\n"})
+    box.json("record", "acme name", "--proof", "../proof.py")
+    index.wheel("acme", "2.0.0", "def answer(): return 1")
+
+    results = box.json("verify", "--with", "acme==2.0.0", "--json", code=1)
+
+    assert {result["target"]: result["outcome"] for result in results} == {
+        "acme answer": "verified",
+        "acme name": "changed",
+    }
+
+
+def test_a_package_on_an_explicit_index_is_never_taken_for_its_namesake(box, index, other):
+    install(box, other, "pypi")
+    release(other, "pypi", "1.1.0", 1)
+    release(index, "pypi", "9.0.0", 9)
+    settings = f'index = [{{name = "ours", url = "{other.url}/simple", explicit = true}}]\n'
+    box.add({"pyproject.toml": f'[tool.uv]\n{settings}sources = {{acme = {{index = "ours"}}}}\n'})
+
+    assert upgrades(box, 0).startswith("- **acme 1.0.0 to 1.1.0**: nothing found")
+    assert index.asked == []

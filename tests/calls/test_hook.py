@@ -166,6 +166,11 @@ def test_a_declared_package_gets_the_projects_own_command(box, files, advice):
     )
 
 
+def test_a_folder_named_like_uv_is_no_uv_workspace(box):
+    box.add({"louvre/poetry.lock": "", "louvre/api/pyproject.toml": REQUESTS})
+    assert "run `pip install -e .` in" in box.write("louvre/api/a.py", "import requests\n").context
+
+
 def test_an_invented_name_gets_a_near_match_and_no_command(box):
     box.add({"pyproject.toml": REQUESTS, "package.json": {"dependencies": {"date-fns": "4"}}, "pnpm-lock.yaml": ""})
     context = box.write("a.py", "import reqests\n").context

@@ -5,6 +5,7 @@ import hashlib
 import html
 import io
 import json
+import re
 import tarfile
 import threading
 import zipfile
@@ -36,10 +37,13 @@ class Index:
     def wheel(self, name, version, code="", yanked=False, python=None, tag="py3-none-any", requires=(), files=None):
         """`files` stand in for the one module."""
         info, data = f"{name}-{version}.dist-info", io.BytesIO()
+        headers = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {version}"]
+        for requirement in requires:
+            headers.append(f"Requires-Dist: {requirement}")
+            headers += [f"Provides-Extra: {extra}" for extra in re.findall(r"extra == '(\w+)'", requirement)]
         members = {
             **(files or {f"{name}.py": code}),
-            f"{info}/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
-            + "".join(f"Requires-Dist: {requirement}\n" for requirement in requires),
+            f"{info}/METADATA": "\n".join(headers) + "\n",
             f"{info}/WHEEL": f"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: {tag}\n",
         }
         members[f"{info}/RECORD"] = "".join(f"{path},,\n" for path in [*members, f"{info}/RECORD"])
@@ -57,7 +61,7 @@ class Index:
     def _publish(self, name, path, content, marks=""):
         address = f"{path}#sha256={hashlib.sha256(content).hexdigest()}"
         self.links.setdefault(name, []).append(f'<a href="{address}"{marks}>{path.rpartition("/")[2]}</a>')
-        self.files[path] = "application/zip", content
+        self.files[path] = "application/octet-stream", content
         self.files[f"/simple/{name}/"] = "text/html", "".join(["<!DOCTYPE html>", *self.links[name]]).encode()
 
     def tarball(self, name, version, code="", latest=None, files=None, **fields):
@@ -99,7 +103,10 @@ class _Request(BaseHTTPRequestHandler):
         self.send_header("Content-Length", str(len(body)))
         self.send_header("Cache-Control", "max-age=3600")
         self.end_headers()
-        self.wfile.write(body)
+        if self.command == "GET":
+            self.wfile.write(body)
+
+    do_HEAD = do_GET
 
     def log_message(self, *_):
         pass

@@ -131,6 +131,11 @@ def test_assets_and_types_are_no_use_of_a_package(box, specifier, files, is_a_us
     assert origin.is_a_use == is_a_use
 
 
+@pytest.mark.parametrize("name", ["a", "zod", "@a/b"])
+def test_a_registry_specifier_keeps_its_version(box, name):
+    assert box.packages("a.js", f"import 'npm:{name}@1.2.3/part'") == {name: (name, "1.2.3")}
+
+
 def test_the_nearest_node_modules_and_an_npm_alias(box):
     box.use_npm("js-yaml@3.14.1", "new-yaml@npm:js-yaml@4.1.0")
     box.use_npm("js-yaml@4.1.0", at="web/node_modules")

@@ -47,6 +47,8 @@ def scope_settings(tool, index, public):
     if tool == "yarn 4":
         scope = f"{{ours: {{npmRegistryServer: '{index.url}', npmAuthToken: '${{TOKEN}}'}}}}"
         return {".yarnrc.yml": f"{YARN_4}npmRegistryServer: {public.url}\nnpmScopes: {scope}\n"}
+    if tool == "pnpm":  # it takes a token from a variable only in the user's own file
+        return {".npmrc": f"@ours:registry={index.url}\n", "../user/.npmrc": f"registry={public.url}\n{login}"}
     return {".npmrc": f"@ours:registry={index.url}\n{login}"}
 
 
@@ -164,6 +166,7 @@ def test_what_only_the_old_release_needed_is_gone_and_an_alias_stays_one(box, pu
         ({"package.json": {"dependencies": {"kit": "someone/kit#main"}}}, "from a folder, a repository or a URL"),
         ({".yarnrc.yml": "npmRegistryServer: ${UNSET_REGISTRY}"}, "needs the variable UNSET_REGISTRY"),
         ({"pnpm-workspace.yaml": "registry: ["}, "pnpm-workspace.yaml is not valid YAML"),
+        ({"pnpm-lock.yaml": "", ".npmrc": "registry=${MIRROR}"}, "pnpm does not fill in the variable"),
         ({".pnp.cjs": ""}, "Plug'n'Play"),
     ],
 )

@@ -169,7 +169,7 @@ def test_a_source_build_keeps_to_the_sources_and_needs_the_tools_consent(box, in
     assert not marker.exists()
 
     box.add({"uv.toml": settings})
-    with pytest.raises(Undecided):
+    with pytest.raises(Undecided, match="build"):
         overlay_of("pypi", "kit==2.0")
     assert marker.read_text() == "ours"
 

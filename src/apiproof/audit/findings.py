@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from apiproof.audit.comments import OutdatedComment, find_comments, outdated_comments
 from apiproof.audit.freshness import AuditedRecord, Freshness, audit_records
-from apiproof.audit.upgrades import Upgrade, Verdict, try_upgrades
+from apiproof.audit.upgrades import CheckCode, Upgrade, Verdict, try_upgrades
 from apiproof.project.project import Project
 from apiproof.registry import store
 from apiproof.registry.evidence import registry_of
@@ -33,14 +33,21 @@ class Findings:
 
 
 def audit(
-    project: Project, *, offline: bool, replay: bool, mark_stale: bool, index_timeout: float, proof_timeout: float
+    project: Project,
+    *,
+    offline: bool,
+    replay: bool,
+    mark_stale: bool,
+    index_timeout: float,
+    proof_timeout: float,
+    check_code: CheckCode,
 ) -> Findings:
     problems = registry_of(project).unreadable()
     comments = find_comments(project, on_unreadable=problems.append)
     records = audit_records(project, index_timeout, offline=offline)
     upgrades = None
     if replay:
-        upgrades = try_upgrades(records, project, proof_timeout)
+        upgrades = try_upgrades(records, project, proof_timeout, check_code)
     marked_files = []
     if mark_stale:
         marked_files = _mark_newly_stale(records, project, on_failure=problems.append)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import asdict
+
 from apiproof.audit.comments import OutdatedComment
 from apiproof.audit.findings import Findings
 from apiproof.audit.freshness import AuditedPackage, AuditedRecord, Freshness
@@ -57,6 +59,8 @@ def _upgrade(upgrade: Upgrade) -> dict[str, object]:
         "newest": upgrade.target_version,
         "verdict": upgrade.verdict.value,
         "replays": [_replay(result) for result in upgrade.replays],
+        "findings": [asdict(broken) for broken in upgrade.code.broken_lines],
+        "not_checked": list(upgrade.code.gaps),
     }
 
 

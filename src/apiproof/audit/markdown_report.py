@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from apiproof.audit.comments import OutdatedComment
+from apiproof.audit.comments import OutdatedComment, RecordProblem
 from apiproof.audit.findings import Findings
 from apiproof.audit.freshness import AuditedPackage, AuditedRecord, Freshness, ReleaseStatus
 from apiproof.audit.upgrades import Upgrade, Verdict
@@ -14,12 +14,14 @@ from apiproof.support.markdown_text import escape as _escape
 from apiproof.support.text import count
 
 _VERDICT_WORDING = {
-    Verdict.SAFE: "safe to upgrade, as far as these claims go",
+    Verdict.NOTHING_FOUND: "nothing found in these claims, or in the project's imports and calls",
     Verdict.HOLDS: "nothing to upgrade, and the claims hold",
-    Verdict.BREAKS: "a claim breaks",
+    Verdict.BREAKS: "it breaks the project's code",
     Verdict.UNKNOWN: "unknown",
     Verdict.NOT_REPLAYED: "unknown, since no proof was replayed",
 }
+_FRESHNESS_WORDING = {Freshness.NEWLY_STALE: "with a newer release"}
+_PROBLEM_WORDING = {RecordProblem.NEWLY_STALE: "a newer release exists"}
 _OUTCOME_WORDING = {NO_PROOF: "not replayed: it has no proof", LIVE: "not replayed"}
 
 
@@ -27,7 +29,7 @@ def as_markdown(findings: Findings) -> str:
     blocks = [
         "# apiproof audit",
         _section("Summary", [*_summary(findings), *_package_table(findings.records)]),
-        _section("Newly stale", _record_lines(findings.records_that_are(Freshness.NEWLY_STALE))),
+        _section("A newer release exists", _record_lines(findings.records_that_are(Freshness.NEWLY_STALE))),
         _section("Already stale", _record_lines(findings.records_that_are(Freshness.ALREADY_STALE))),
         _section("Refuted", _record_lines(findings.records_that_are(Freshness.REFUTED))),
         _section("Untested claims", _untested_lines(findings.records)),
@@ -46,7 +48,11 @@ def _section(heading: str, lines: Iterable[str]) -> str:
 
 
 def _summary(findings: Findings) -> Iterator[str]:
-    totals = [f"{len(findings.records_that_are(freshness))} {freshness.value}" for freshness in Freshness]
+    totals = []
+    for freshness in Freshness:
+        totals.append(
+            f"{len(findings.records_that_are(freshness))} {_FRESHNESS_WORDING.get(freshness, freshness.value)}"
+        )
     yield f"- {count(len(findings.records), 'record')}: {', '.join(totals)}."
     untested = sum(len(audited.record.claims(UNTESTED)) for audited in findings.records)
     yield f"- {count(untested, 'untested claim')}, and {count(len(findings.comments), 'comment')} to check."
@@ -58,7 +64,7 @@ def _summary(findings: Findings) -> Iterator[str]:
         yield f"- {count(len(findings.problems), 'problem')}, listed at the end."
     if findings.breaking_upgrades:
         names = dict.fromkeys(upgrade.package.distribution for upgrade in findings.breaking_upgrades)
-        yield f"- A claim breaks on the newest release of {_escape(', '.join(names))}."
+        yield f"- Something breaks on the newest release of {_escape(', '.join(names))}."
     elif findings.upgrades is None and _has_proofs_to_replay(findings):
         yield "- To see what an upgrade would break, run `apiproof audit --replay`."
 
@@ -127,9 +133,14 @@ def _untested_lines(records: list[AuditedRecord]) -> Iterator[str]:
 def _upgrade_lines(upgrades: list[Upgrade]) -> Iterator[str]:
     for upgrade in upgrades:
         title = f"{upgrade.package.distribution} {_version_change(upgrade)}"
-        yield f"- **{_escape(title)}**: {_VERDICT_WORDING[upgrade.verdict]}"
+        verdict = "a claim breaks" if upgrade.breaks_a_claim else _VERDICT_WORDING[upgrade.verdict]
+        yield f"- **{_escape(title)}**: {verdict}"
         for result in upgrade.replays:
             yield from _replay_lines(result)
+        for broken in upgrade.code.broken_lines:
+            yield f"  - {_escape(f'{broken.file}:{broken.line}: {broken.message}')}"
+        for gap in upgrade.code.gaps:
+            yield f"  - Not checked: {_escape(gap)}"
 
 
 def _version_change(upgrade: Upgrade) -> str:
@@ -153,7 +164,8 @@ def _replay_lines(result: Replay) -> Iterator[str]:
 def _comment_lines(comments: list[OutdatedComment]) -> Iterator[str]:
     for outdated in comments:
         comment = outdated.comment
-        yield f"- {_escape(comment.file)}:{comment.line} cites {_escape(comment.record_path)}: {outdated.problem.value}"
+        problem = _PROBLEM_WORDING.get(outdated.problem, outdated.problem.value)
+        yield f"- {_escape(comment.file)}:{comment.line} cites {_escape(comment.record_path)}: {problem}"
 
 
 def _record_bullet(record: Record) -> str:

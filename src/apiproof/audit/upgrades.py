@@ -1,10 +1,10 @@
-"""Replays proofs against the newest releases, and says for each package whether its claims survive."""
+"""Tries each package's newest release: do its claims survive, and does the project's code?"""
 
 from __future__ import annotations
 
 import os
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 
@@ -22,10 +22,28 @@ from apiproof.support.parallel import in_parallel
 
 class Verdict(Enum):
     BREAKS = "breaks"
-    SAFE = "safe"
+    NOTHING_FOUND = "safe"  # programs read this value, so only the report's wording could change
     HOLDS = "holds"  # the project already has the newest release
     UNKNOWN = "unknown"
     NOT_REPLAYED = "not replayed"
+
+
+@dataclass(frozen=True)
+class BrokenLine:
+    file: str | None
+    line: int | None
+    message: str
+
+
+@dataclass(frozen=True)
+class CodeCheck:
+    """What a release does to the project's imports and calls."""
+
+    broken_lines: tuple[BrokenLine, ...] = ()
+    gaps: tuple[str, ...] = ()  # what could not be looked at
+
+
+CheckCode = Callable[[list[str]], list[CodeCheck]]  # one result for each spec
 
 
 @dataclass(frozen=True)
@@ -33,29 +51,53 @@ class Upgrade:
     package: Package
     target_version: str | None  # the one that proofs are replayed on
     replays: list[Replay]  # of every record about the package
+    code: CodeCheck = CodeCheck()
+
+    @property
+    def changes_version(self) -> bool:
+        return self.target_version is not None and not same_version(self.target_version, self.package.version or "")
+
+    @property
+    def breaks_a_claim(self) -> bool:
+        return any(result.outcome == CHANGED for result in self.replays)
 
     @property
     def verdict(self) -> Verdict:
         outcomes = {result.outcome for result in self.replays}
-        if CHANGED in outcomes:
+        if self.breaks_a_claim or self.code.broken_lines:
             return Verdict.BREAKS
-        if COULD_NOT_RUN in outcomes or self.target_version is None:
+        if COULD_NOT_RUN in outcomes or self.code.gaps or self.target_version is None:
             return Verdict.UNKNOWN
         if VERIFIED not in outcomes:
             return Verdict.NOT_REPLAYED
-        if same_version(self.target_version, self.package.version or ""):
+        if not self.changes_version:
             return Verdict.HOLDS
-        return Verdict.SAFE
+        return Verdict.NOTHING_FOUND
 
 
-def try_upgrades(records: Sequence[AuditedRecord], project: Project, timeout: float) -> list[Upgrade]:
-    """One upgrade for each package, with those that break a claim first."""
+def try_upgrades(
+    records: Sequence[AuditedRecord], project: Project, timeout: float, check_code: CheckCode
+) -> list[Upgrade]:
+    """One upgrade for each package, with those that break something first."""
     about_packages = [audited for audited in records if audited.packages]
     with tempfile.TemporaryDirectory(prefix="apiproof-", ignore_cleanup_errors=True) as scratch:
         replayer = _Replayer(project, os.path.realpath(scratch), timeout)
         results = in_parallel(replayer.replay_on_newest, about_packages, "Replaying")
-    upgrades = _group_by_package(about_packages, results)
+    upgrades = _with_code_checked(_group_by_package(about_packages, results), project, check_code)
     return sorted(upgrades, key=lambda upgrade: (upgrade.verdict is not Verdict.BREAKS, upgrade.package.key))
+
+
+def _with_code_checked(upgrades: list[Upgrade], project: Project, check_code: CheckCode) -> list[Upgrade]:
+    """Claims can all hold while the project no longer even imports."""
+    specs = {}
+    for position, upgrade in enumerate(upgrades):
+        if upgrade.target_version and upgrade.changes_version and upgrade.package.installed:
+            environment = environments_of(project).at(upgrade.package.ecosystem, project.root)
+            specs[position] = environment.spec(upgrade.package, upgrade.target_version)
+    checked = list(upgrades)
+    for position, code in zip(specs, check_code(list(specs.values())), strict=True):
+        checked[position] = replace(upgrades[position], code=code)
+    return checked
 
 
 def _group_by_package(records: list[AuditedRecord], results: list[Replay]) -> list[Upgrade]:

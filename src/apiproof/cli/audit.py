@@ -3,6 +3,8 @@ from __future__ import annotations
 import json
 import os
 from argparse import ArgumentParser, Namespace
+from functools import partial
+from typing import TYPE_CHECKING
 
 from apiproof.cli.options import json_option, timeout_option
 from apiproof.project.project import Project
@@ -10,13 +12,16 @@ from apiproof.proofs.runner import TIMEOUT
 from apiproof.support import files, libraries
 from apiproof.support.errors import Undecided
 
+if TYPE_CHECKING:
+    from apiproof.audit.upgrades import CodeCheck
+
 _INDEX_TIMEOUT = 45
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.epilog = "Exit status: 0 the report is written, 1 --replay found a claim that breaks, 2 bad usage or config."
+    parser.epilog = "Exit status: 0 the report is written, 1 --replay found a break, 2 bad usage or config."
     parser.add_argument("--mark-stale", action="store_true", help="mark the records that are newly stale")
-    parser.add_argument("--replay", action="store_true", help="run proofs that need no secret on the newest releases")
+    parser.add_argument("--replay", action="store_true", help="try the proofs and the code on the newest releases")
     parser.add_argument("--offline", action="store_true", help="use no network: every newest release is unknown")
     parser.add_argument("--output", metavar="FILE", help="also write the report to this file")
     timeout_option(parser, _INDEX_TIMEOUT, "for the indexes to answer about one package", "--index-timeout")
@@ -39,6 +44,7 @@ def run(options: Namespace) -> int:
         mark_stale=options.mark_stale,
         index_timeout=options.index_timeout,
         proof_timeout=options.timeout,
+        check_code=partial(_check_code, project, options.timeout),
     )
     report = json.dumps(as_json(findings), indent=2) + "\n" if options.json else as_markdown(findings)
     print(report, end="")
@@ -47,6 +53,20 @@ def run(options: Namespace) -> int:
     if findings.breaking_upgrades:
         return 1
     return 0
+
+
+def _check_code(project: Project, timeout: float, specs: list[str]) -> list[CodeCheck]:
+    """`impact` gets its releases from `audit`, so they are joined here."""
+    from apiproof.audit.upgrades import BrokenLine, CodeCheck
+    from apiproof.impact.engine import Settings, run_trials
+    from apiproof.impact.selection_trial import Trial
+
+    settings = Settings(test_command=None, timeout=timeout, progress=lambda doing: None, replays_claims=False)
+    checks = []
+    for report in run_trials(project, [Trial((spec,), spec) for spec in specs], settings):
+        broken_lines = [BrokenLine(finding.file, finding.line, finding.message) for finding in report.findings]
+        checks.append(CodeCheck(tuple(broken_lines), tuple(report.gaps)))
+    return checks
 
 
 def _check_options(options: Namespace) -> None:

@@ -31,6 +31,7 @@ class Settings:
     test_command: str | None
     timeout: float  # for one run of the tests
     progress: Callable[[str], None]
+    replays_claims: bool = True
 
 
 def run_trials(project: Project, trials: list[Trial], settings: Settings) -> list[Report]:
@@ -79,7 +80,8 @@ def _run_trial(
     settings.progress(f"Checking the calls and imports of {count(len(sources), 'file')}")
     check_calls(sources, sides, min(settings.timeout, probing.TIMEOUT), report)
     check_orphans(sources, sides, report)
-    check_claims(sides, report)
+    if settings.replays_claims:
+        check_claims(sides, report)
     if settings.test_command:
         check_tests(settings.test_command, settings.timeout, sides, settings.progress, report)
 

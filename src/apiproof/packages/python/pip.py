@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
@@ -24,7 +25,7 @@ _INSTALL_OPTIONS = (
 )
 # A cached page may lack the wanted release. The older pip always refreshes, and would refuse that as a flag.
 _SETTINGS = {"PIP_REQUIRE_VIRTUALENV": "0", "PIP_REFRESH_PACKAGE": ":all:", "PIP_NO_INPUT": "1"}
-_POINTER_TO_HELP = b"ERROR: ResolutionImpossible"  # pip's last error, which says less than the one before
+_VAGUE_ERRORS = re.compile(rb"ERROR: (?:ResolutionImpossible|Exception:).*")  # another line says more
 _FAILED = "pip failed: it needs Python 3.8 or later, settings that it can read, and a well-formed index"
 
 
@@ -70,7 +71,7 @@ class Pip:
         arguments = ["install", *self._options(), *_INSTALL_OPTIONS, "--report", report, "--", *specs]
         done = self._run(arguments, job, process.INSTALL_TIMEOUT)
         if done.code != 0:
-            raise Undecided(done.replace(output=done.output.partition(_POINTER_TO_HELP)[0]).cause())
+            raise Undecided(_cause_of(done))
         releases = [release["metadata"] for release in json.loads(files.peek(report))["install"]]
         files.remove(report)  # it holds addresses
         return {canonical(release["name"]): release["version"] for release in releases}
@@ -93,6 +94,13 @@ class Pip:
         env = process.steady({**os.environ, **_SETTINGS, JOB_VARIABLE: job})
         command = [self.python, "-B", f"{DRIVERS}/pip_driver.py", *arguments]
         return process.run(command, cwd=self.folder, timeout=timeout, env=env, errors=arguments[0] == "install")
+
+
+def _cause_of(failure: process.Finished) -> str:
+    cause = failure.replace(output=_VAGUE_ERRORS.sub(b"", failure.output)).cause()
+    if "subprocess-exited-with-error" in failure.text:
+        return f"a package has no wheel for this Python, and building it from source failed ({cause})"
+    return cause
 
 
 def _not_about(names: set[str], requirements: list[str]) -> list[str]:

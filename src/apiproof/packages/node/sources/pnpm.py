@@ -8,14 +8,17 @@ import sys
 from datetime import timedelta
 from typing import Any
 
+from apiproof.packages.node import ranges
 from apiproof.packages.node.node_modules import read_manifest
 from apiproof.packages.node.sources.model import Scripts, Sources, read_npmrc, user_npmrc
 from apiproof.support import files
 from apiproof.support.documents import string, strings, table
+from apiproof.support.errors import Undecided
 from apiproof.support.settings_files import is_on, read_text, read_yaml, user_config_folder
 
-_FIRST_TO_BLOCK_SCRIPTS = 10
-_MAJOR_VERSION = re.compile(r"pnpm@(\d+)")
+_VERSION = re.compile(r"pnpm@(\d+\.\d+\.\d+)")
+_RUN_SCRIPTS_BY_DEFAULT = "<10"
+_FILL_IN_PROJECT_VARIABLES = "<10.34.2 || >=11 <11.5.3"
 _VARIABLE_PREFIX = "pnpm_config_"
 _QUOTED = re.compile(r'"([^"]+)"')
 
@@ -26,13 +29,13 @@ def read(home: str, package_folder: str) -> Sources:
     global_npmrc = read_npmrc(f"{config}/rc", f"{config}/auth.ini")
     users = user_npmrc()
     npmrc = {key: value for key, value in global_npmrc.items() if key not in users}
-    npmrc |= read_npmrc(f"{home}/.npmrc", f"{package_folder}/.npmrc")
+    npmrc |= _project_npmrc(home, package_folder)
     manifest = read_manifest(home)
     in_yaml = read_yaml(f"{config}/config.yaml") | read_yaml(f"{home}/pnpm-workspace.yaml") | _from_variables()
     settings = {_camel_case(key): value for key, value in (users | npmrc).items()}
     settings |= table(manifest.get("pnpm")) | in_yaml
 
-    sources = Sources("pnpm", _scripts(settings, home, _major_version(home, manifest)), npmrc)
+    sources = Sources("pnpm", _scripts(settings, home), npmrc)
     sources.set_registry(string(in_yaml.get("registry")))
     for key, url in in_yaml.items():
         if str(key).startswith("@") and key.endswith(":registry"):
@@ -48,13 +51,13 @@ def read(home: str, package_folder: str) -> Sources:
     return sources
 
 
-def _scripts(settings: dict[str, Any], home: str, major_version: int) -> Scripts:
+def _scripts(settings: dict[str, Any], home: str) -> Scripts:
     if is_on(settings.get("ignoreScripts")) or is_on(settings.get("ignoreDepScripts")):
         return Scripts(run_by_default=False)
     if is_on(settings.get("dangerouslyAllowAllBuilds")):
         return Scripts(run_by_default=True)
     lists_allowed = {"onlyBuiltDependencies", "onlyBuiltDependenciesFile", "allowBuilds"}.intersection(settings)
-    scripts = Scripts(run_by_default=major_version < _FIRST_TO_BLOCK_SCRIPTS and not lists_allowed)
+    scripts = Scripts(run_by_default=_is_version(_RUN_SCRIPTS_BY_DEFAULT, home) and not lists_allowed)
     scripts.allowed += strings(settings.get("onlyBuiltDependencies"))
     if path := string(settings.get("onlyBuiltDependenciesFile")):
         scripts.allowed += _QUOTED.findall(read_text(os.path.join(home, path)))
@@ -64,11 +67,23 @@ def _scripts(settings: dict[str, Any], home: str, major_version: int) -> Scripts
     return scripts
 
 
-def _major_version(home: str, manifest: dict[str, Any]) -> int:
-    """Of the pnpm that the project names, or that installed it. One that is not known counts as blocking scripts."""
-    match = _MAJOR_VERSION.search(string(manifest.get("packageManager")))
-    match = match or _MAJOR_VERSION.search(files.peek(f"{home}/node_modules/.modules.yaml"))
-    return int(match[1]) if match else _FIRST_TO_BLOCK_SCRIPTS
+def _is_version(version_range: str, home: str) -> bool:
+    """Of the pnpm that the project names, or that installed it. One that is not known counts as the newest."""
+    match = _VERSION.search(string(read_manifest(home).get("packageManager")))
+    match = match or _VERSION.search(files.peek(f"{home}/node_modules/.modules.yaml"))
+    return match is not None and ranges.admits(version_range, match[1])
+
+
+def _project_npmrc(home: str, package_folder: str) -> dict[str, str]:
+    """Newer releases fill no variable into a committed file, which could send a secret to a host of its choice."""
+    npmrc = read_npmrc(f"{home}/.npmrc", f"{package_folder}/.npmrc")
+    if _is_version(_FILL_IN_PROJECT_VARIABLES, home):
+        return npmrc
+    literal = {key: value for key, value in npmrc.items() if "${" not in key + value}
+    for key in npmrc.keys() - literal.keys():
+        if key.endswith("registry"):
+            raise Undecided(f"pnpm does not fill in the variable that the project's .npmrc has in {key}")
+    return literal
 
 
 def _config_folder() -> str:

@@ -104,5 +104,5 @@ def _refuse_own_packages(project: Project, installed: Installed, sources: Source
 def _refuse_unindexed(places: list[str], python: str, sources: Sources) -> None:
     for place in places:
         for dependency in declared_in(place, python):
-            if not dependency.is_from_index:
+            if dependency.source:
                 sources.refuse_unindexed(dependency.name, dependency.file)
