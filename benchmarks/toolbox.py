@@ -82,7 +82,7 @@ def sources_of(root: Path) -> list[Path]:
     """The project's own Python, JavaScript and TypeScript files, less those that git ignores."""
     patterns = [f"*.{suffix}" for suffix in SOURCE_SUFFIXES]
     listed = run(
-        "git", "ls-files", "-zo", "--exclude-standard", "-x", ".venv", "-x", "node_modules", *patterns, cwd=root
+        "git", "ls-files", "-zco", "--exclude-standard", "-x", ".venv", "-x", "node_modules", *patterns, cwd=root
     )
     return [root / name for name in listed.split("\0") if name]
 
