@@ -84,6 +84,15 @@ try:
     from kit import lazy
 except ImportError:
     lazy = None
+try:
+    from kit import gone  # breaks
+except ImportError:
+    from not_installed import gone
+def insists():
+    try:
+        from kit import gone  # breaks
+    except ImportError as error:
+        raise RuntimeError("install kit") from error
 """
 NODE_APP = """const kit = require('kit')
 kit.gone() // breaks

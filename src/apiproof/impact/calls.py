@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from itertools import chain
 from multiprocessing.pool import ThreadPool
 
 from apiproof.calls.problem import Problem
 from apiproof.calls.verdict import Answer, Fault, FaultKind
 from apiproof.impact import causes
+from apiproof.impact.handlers import other_ways
 from apiproof.impact.probing import State
+from apiproof.impact.reach import files_in_reach
 from apiproof.impact.reading import Reading, read
 from apiproof.impact.report import Finding, Note, Report, Source
 from apiproof.impact.sides import Sides
@@ -20,25 +23,24 @@ _SETTLED_BY_ASKING = (FaultKind.NO_MODULE, FaultKind.NO_SUBPATH, FaultKind.NO_AT
 
 
 def check_calls(sources: list[SourceFile], sides: Sides, timeout: float, report: Report) -> None:
-    uses_by_source = find_uses(sources, sides)
-    uses = [use for its_uses in uses_by_source.values() for use in its_uses]
+    in_reach = files_in_reach(sources, sides)
     with ThreadPool(1) as pool:
-        asking = pool.apply_async(ask_both, (uses, sides, timeout))
-        new = read(sides.new, sources)
-        old = read(sides.old, [source for source in sources if new[source].has_faults])
-        replies = asking.get()
+        asking = pool.apply_async(_find_and_ask, (sources, in_reach, sides, timeout))
+        new = read(sides.new, in_reach)
+        old = read(sides.old, [source for source in in_reach if new[source].has_faults])
+        uses_by_source, replies = asking.get()
     for source in sources:
-        comparison = _FileComparison(source, sides, old.get(source, Reading()), new[source], report)
+        comparison = _FileComparison(source, sides, old.get(source, Reading()), new.get(source, Reading()), report)
         comparison.add_uses(uses_by_source[source], replies)
         comparison.add_problems()
-    report.checked.imports = len({use.question.module for use in replies})
-    for package in {use.package.distribution for use in uses if _is_tried_but_absent(use.package, sides)}:
-        report.gaps.append(f"{package} is not installed, so there is nothing to compare with")
+    report.checked.imports = len({use.question.module for use in replies if use.package.installed})
 
 
-def _is_tried_but_absent(package: Package, sides: Sides) -> bool:
-    is_added = any(move.old is None and package.is_called(move.name) for move in sides.named_moves)
-    return is_added and not package.installed
+def _find_and_ask(
+    sources: list[SourceFile], in_reach: list[SourceFile], sides: Sides, timeout: float
+) -> tuple[dict[SourceFile, list[Use]], dict[Use, Replies]]:
+    uses_by_source = find_uses(sources, in_reach, sides)
+    return uses_by_source, ask_both(list(chain.from_iterable(uses_by_source.values())), sides, timeout)
 
 
 class _FileComparison:
@@ -56,7 +58,7 @@ class _FileComparison:
     def add_uses(self, uses: list[Use], replies: dict[Use, Replies]) -> None:
         for use in sorted(uses, key=lambda use: (not use.is_import, use.reference.line)):
             if use.reference.is_guarded:
-                self._add_guarded(use, replies.get(use))
+                self._add_guarded(use, uses, replies)
             else:
                 self._count(use, replies.get(use))
                 self._add_use(use, replies.get(use))
@@ -138,12 +140,19 @@ class _FileComparison:
             self._report.gaps.append(f"{module} could not be imported with the new versions: {new.error}")
         elif old.state is State.PRESENT:
             self._note(use.reference.line, f"{module} no longer loads by itself, though it may here: {new.error}")
-        elif self._sides.is_moved(use.package):
+        elif use.package.installed and self._sides.is_moved(use.package):
             self._note(use.reference.line, f"{module} loads on neither side, so it was only read: {new.error}")
 
-    def _add_guarded(self, use: Use, replies: Replies | None) -> None:
-        if replies and replies.is_regression and use.is_import:
-            self._note(use.reference.line, f"{use.reference.dotted} no longer imports, which this code allows for.")
+    def _add_guarded(self, use: Use, uses: list[Use], replies: dict[Use, Replies]) -> None:
+        if not use.is_import or use not in replies or not replies[use].is_regression:
+            return
+        line = use.reference.line
+        fallbacks = other_ways(self._source.code, line)
+        failing_lines = {other.reference.line for other in uses if _fails_on_new_side(replies.get(other))}
+        if fallbacks and all(failing_lines.intersection(fallback) for fallback in fallbacks):
+            self._add_regression(use, replies[use])
+        else:
+            self._note(line, f"{use.reference.dotted} no longer imports, which this code allows for.")
 
     def _add_fault(self, line: int, package: Package, fault: Fault) -> None:
         if (line, _last_word(fault)) in self._told:
@@ -159,6 +168,10 @@ class _FileComparison:
 
     def _note(self, line: int, message: str) -> None:
         self._report.notes.append(Note(message, self._source.name, line))
+
+
+def _fails_on_new_side(replies: Replies | None) -> bool:
+    return bool(replies and replies.new.state in (State.MISSING, State.BROKEN))
 
 
 def _fails(fault: Fault) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import tempfile
+import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
@@ -42,6 +43,7 @@ def run_trials(project: Project, trials: list[Trial], settings: Settings) -> lis
             unread.append(f"{file} {cause}, so it was left out")
 
     sources = read_sources(project, skipped) if trials else []
+    threading.Thread(target=_scan_uses, args=(sources,), daemon=True).start()
     reports = []
     with scratch_folder() as scratch:
         for trial in trials:
@@ -54,6 +56,12 @@ def run_trials(project: Project, trials: list[Trial], settings: Settings) -> lis
             files.remove(folder)
             reports.append(_tidied(report))
     return reports
+
+
+def _scan_uses(sources: list[SourceFile]) -> None:
+    """While the installer works. Each file keeps its own."""
+    for source in sources:
+        source.code.references()
 
 
 def _run_trial(

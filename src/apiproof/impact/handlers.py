@@ -15,6 +15,9 @@ from apiproof.source.python import guards
 from apiproof.source.python.references import parse
 
 _CATCH_ALL = re.compile(r"\bexcept(?: +(?:Base)?Exception\b| *(?=:))")
+_ANY_HANDLER = re.compile(r"\bexcept\b[\w ,.()]*?(?= as \w+ *:| *:)")
+_MAY_GUARD = re.compile(r"\bexcept\b *(?::|.*(?:Exception|Import|ModuleNot|Attribute|Type))")
+_NO_GUARD = "except SystemExit"
 _CATCH = re.compile(r"(\})\s*catch\s*(?:\([^()]*\)\s*)?\{")
 _LOAD = re.compile(r"\b(?:require|import)\s*\(")
 _CALL_THAT_IS_NO_REPORT = re.compile(r"(?<![\w$.])(?!console\b|log|if\b)[\w$.]+\s*\(")
@@ -31,18 +34,45 @@ def without_swallowing(code: Code) -> Code:
     return code if text == code.text else Code(code.language, (text,))
 
 
+def other_ways(code: Code, line: int) -> list[range] | None:
+    """If the line is in a top-level `try` that only imports one thing or another, the lines of the other branches."""
+    tree = parse(code.text) if code.language == PYTHON else None
+    for attempt in tree.body if tree else ():
+        if not isinstance(attempt, ast.Try) or not all(map(_only_imports, attempt.handlers)):
+            continue
+        blocks = [attempt.body, *(handler.body for handler in attempt.handlers)]
+        branches = [range(block[0].lineno, (block[-1].end_lineno or 0) + 1) for block in blocks]
+        if any(line in branch for branch in branches):
+            return [branch for branch in branches if line not in branch]
+    return None
+
+
+def _only_imports(handler: ast.ExceptHandler) -> bool:
+    return all(isinstance(statement, ast.Import | ast.ImportFrom) for statement in handler.body)
+
+
 def _python(text: str) -> str:
-    tree = parse(text) if _CATCH_ALL.search(text) else None
+    tree = parse(text) if _MAY_GUARD.search(text) else None
     if tree is None:
         return text
     lines = text.split("\n")
-    for node in ast.walk(tree):
-        if not isinstance(node, ast.Try) or _is_a_probe(node):
+    for attempt in ast.walk(tree):
+        if not isinstance(attempt, ast.Try):
             continue
-        for handler in node.handlers:
-            if not _falls_back(handler, node):
-                lines[handler.lineno - 1] = _CATCH_ALL.sub("except SystemExit", lines[handler.lineno - 1], count=1)
+        for handler in attempt.handlers:
+            index = handler.lineno - 1
+            if _only_raises(handler):
+                lines[index] = _ANY_HANDLER.sub(_NO_GUARD, lines[index], count=1)
+            elif not _is_a_probe(attempt) and not _falls_back(handler, attempt):
+                lines[index] = _CATCH_ALL.sub(_NO_GUARD, lines[index], count=1)
     return "\n".join(lines)
+
+
+def _only_raises(handler: ast.ExceptHandler) -> bool:
+    """As `except ImportError: raise SystemExit("install kit")` does. Skipping a test is no failure."""
+    last = handler.body[-1]
+    is_plain = all(isinstance(step, ast.Expr | ast.Assign) for step in handler.body[:-1])
+    return is_plain and bool(re.match(r"(?!.*(?i:skip))(?:raise|(?:sys\.)?exit\([^0)])", ast.unparse(last)))
 
 
 def _is_a_probe(attempt: ast.Try) -> bool:

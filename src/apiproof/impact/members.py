@@ -27,7 +27,7 @@ from apiproof.source.reference import INSTANCE, Reference
 from apiproof.support import files
 from apiproof.support.budget import UNLIMITED
 
-_METHOD = re.compile(r"\n    (?:async )?def ([^\W_]\w*)\(([^)]*)")
+_CLASS_OR_METHOD = re.compile(r"\nclass (\w+)|\n    (?:async )?def ([^\W_]\w*)\(((?:[^()]|\([^()]*\))*)")
 _PARAMETER = re.compile(r"(?:^|,)\s*(\w+)")
 
 
@@ -53,28 +53,38 @@ def member_references(sources: list[SourceFile], sides: Sides) -> dict[SourceFil
 
 
 def _lost_members(old: PythonEnvironment, new: PythonEnvironment, sides: Sides) -> set[tuple[str, str]]:
-    """Each method that a file no longer defines, with "", and each parameter that a method no longer spells."""
+    """Each method that a class no longer defines, with "", and each parameter that a method no longer spells."""
     lost = set()
     for move in sides.moves:
         if move.old and move.new:
-            gone = set(_members_in(old, move.name)) - set(_members_in(new, move.name))
-            lost |= {(method, parameter) for _, method, parameter in gone}
+            after = set(_members_in(new, move.name))
+            classes = {owner for owner, _, _ in after}
+            gone = set(_members_in(old, move.name)) - after
+            lost |= {(method, parameter) for owner, method, parameter in gone if owner in classes}
     return lost
 
 
 def _members_in(environment: PythonEnvironment, name: str) -> Iterator[tuple[str, str, str]]:
     for folder in environment.sources(environment.package(name)):
         for path in [folder, *map(str, Path(folder).rglob("*.py*"))]:
-            inside = path.removeprefix(folder)
-            if path.endswith((".py", ".pyi")) and "/tests/" not in inside:
-                for method, parameters in _METHOD.findall(files.peek(path)):
-                    yield from ((inside, method, parameter) for parameter in ["", *_PARAMETER.findall(parameters)])
+            if path.endswith((".py", ".pyi")) and "/tests/" not in path.removeprefix(folder):
+                yield from _members_in_text(files.peek(path))
+
+
+def _members_in_text(text: str) -> Iterator[tuple[str, str, str]]:
+    owner = ""
+    for cls, method, parameters in _CLASS_OR_METHOD.findall(text):
+        owner = cls or owner
+        if method:
+            yield from ((owner, method, parameter) for parameter in ["", *_PARAMETER.findall(parameters)])
 
 
 def _uses_of(lost: set[tuple[str, str]], source: SourceFile) -> list[tuple[list[ast.AST], ast.keyword | None]]:
     """Each is the nodes down to an attribute, and the keyword that it is called with if that is what was lost."""
-    words = set(re.findall(r"\w+", source.code.text)) | {""}
-    tree = parse(source.code.text) if any(words.issuperset(pair) for pair in lost) else None
+    text = source.code.text
+    attributes, keywords = set(re.findall(r"\.(\w+)", text)), {"", *re.findall(r"\b(\w+) ?=", text)}
+    is_mentioned = any(method in attributes and parameter in keywords for method, parameter in lost)
+    tree = parse(text) if is_mentioned else None
     if tree is None:
         return []
     places: list[tuple[ast.Attribute, ast.keyword | None]] = []
@@ -103,10 +113,10 @@ def _reference(
         return None
     line = keyword.lineno if keyword else attribute.end_lineno or attribute.lineno
     keyword_name = (keyword and keyword.arg) or ""
-    if is_guarded_at(source.code.text, line, keyword_name or attribute.attr):
-        return None
     classes = receivers.of(attribute.value, path, nodes) or []
     if len(classes) != 1 or classes[0].own_classes:
+        return None
+    if is_guarded_at(source.code.text, line, keyword_name or attribute.attr):
         return None
     module, _, name = locator.public_name(classes[0].bases[0]).rpartition(".")
     return Reference(line, module, (name, INSTANCE, attribute.attr), keyword_name, settled=module.count(".") + 3)

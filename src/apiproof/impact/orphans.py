@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable
 
+from apiproof.impact.reach import needed_by
 from apiproof.impact.removals import check_removals
 from apiproof.impact.report import Note, Report
 from apiproof.impact.sides import Sides
 from apiproof.impact.sources import SourceFile
 from apiproof.packages.package import canonical
-from apiproof.packages.python.dependencies import required_by
-from apiproof.packages.python.discovery import python_version
 from apiproof.packages.python.environment import PythonEnvironment
 from apiproof.source.code import PYPI
 from apiproof.support import files
@@ -27,8 +25,8 @@ def check_orphans(sources: list[SourceFile], sides: Sides, report: Report) -> No
         old, new = (side.at(installed.ecosystem, installed.folder) for side in (sides.old, sides.new))
         if not isinstance(old, PythonEnvironment) or not isinstance(new, PythonEnvironment):
             continue
-        roots = [canonical(name) for name in (*sides.names, *(package.distribution for package in old.declared()))]
-        orphans = _needed(roots, old) - _needed(roots, new)
+        roots = [*sides.names, *(package.distribution for package in old.declared())]
+        orphans = needed_by(roots, old) - needed_by(roots, new)
         its_sources = [source for source in sources if source.installed.identity == installed.identity]
         for name in sorted(orphans):
             removal = Report(name)
@@ -41,20 +39,6 @@ def check_orphans(sources: list[SourceFile], sides: Sides, report: Report) -> No
                     f"{name} is not declared, and no longer comes with another package: a new install may lack it."
                 )
                 report.notes += [Note(message, finding.file, finding.line) for finding in removal.findings]
-
-
-def _needed(roots: Iterable[str], environment: PythonEnvironment) -> set[str]:
-    if not environment.installed or not environment.prefix:
-        return set()
-    requirements = required_by(environment.installed, python_version(environment.prefix))
-    needed = set()
-    pending = list(roots)
-    while pending:
-        name = pending.pop()
-        if name not in needed:
-            needed.add(name)
-            pending += [canonical(requirement.name) for requirement in requirements.get(name, [])]
-    return needed
 
 
 def _is_locked(folder: str, sides: Sides) -> bool:

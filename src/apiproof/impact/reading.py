@@ -15,6 +15,7 @@ from apiproof.packages.environments import environments_of
 from apiproof.packages.package import Origin, Package
 from apiproof.source.change import Change
 from apiproof.source.code import Code
+from apiproof.source.imports import Import
 from apiproof.source.reference import Reference
 from apiproof.support.budget import UNLIMITED
 
@@ -30,6 +31,12 @@ class Reading:
     @property
     def has_faults(self) -> bool:
         return bool(self.problems) or any(checked.verdict.fault for checked in self.uses.values())
+
+
+class _WholeFile(Change):
+    def likely_references(self, imports: list[Import]) -> list[Reference]:
+        """The full scan has been made already, and unlike a skim it knows the guards."""
+        return self.after.references()
 
 
 def read(side: Side, sources: list[SourceFile]) -> dict[SourceFile, Reading]:
@@ -54,8 +61,5 @@ def _checked_uses(reader: CallReader, side: Side, source: SourceFile) -> Iterato
     for origin in environments_of(side.project).origins(source.path, code):
         if origin.package and origin.is_a_use:
             packages.setdefault(origin.package, []).append(origin)
-    change = Change(source.path, Code(code.language), code, rewrites=True)
-    unguarded = set(code.references())  # the reader only skims, and knows nothing of guards
-    for checked in reader.check(change, side.at(code.ecosystem, source.folder), UNLIMITED, packages):
-        if checked.use in unguarded:
-            yield checked
+    change = _WholeFile(source.path, Code(code.language), code, rewrites=True)
+    return reader.check(change, side.at(code.ecosystem, source.folder), UNLIMITED, packages)

@@ -49,10 +49,10 @@ class Replies:
         return self.old.state is State.PRESENT and self.new.state in (State.MISSING, State.BROKEN)
 
 
-def find_uses(sources: list[SourceFile], sides: Sides) -> dict[SourceFile, list[Use]]:
+def find_uses(sources: list[SourceFile], in_reach: list[SourceFile], sides: Sides) -> dict[SourceFile, list[Use]]:
     """Those of third-party packages, installed or not."""
     by_environment: dict[Hashable, list[SourceFile]] = {}
-    for source in sources:
+    for source in in_reach:
         by_environment.setdefault(source.installed.identity, []).append(source)
     members: dict[SourceFile, list[Reference]] = {}
     for its_sources in by_environment.values():
@@ -119,12 +119,10 @@ def ask_both(uses: list[Use], sides: Sides, timeout: float) -> dict[Use, Replies
 
 def _may_differ(use: Use, sides: Sides) -> bool:
     """A Python package may import one that it does not declare. An npm package that an overlay leaves be, cannot."""
-    if not use.package.installed:
-        return False
     if not use.reference.loader:
-        return True
+        return use.package.installed or use.is_import
     old, new = (side.at(use.package.ecosystem, use.source.folder) for side in (sides.old, sides.new))
-    return old.sources(use.package) != new.sources(use.package)
+    return use.package.installed and old.sources(use.package) != new.sources(use.package)
 
 
 def _ask_in_one_environment(uses: list[Use], sides: Sides, timeout: float) -> dict[Use, Replies]:
@@ -134,7 +132,7 @@ def _ask_in_one_environment(uses: list[Use], sides: Sides, timeout: float) -> di
         return probing.ask(environment, questions, sides.scratch, timeout)
 
     new = ask(sides.new, uses)
-    doubted = {use.package for use in uses if _raises_doubt(new[use.question])}
+    doubted = {use.package for use in uses if use.package.installed and _raises_doubt(new[use.question])}
     old = ask(sides.old, [use for use in uses if use.package in doubted]) if doubted else {}
     if len({use.package for use in uses}) > 1:
         # Two packages may not get on in one process, so one that fails is tried again by itself.
@@ -149,4 +147,4 @@ def _raises_doubt(reply: Reply) -> bool:
 
 
 def _newly_fails_to_load(question: Question, old: dict[Question, Reply], new: dict[Question, Reply]) -> bool:
-    return new[question].state is State.BROKEN and old[question].state is State.PRESENT
+    return new[question].state is State.BROKEN and old.get(question, _NO_REPLY).state is State.PRESENT
