@@ -181,12 +181,13 @@ def test_an_import_that_hangs_is_unknown(upgrade, box):
     ]
 
 
-@pytest.mark.parametrize(("lock", "code"), [("pdm.lock", 1), ("no lock", 0)])
+@pytest.mark.parametrize(("lock", "code"), [("uv.lock", 1), ("no lock", 0)])
 def test_a_package_that_only_the_old_release_brought(upgrade, box, lock, code):
     upgrade.install("kit", "", requires="helper")
     upgrade.install("helper", "")
     upgrade.index.wheel("kit", "2.0.0")
     box.add({"app.py": "import helper\n", "requirements.txt": "kit\n", lock: ""})
+    box.add({"uv.toml": f'index-url = "{upgrade.index.url}/simple"\n'})
     report = upgrade.report("kit==2.0.0", code=code)
     assert places(report) == [("app.py", 1, "import")] * code
     assert len(report["notes"]) == 1 - code

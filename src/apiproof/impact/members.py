@@ -72,11 +72,11 @@ def _members_in(environment: PythonEnvironment, name: str) -> Iterator[tuple[str
 
 
 def _members_in_text(text: str) -> Iterator[tuple[str, str, str]]:
+    """Each class, each of its methods and each of their parameters, padded with empty names."""
     owner = ""
     for cls, method, parameters in _CLASS_OR_METHOD.findall(text):
         owner = cls or owner
-        if method:
-            yield from ((owner, method, parameter) for parameter in ["", *_PARAMETER.findall(parameters)])
+        yield from ((owner, method, parameter) for parameter in ["", *_PARAMETER.findall(parameters)])
 
 
 def _uses_of(lost: set[tuple[str, str]], source: SourceFile) -> list[tuple[list[ast.AST], ast.keyword | None]]:
