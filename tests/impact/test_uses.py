@@ -93,6 +93,11 @@ def insists():
         from kit import gone  # breaks
     except ImportError as error:
         raise RuntimeError("install kit") from error
+def on_demand(wanted):
+    if wanted:
+        from kit import gone  # breaks
+if kit.VERSION < 2:
+    import for_kit_one
 """
 NODE_APP = """const kit = require('kit')
 kit.gone() // breaks
@@ -116,7 +121,7 @@ module.exports.Client = class { constructor(url) { url.length } %s() {} }
 
 def test_python_uses_that_differ(upgrade, box):
     upgrade.python(OLD, NEW)
-    box.add({"app.py": PYTHON_APP, "requirements.txt": "kit<2\n"})
+    box.add({"app.py": PYTHON_APP, "requirements.txt": "kit<2\n", "for_kit_one.py": "from kit import gone\n"})
     before = snapshot(box.root)
 
     report = upgrade.report("kit==2.0.0", code=1)
@@ -129,6 +134,7 @@ def test_python_uses_that_differ(upgrade, box):
     assert "requirements.txt asks for kit <2, which excludes 2.0.0" in notes
     assert "app.py:4: kit.aging is deprecated" in notes
     assert "app.py:22: kit.lazy no longer imports" in notes
+    assert "for_kit_one.py:1: kit has no gone" in notes
     assert snapshot(box.root) == before
     assert snapshot(box.folder / "tmp") == {}
 

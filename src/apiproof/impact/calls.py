@@ -9,6 +9,7 @@ from apiproof.calls.problem import Problem
 from apiproof.calls.verdict import Answer, Fault, FaultKind
 from apiproof.impact import causes
 from apiproof.impact.handlers import other_ways
+from apiproof.impact.optional_files import is_optional
 from apiproof.impact.probing import State
 from apiproof.impact.reach import files_in_reach
 from apiproof.impact.reading import Reading, read
@@ -19,6 +20,7 @@ from apiproof.impact.uses import Replies, Use, ask_both, find_uses
 from apiproof.packages.package import Package
 from apiproof.source.reference import INSTANCE
 
+_IS_OPTIONAL = "The project only imports this file behind a guard."
 _SETTLED_BY_ASKING = (FaultKind.NO_MODULE, FaultKind.NO_SUBPATH, FaultKind.NO_ATTRIBUTE, FaultKind.NO_KEYWORD)
 
 
@@ -33,6 +35,11 @@ def check_calls(sources: list[SourceFile], sides: Sides, timeout: float, report:
         comparison = _FileComparison(source, sides, old.get(source, Reading()), new.get(source, Reading()), report)
         comparison.add_uses(uses_by_source[source], replies)
         comparison.add_problems()
+        if comparison.findings and is_optional(source, sources):
+            for finding in comparison.findings:
+                report.notes.append(Note(f"{finding.message} {_IS_OPTIONAL}", finding.file, finding.line))
+        else:
+            report.findings += comparison.findings
     report.checked.imports = len({use.question.module for use in replies if use.package.installed})
 
 
@@ -44,7 +51,7 @@ def _find_and_ask(
 
 
 class _FileComparison:
-    """Adds to the report what differs for one file, each cause once a line."""
+    """Finds what differs for one file, each cause once a line. Notes, gaps and counts go straight to the report."""
 
     def __init__(self, source: SourceFile, sides: Sides, old: Reading, new: Reading, report: Report) -> None:
         self._source = source
@@ -52,6 +59,7 @@ class _FileComparison:
         self._old = old
         self._new = new
         self._report = report
+        self.findings: list[Finding] = []
         self._told: set[tuple[int, str]] = set()  # lines, each with the last word of a name
         self._missing_names: set[str] = set()
 
@@ -128,12 +136,12 @@ class _FileComparison:
             self._told.add((reference.line, reference.module))
             cause = causes.import_failure(use, replies.new, self._sides)
             finding = Finding(self._source.name, reference.line, use.package.distribution, Source.IMPORT, cause)
-            self._report.findings.append(finding)
+            self.findings.append(finding)
 
     def _add_doubt(self, use: Use, replies: Replies) -> None:
         new, old, module = replies.new, replies.old, use.reference.module
         if new.warning and not old.warning and old.state is State.PRESENT:
-            self._note(use.reference.line, f"{use.reference.dotted} is deprecated. {new.warning}")
+            self._note(use.reference.line, f"{use.reference.dotted} {new.warning}")
         if not use.is_import or not new.error or new.state is State.MISSING:
             return
         if old.state is State.PRESENT and new.state is State.STUCK:
@@ -164,7 +172,7 @@ class _FileComparison:
         self._missing_names.add(fault.name)
         cause, advice = causes.reworded(fault, package)
         finding = Finding(self._source.name, line, package.distribution, Source.CALL, cause, advice)
-        self._report.findings.append(finding)
+        self.findings.append(finding)
 
     def _note(self, line: int, message: str) -> None:
         self._report.notes.append(Note(message, self._source.name, line))

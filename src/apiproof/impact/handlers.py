@@ -1,7 +1,7 @@
-"""Tells a handler that falls back on something else from one that only swallows the error.
+"""Tells code that has a fallback from code that only looks as if it had one.
 
 The hook gives both the benefit of the doubt. But a call that worked, and now lands in `except Exception: pass`, has
-broken a feature. So such a handler is rewritten, in memory and line for line, into one that the checks see no guard in.
+broken a feature. So such code is rewritten, in memory and line for line, into some that the checks see no guard in.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ from apiproof.source.python.references import parse
 
 _CATCH_ALL = re.compile(r"\bexcept(?: +(?:Base)?Exception\b| *(?=:))")
 _ANY_HANDLER = re.compile(r"\bexcept\b[\w ,.()]*?(?= as \w+ *:| *:)")
-_MAY_GUARD = re.compile(r"\bexcept\b *(?::|.*(?:Exception|Import|ModuleNot|Attribute|Type))")
+_MAY_GUARD = re.compile(r"\bexcept\b *(?::|.*(?:Exception|Import|ModuleNot|Attribute|Type))|\n[ \t]+(?:from|import) ")
 _NO_GUARD = "except SystemExit"
 _CATCH = re.compile(r"(\})\s*catch\s*(?:\([^()]*\)\s*)?\{")
 _LOAD = re.compile(r"\b(?:require|import)\s*\(")
@@ -24,7 +24,7 @@ _CALL_THAT_IS_NO_REPORT = re.compile(r"(?<![\w$.])(?!console\b|log|if\b)[\w$.]+\
 _GOES_ON_IF_IT_FAILS = re.compile(r"\breturn\b")
 
 
-def without_swallowing(code: Code) -> Code:
+def without_false_guards(code: Code) -> Code:
     if code.language == PYTHON:
         text = _python(code.text)
     elif code.language in (JSX, TYPESCRIPT):
@@ -56,16 +56,28 @@ def _python(text: str) -> str:
     if tree is None:
         return text
     lines = text.split("\n")
-    for attempt in ast.walk(tree):
-        if not isinstance(attempt, ast.Try):
-            continue
-        for handler in attempt.handlers:
-            index = handler.lineno - 1
-            if _only_raises(handler):
-                lines[index] = _ANY_HANDLER.sub(_NO_GUARD, lines[index], count=1)
-            elif not _is_a_probe(attempt) and not _falls_back(handler, attempt):
-                lines[index] = _CATCH_ALL.sub(_NO_GUARD, lines[index], count=1)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Try):
+            _rewrite_handlers(node, lines)
+        elif isinstance(node, ast.If) and _imports_on_demand(node):
+            # Under a test of `__name__` an import is not taken for optional, unless the rest asks for a version.
+            lines[node.lineno - 1] = re.sub(r"if\b", "if __name__ and ", lines[node.lineno - 1], count=1)
     return "\n".join(lines)
+
+
+def _rewrite_handlers(attempt: ast.Try, lines: list[str]) -> None:
+    for handler in attempt.handlers:
+        index = handler.lineno - 1
+        if _only_raises(handler):
+            lines[index] = _ANY_HANDLER.sub(_NO_GUARD, lines[index], count=1)
+        elif not _is_a_probe(attempt) and not _falls_back(handler, attempt):
+            lines[index] = _CATCH_ALL.sub(_NO_GUARD, lines[index], count=1)
+
+
+def _imports_on_demand(branch: ast.If) -> bool:
+    """As `if options.plot: import matplotlib` does. With an import in each branch, it chooses between set-ups."""
+    is_plain_test = not isinstance(branch.test, ast.Constant | ast.NamedExpr)
+    return is_plain_test and guards.has_import(branch.body) and not guards.has_import(branch.orelse)
 
 
 def _only_raises(handler: ast.ExceptHandler) -> bool:

@@ -50,7 +50,7 @@ class Reply:
     depth: int = 0  # how many of the names exist
     place: str = ""  # in an installed package, where the error was raised
     others: list[str] = field(default_factory=list)  # the names that there are instead
-    warning: str = ""  # of a deprecation
+    warning: str = ""  # what follows its name in a note, such as that it is deprecated
 
 
 def ask(environment: Environment, questions: list[Question], scratch: str, timeout: float) -> dict[Question, Reply]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from dataclasses import dataclass
 
-from apiproof.impact.handlers import without_swallowing
+from apiproof.impact.handlers import without_false_guards
 from apiproof.packages import scan
 from apiproof.packages.environments import environments_of
 from apiproof.packages.protocol import Environment
@@ -39,5 +39,5 @@ def read_sources(project: Project, skipped: scan.Skipped) -> list[SourceFile]:
             continue
         if code and code.imports():
             installed = environments_of(project).at(code.ecosystem, os.path.dirname(path))
-            sources.append(SourceFile(path, project.relative(path), without_swallowing(code), installed))
+            sources.append(SourceFile(path, project.relative(path), without_false_guards(code), installed))
     return sources

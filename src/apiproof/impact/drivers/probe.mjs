@@ -1,6 +1,7 @@
 // Answers the questions of probing.py, a line for each. It is copied to where Node finds one side's packages.
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
+import { types } from 'node:util'
 
 const require = createRequire(import.meta.url)
 const exit = process.exit.bind(process)
@@ -46,7 +47,15 @@ async function replyTo(question) {
   const replies = loaded.map((outcome) => follow(outcome.value, question))
   const reply = replies.find(({ state }) => state !== 'missing') ?? replies[0] ?? failure(all[0].error, question)
   if (reply !== PRESENT && question.has_tool && differsInBrowsers(question.module)) return UNKNOWN
+  if (reply === PRESENT && !question.names.length && !question.usage && (await isRequiredAsEsm(question))) {
+    return { ...PRESENT, warning: 'is now only an ES module, which Jest and Node before 20.19 cannot require.' }
+  }
   return reply
+}
+
+async function isRequiredAsEsm({ module, loader, has_tool }) {
+  if (loader !== 'require' && !has_tool) return false
+  return types.isModuleNamespaceObject((await attempt(module, 'require')).value)
 }
 
 function failure(error, { has_tool }) {

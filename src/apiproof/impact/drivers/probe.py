@@ -50,7 +50,7 @@ def reply_with_warning(question: Dict[str, Any]) -> Reply:
             reply = UNKNOWN
     for warning in caught:
         if warning.filename == __file__ and issubclass(warning.category, (DeprecationWarning, FutureWarning)):
-            return {**reply, "warning": str(warning.message)}
+            return {**reply, "warning": f"is deprecated. {warning.message}"}
     return reply
 
 
