@@ -27,7 +27,11 @@ from apiproof.source.reference import INSTANCE, Reference
 from apiproof.support import files
 from apiproof.support.budget import UNLIMITED
 
-_CLASS_OR_METHOD = re.compile(r"\nclass (\w+)|\n    (?:async )?def ([^\W_]\w*)\(((?:[^()]|\([^()]*\))*)")
+_BRACKETED = r"(?:[^()]|\([^()]*\))*"
+_CLASS_OR_METHOD = re.compile(
+    rf"\nclass (\w+)|((?:\n    @[\w.]+(?:\({_BRACKETED}\))?)*)\n    (?:async )?def ([^\W_]\w*)\(({_BRACKETED})"
+)
+_QUOTED_WORD = re.compile(r"""["'](\w+)["']""")  # in a decorator, it may be a parameter's former name
 _PARAMETER = re.compile(r"(?:^|,)\s*(\w+)")
 
 
@@ -74,9 +78,10 @@ def _members_in(environment: PythonEnvironment, name: str) -> Iterator[tuple[str
 def _members_in_text(text: str) -> Iterator[tuple[str, str, str]]:
     """Each class, each of its methods and each of their parameters, padded with empty names."""
     owner = ""
-    for cls, method, parameters in _CLASS_OR_METHOD.findall(text):
+    for cls, decorators, method, signature in _CLASS_OR_METHOD.findall(text):
         owner = cls or owner
-        yield from ((owner, method, parameter) for parameter in ["", *_PARAMETER.findall(parameters)])
+        for parameter in ["", *_PARAMETER.findall(signature), *_QUOTED_WORD.findall(decorators)]:
+            yield owner, method, parameter
 
 
 def _uses_of(lost: set[tuple[str, str]], source: SourceFile) -> list[tuple[list[ast.AST], ast.keyword | None]]:

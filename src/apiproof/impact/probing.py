@@ -8,7 +8,9 @@ import signal
 import tempfile
 from dataclasses import asdict, dataclass, field
 from enum import Enum
+from typing import Any
 
+from apiproof.calls import quirks
 from apiproof.packages.node.environment import NodeEnvironment
 from apiproof.packages.protocol import Environment
 from apiproof.packages.python.environment import PythonEnvironment
@@ -91,7 +93,13 @@ def _run(
     if not os.path.exists(replies_file):
         raise Undecided(f"{command[0]} could not be asked about its packages: {finished.cause()}")
     rows = [json.loads(line) for line in files.peek(replies_file).split("\n")[:-1]]
-    return [Reply(**{**row, "state": State(row["state"])}) for row in rows], finished
+    return [_reply_in(row) for row in rows], finished
+
+
+def _reply_in(row: dict[str, Any]) -> Reply:
+    if advice := quirks.ADVICE_BY_MODULE_OF_REMOVED_NAMES.get(row.pop("stand_in_from", "")):
+        return Reply(State.MISSING, advice, row["depth"])
+    return Reply(**{**row, "state": State(row["state"])})
 
 
 def _blame(waiting: list[Question], finished: process.Finished) -> dict[Question, Reply]:

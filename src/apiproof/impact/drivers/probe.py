@@ -66,7 +66,7 @@ def reply_to(module: str, names: List[str], keyword: str, arguments: str) -> Rep
             return PRESENT if depth == len(names) - 1 and not keyword else UNKNOWN
         try:
             if is_a_stand_in(value):
-                return UNKNOWN
+                return {**UNKNOWN, "depth": depth - 1, "stand_in_from": type(value).__module__}
             value = getattr(value, name)
         except Exception as error:
             failure = absence(value, name, error)
