@@ -29,7 +29,7 @@ test('breaks', () => require('library')())
 """
 
 
-@pytest.mark.parametrize("command", [".venv/bin/python -m unittest", "pytest --tb=no -rN"])
+@pytest.mark.parametrize("command", [".venv/bin/python -m unittest", "pytest -x --tb=no -rN"])
 def test_new_failures_of_python_tests(upgrade, box, command):
     upgrade.python(ANSWER % 1, ANSWER % 2)
     script = f"#!{box.root}/.venv/bin/python\nimport pytest\nraise SystemExit(pytest.console_main())\n"

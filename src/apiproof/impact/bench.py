@@ -10,7 +10,7 @@ from pathlib import Path
 
 from apiproof.impact.copies import copy_project
 from apiproof.impact.copy_node import make_node_modules
-from apiproof.impact.copy_python import make_virtualenv
+from apiproof.impact.copy_python import make_virtualenv_in_copy
 from apiproof.impact.failures import Failure, Results, place_in, read_results, whole_run
 from apiproof.impact.sides import Side, Sides
 from apiproof.packages.environments import environments_of
@@ -61,7 +61,7 @@ class Bench:
                 continue
             prefix = self._place_for_virtualenv(installed)
             if not os.path.exists(prefix):
-                make_virtualenv(environment, prefix, self._copy)
+                make_virtualenv_in_copy(environment, prefix, self._copy)
             self._env |= {"VIRTUAL_ENV": prefix, "UV_PROJECT_ENVIRONMENT": prefix}
             self._put_on_path(f"{prefix}/bin")
 

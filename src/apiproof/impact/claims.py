@@ -63,7 +63,7 @@ def _compare(old: Replay, new: Replay, sides: Sides, report: Report) -> None:
         report.findings += findings
     elif old.outcome != VERIFIED:
         report.notes.append(Note(f'"{record.target}" does not replay as recorded on either side.', path, 1))
-    elif new.outcome == CHANGED:
+    elif new.outcome == CHANGED or (new.packages and "timed out" not in trouble):
         cause = f'the proof of "{record.target}" no longer runs: {trouble}'
         report.findings.append(Finding(path, 1, package, Source.CLAIM, cause))
     else:

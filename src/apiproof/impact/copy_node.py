@@ -6,8 +6,8 @@ import os
 
 from apiproof.impact.copies import Copy
 from apiproof.packages.node.environment import NodeEnvironment
-from apiproof.packages.node.node_modules import importable, read_manifest
-from apiproof.support.documents import string, table
+from apiproof.packages.node.node_modules import importable
+from apiproof.packages.node.overlay import link_package
 from apiproof.support.folders import is_installed
 
 
@@ -17,21 +17,8 @@ def make_node_modules(environment: NodeEnvironment, installed: NodeEnvironment, 
     os.makedirs(f"{modules}/.bin")
     links = {}
     for name, folder in importable(environment.module_folders).items():
-        link = f"{modules}/{name}"
         if not is_installed(folder):  # a workspace, of which an overlay may have a copy of its own
             folder = copy.place_of(installed.installed_at(name) or folder)
-        links[link] = folder
-        os.makedirs(os.path.dirname(link), exist_ok=True)
-        os.symlink(links[link], link)
-        _link_programs(name, modules)
+        links[f"{modules}/{name}"] = folder
+        link_package(folder, modules, name)
     return links
-
-
-def _link_programs(name: str, modules: str) -> None:
-    programs = read_manifest(f"{modules}/{name}").get("bin")
-    if isinstance(programs, str):
-        programs = {name: programs}
-    for program, path in table(programs).items():
-        link = f"{modules}/.bin/{os.path.basename(program)}"
-        if not os.path.lexists(link):
-            os.symlink(f"{modules}/{name}/{string(path)}", link)

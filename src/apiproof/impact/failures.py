@@ -41,6 +41,13 @@ class Failure:
 class Results:
     failures: dict[str, Failure]  # by name; empty if the runner's output is not known to us
     have_some_passed: bool
+    passed: frozenset[str] | None = None  # their names, if the runner gives them
+
+    def shows_passing(self, name: str) -> bool:
+        """The name is a test's, or that of a file of tests. Without the names, what did not fail is taken to pass."""
+        if name in self.failures:
+            return False
+        return self.passed is None or name in self.passed or any(test.startswith(name) for test in self.passed)
 
 
 def read_results(output: str, plugin_rows: str) -> Results:
@@ -60,14 +67,14 @@ def whole_run(name: str, output: str) -> Failure:
 
 def _from_plugin(rows: str) -> Results:
     failures: dict[str, Failure] = {}
-    have_some_passed = False
+    passed = set()
     for line in rows.split("\n")[:-1]:
         row = json.loads(line)
         if "error" not in row:
-            have_some_passed = True
+            passed.add(row["name"])
         elif row["name"] not in failures or not failures[row["name"]].trace:
             failures[row["name"]] = Failure(**row)
-    return Results(failures, have_some_passed)
+    return Results(failures, bool(passed), frozenset(passed))
 
 
 def _from_text(output: str) -> dict[str, Failure]:

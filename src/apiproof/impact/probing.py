@@ -15,6 +15,7 @@ from apiproof.packages.node.environment import NodeEnvironment
 from apiproof.packages.protocol import Environment
 from apiproof.packages.python.environment import PythonEnvironment
 from apiproof.proofs.commands import link_module_folders
+from apiproof.proofs.secrets import Secrets
 from apiproof.support import files, process
 from apiproof.support.errors import Undecided
 
@@ -88,7 +89,7 @@ def _run(
     questions_file, replies_file = f"{folder}/questions.json", f"{folder}/replies.jsonl"
     files.write(questions_file, json.dumps([asdict(question) for question in questions]).encode(), durable=False)
     files.remove(replies_file)
-    env = process.steady({**os.environ, "TMPDIR": folder, "NODE_OPTIONS": ""})
+    env = process.steady({**Secrets().environment(), "TMPDIR": folder, "NODE_OPTIONS": ""})
     finished = process.run([*command, questions_file, replies_file], cwd=folder, timeout=timeout, env=env)
     if not os.path.exists(replies_file):
         raise Undecided(f"{command[0]} could not be asked about its packages: {finished.cause()}")

@@ -42,10 +42,8 @@ def _new_failures(old: Run, new: Run) -> dict[str, Failure]:
         return {}
     if not new.results.failures:
         return {new.whole.name: new.whole}
-    failures = {name: failure for name, failure in new.results.failures.items() if name not in old.results.failures}
-    if old.has_passed and not failures:
-        return {new.whole.name: new.whole}
-    return failures
+    failures = new.results.failures
+    return {name: failures[name] for name in failures if old.has_passed or old.results.shows_passing(name)}
 
 
 def _findings(failures: list[Failure], bench: Bench, sides: Sides) -> list[Finding]:

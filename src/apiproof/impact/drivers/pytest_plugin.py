@@ -15,6 +15,13 @@ def write(**row: object) -> None:
             file.write(json.dumps(row) + "\n")
 
 
+def pytest_configure(config: Any) -> None:
+    """A test that failed before must not keep the others from running."""
+    if RESULTS:
+        config.option.maxfail = 0
+        config.option.continue_on_collection_errors = True
+
+
 def pytest_runtest_logreport(report: Any) -> None:
     if report.when == "call" and report.passed:
         write(name=report.nodeid)

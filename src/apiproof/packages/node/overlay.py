@@ -86,12 +86,12 @@ class _Builder:
 
         for name, package in kept.items():
             files.remove(f"{staging.modules}/{name}")
-            _link_package(self._copies.get(package, package), staging.modules, name)
+            link_package(self._copies.get(package, package), staging.modules, name)
         for name, package in self._tree.importable.items():
             if package in remaining and name not in self._replacements:
-                _link_package(self._copies.get(package, package), self._modules, name)
+                link_package(self._copies.get(package, package), self._modules, name)
         for name, package in self._replacements.items():
-            _link_package(package, self._modules, name)
+            link_package(package, self._modules, name)
         self._link_generated()
         return self._differences(new)
 
@@ -186,7 +186,7 @@ def _copy_package(package: str, copy: str) -> None:
     shutil.copytree(package, copy, symlinks=True, ignore=ignored, copy_function=shutil.copy)
 
 
-def _link_package(package: str, modules: str, name: str) -> None:
+def link_package(package: str, modules: str, name: str) -> None:
     """With its programs."""
     _link(package, f"{modules}/{name}")
     programs = read_manifest(package).get("bin")

@@ -37,7 +37,7 @@ def make(overlay: str, specs: Sequence[str], python: str, places: list[str], sou
     finished, so that it cannot write through one.
     """
     folder = places[0]  # which Python is behind a shim depends on it
-    original = _make_virtualenv(overlay, python, folder)
+    original = make_virtualenv(overlay, python, folder)
     overlay_python = f"{overlay}/bin/python"
     pip = Pip(pip_for(overlay_python, folder), overlay_python, folder, sources)
     versions = pip.install(_with_declared_extras(specs, places), overlay, installed=original["path"])
@@ -52,7 +52,7 @@ def make(overlay: str, specs: Sequence[str], python: str, places: list[str], sou
     return versions
 
 
-def _make_virtualenv(overlay: str, python: str, folder: str) -> dict[str, Any]:
+def make_virtualenv(overlay: str, python: str, folder: str) -> dict[str, Any]:
     """Returns what the project's Python says of itself."""
     command = [python, "-B", f"{DRIVERS}/make_virtualenv.py", overlay]
     done = process.run(command, cwd=folder, timeout=process.INSTALL_TIMEOUT, env=process.steady(os.environ))
@@ -103,7 +103,7 @@ def _link_site(project_site: str, overlay_site: str, overlay: str, replaced: set
         partly_hidden.update(files.upward(os.path.dirname(path), project_site))
     _link_entries(project_site, overlay_site, hidden, partly_hidden)
     for program in programs:
-        _link_program(program, overlay)
+        link_program(program, overlay)
 
 
 def _installed_files(site: str) -> Iterator[tuple[str, str]]:
@@ -138,7 +138,7 @@ def _link_entries(source: str, target: str, hidden: set[str], partly_hidden: set
             os.symlink(original, link)
 
 
-def _link_program(program: str, overlay: str) -> None:
+def link_program(program: str, overlay: str) -> None:
     """A script gets a wrapper: its first lines name the project's Python, so `uvicorn` would serve the old fastapi."""
     link = f"{overlay}/bin/{os.path.basename(program)}"
     if os.path.lexists(link):
