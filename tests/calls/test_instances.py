@@ -84,7 +84,7 @@ RIGHT = {
     "the stub leaves it out": "shop.Stubbed().unlisted(extra=1)",
     "the project sets it": "import tenants\ntenants.tag(shop.Request()).tenant",
     "a plugin sets it": "import plugged\nshop.Client().trace()",
-    "the project's subclass has it": "from own import Api\ndef use(client: shop.Client):\n    client.ping()\nuse(Api())",
+    "the project's subclass has it": "from own import Api\ndef use(api: shop.Client):\n    api.ping()\nuse(Api())",
     "another of the project's classes brings it": (
         "class A(shop.Client):\n    def go(self):\n        self.helper()\n"
         "class Helps:\n    def helper(self): ...\nclass B(A, Helps): ...\nB().go()"
@@ -97,7 +97,7 @@ RIGHT = {
         "class A(shop.Client):\n    def __init__(self, name): ...\n"
         "def make(cls: type[shop.Client]):\n    cls('a')\nmake(A)"
     ),
-    "a mock": "from unittest import mock\ndef check(client: shop.Client):\n    client.assert_not_called()\ncheck(mock.Mock())",
+    "a mock": "from unittest import mock\ndef see(api: shop.Client):\n    api.assert_not_called()\nsee(mock.Mock())",
     "it is assigned": "client = shop.Client()\nclient.label = 1\nclient.label",
     "it is guarded": "try:\n    shop.Client().close()\nexcept AttributeError:\n    pass",
     "a wrong count is guarded": "try:\n    shop.Client().get()\nexcept TypeError:\n    pass",
@@ -119,7 +119,7 @@ def shop(box):
             f"{SITE}/shop_tracing.py": "import shop\nshop.Client.trace = lambda self: None\n",
             "plugged.py": "import shop_tracing\n",
             "own.py": OWN_MODULE,
-            "tenants.py": "import shop\ndef tag(request) -> shop.Request:\n    request.tenant = 1\n    return request\n",
+            "tenants.py": "import shop\ndef tag(sent) -> shop.Request:\n    sent.tenant = 1\n    return sent\n",
             ".gitignore": ".venv\n",
         }
     )

@@ -6,8 +6,8 @@ import os
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict, dataclass
 
-from apiproof.calls.describe import describe
 from apiproof.briefing.facts import VERDICTS, claim_line
+from apiproof.calls.describe import describe
 from apiproof.cli.options import folder_option, json_option
 from apiproof.cli.output import note_skipped, print_json
 from apiproof.gate.wording import replay_command
