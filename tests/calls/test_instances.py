@@ -98,6 +98,11 @@ RIGHT = {
         "def make(cls: type[shop.Client]):\n    cls('a')\nmake(A)"
     ),
     "a mock": "from unittest import mock\ndef see(api: shop.Client):\n    api.assert_not_called()\nsee(mock.Mock())",
+    "super() reaches a class that is mixed in later": (
+        "class A(shop.Client):\n    def stop(self):\n        super().stop()\n"
+        "class B:\n    def stop(self): ...\n"
+        "class C(A, B): ...\nC().stop()"
+    ),
     "it is assigned": "client = shop.Client()\nclient.label = 1\nclient.label",
     "it is guarded": "try:\n    shop.Client().close()\nexcept AttributeError:\n    pass",
     "a wrong count is guarded": "try:\n    shop.Client().get()\nexcept TypeError:\n    pass",

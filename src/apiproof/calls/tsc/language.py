@@ -68,11 +68,12 @@ def _reaches_typings(job: Job, environment: NodeEnvironment) -> bool:
         importer, specifier = waiting.pop(0)
         if specifiers.is_built_in(specifier) or specifiers.is_asset(specifier):
             continue
-        if not specifier.startswith("."):
-            if _may_have_typings(specifier, environment):
+        if specifier.startswith("."):
+            path = file_for(os.path.normpath(os.path.join(os.path.dirname(importer), specifier)))
+        else:
+            path = environment.layout.own_file_for(specifier, importer)
+            if path is None and _may_have_typings(specifier, environment):
                 return True
-            continue
-        path = file_for(os.path.normpath(os.path.join(os.path.dirname(importer), specifier)))
         if path is None or path in followed:
             continue
         if len(followed) > _MOST_FILES_FOLLOWED:
@@ -86,7 +87,7 @@ def _may_have_typings(specifier: str, environment: NodeEnvironment) -> bool:
     name = specifiers.package_name(specifier)
     folder = name and environment.installed_at(name)
     if not name or not folder:
-        return specifier.startswith(("#", "$", "~")) or environment.has_alias_for(specifier)
+        return specifier.startswith("#")  # the manifest's `imports` may lead anywhere
     if "/node_modules/" not in folder:
         return True  # one of the project's own packages
     if environment.installed_at(f"@types/{name.removeprefix('@').replace('/', '__')}"):

@@ -99,7 +99,7 @@ class Receivers:
     def _of_super(self, path: str, nodes: list[ast.AST]) -> list[Receiver] | None:
         """With several bases, or as one of several, the next class is not known from here."""
         cls = syntax.enclosing_class(nodes)
-        if cls is None or len(cls.bases) != 1 or "mixin" in cls.name.lower():
+        if cls is None or len(cls.bases) != 1 or _may_be_mixed_in(cls, nodes[0]):
             return None
         receiver = Receiver([], [], is_exact=lambda: True)
         if self._add_bases(path, cls, receiver) and receiver.bases:
@@ -159,6 +159,15 @@ class Receivers:
         if not isinstance(expression, ast.Call) or not isinstance(expression.func, ast.Name | ast.Attribute):
             return False
         return self.type_text(expression.func, path).startswith(("<class ", "class "))
+
+
+def _may_be_mixed_in(cls: ast.ClassDef, module: ast.AST) -> bool:
+    if "mixin" in f"{cls.name} {ast.unparse(cls.bases[0])}".lower():
+        return True
+    for other in syntax.classes_in(module):
+        if len(other.bases) > 1 and cls.name in map(ast.unparse, other.bases):
+            return True
+    return False
 
 
 def _is_none_type(place: Place) -> bool:

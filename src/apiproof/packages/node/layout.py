@@ -51,15 +51,15 @@ class Layout(Struct):
                 return True
         return any(_is_at_or_under(specifier, alias) for alias in self.aliases)
 
-    def leads_to_own_file(self, specifier: str, importer: str) -> bool:
-        """Whether a TypeScript pattern leads to a file of the project's. If none does, node_modules is next."""
+    def own_file_for(self, specifier: str, importer: str) -> str | None:
+        """The file of the project's that a TypeScript pattern leads to. If there is none, node_modules is next."""
         for target in self._targets_of(specifier):
             file = file_for(target)
             if file and file != importer and not file.endswith(".d.ts") and "/node_modules/" not in file:
                 # A tool's cypress.json does not hide the tool.
                 is_config_of_dependency = file.endswith(f"/{specifier}.json") and specifier in self.declared
-                return not is_config_of_dependency
-        return False
+                return None if is_config_of_dependency else file
+        return None
 
     def has_source_folder(self, name: str) -> bool:
         """Whether a source root, such as a baseUrl, has a folder of this name that may hold code."""

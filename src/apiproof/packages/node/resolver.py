@@ -66,7 +66,7 @@ class Resolver:
         if specifiers.is_url(specifier):
             return Origin(statement, THIRD_PARTY)
         name = specifiers.package_name(specifier)
-        if name is None or self._is_linked(name) or self.layout.leads_to_own_file(specifier, path):
+        if name is None or self._is_linked(name) or self.layout.own_file_for(specifier, path):
             return Origin(statement, FIRST_PARTY)
         package = self.package(name)
         if specifiers.names_a_registry(specifier):
