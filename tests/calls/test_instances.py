@@ -258,6 +258,7 @@ def test_real_packages_in_a_real_virtualenv(box):
         "frame.groupby('price')['price'].describe().stack()",
         "class Item(pydantic.BaseModel): ...",
         "Item().model_dump(exclude_nones=True)",
+        "pd.read_csv('a.csv').fillna(0, methods='ffill')",
     ]
     box.add({"a.py": "\n".join(lines), ".gitignore": ".venv\n"})
-    assert [row["line"] for row in box.json("gate", "--json", code=1)] == [5, 6, 7, 10]
+    assert [row["line"] for row in box.json("gate", "--json", code=1)] == [5, 6, 7, 10, 11]

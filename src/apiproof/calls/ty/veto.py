@@ -67,10 +67,14 @@ class Veto:
             return True
         if _is_exact(subject):
             return False
-        signature = re.compile(rf"\bdef {method}\b.*?\)\s*(?:->|:)|\b{method} *= ", re.DOTALL)
+        signature = re.compile(rf"\bdef {method}\b.*?\)\s*(?:->|:)", re.DOTALL)
         for _, body in self._subclasses(subject):
+            if method not in body:
+                continue
+            if _sets_on_self(body, method) or _sets_in_class_body(body, method):
+                return True
             for override in signature.findall(body):
-                if keyword is None or keyword in override or "**" in override or not override.startswith("def"):
+                if keyword is None or keyword in override or "**" in override:
                     return True
         return False
 
@@ -84,14 +88,20 @@ class Veto:
         return False
 
     def _may_be_set_in_bulk(self, subject: Subject, name: str, is_called: bool) -> bool:
-        """By a loop of `setattr` outside the class, as requests fills its `codes` from a table."""
-        for codebase in (self._surroundings.of_package(subject.packages[0]), self._surroundings.project):
+        """By a loop of `setattr` outside the class, as requests fills its `codes` from a table.
+
+        What a package's function copies onto an instance, as pandas copies a frame's metadata, is data and no method.
+        """
+        package = self._surroundings.of_package(subject.packages[0])
+        for codebase in (package, self._surroundings.project):
+            indentation = "" if is_called and codebase is package else r"[ \t]*"
             for text in codebase.mentioning("setattr(").values():
                 targets = set(_COMPUTED_SETATTR.findall(text))
                 if targets and not is_called and _quotes(text, name):
                     return True
-                if any(_is_given_an_instance(target, subject.lineage.names, text) for target in targets):
-                    return True
+                for target in targets:
+                    if _is_given_an_instance(target, indentation, subject.lineage.names, text):
+                        return True
         return False
 
     def _is_set_by_a_package(self, subject: Subject, name: str) -> bool:
@@ -192,6 +202,15 @@ def _sets_on_self(text: str, name: str) -> bool:
     return bool(re.search(rf"self\.{name}\b(?:[\w., ]*\)? *(?::[^=\n]+)?=(?!=)|.* in )|\bas self\.{name}\b", text))
 
 
+def _sets_in_class_body(body: str, name: str) -> bool:
+    """What is indented further than the first method is a local variable."""
+    first_method = re.search(r"(?m)^([ \t]+)(?:async )?def ", body)
+    for indentation in re.findall(rf"(?m)^([ \t]*)(?:\w+ = )*{name}\b *(?::[^=\n]+)?=(?!=)", body):
+        if first_method is None or len(indentation) <= len(first_method[1]):
+            return True
+    return False
+
+
 def _assigns(text: str, name: str) -> bool:
     """Sets the attribute on something other than `self`: `request.user = …`, or `setattr(request, "user", …)`."""
     plain = rf"\.(?<!\bself\.){name}\b *(?::[^=\n]+|(?:, *[\w.]+)+ *)?=(?!=)"
@@ -199,8 +218,8 @@ def _assigns(text: str, name: str) -> bool:
     return bool(re.search(plain, text) or re.search(by_name, text))
 
 
-def _is_given_an_instance(variable: str, class_names: list[str], text: str) -> bool:
-    assignment = rf"{re.escape(variable)}(?::[^=\n]+)? = (?:\w+\.)*(\w+)[(\[]"
+def _is_given_an_instance(variable: str, indentation: str, class_names: list[str], text: str) -> bool:
+    assignment = rf"(?m)^{indentation}{re.escape(variable)}(?::[^=\n]+)? = (?:\w+\.)*(\w+)[(\[]"
     return any(class_name in class_names for class_name in re.findall(assignment, text))
 
 
