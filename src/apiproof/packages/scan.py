@@ -1,4 +1,4 @@
-"""The imports of many files, for commands. No hook walks a project."""
+"""A project's source files and their imports. A hook lists them only to confirm a finding."""
 
 from __future__ import annotations
 
