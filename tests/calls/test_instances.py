@@ -74,6 +74,7 @@ RIGHT = {
     "a subclass takes the keyword": "shop.open_picture().save('a', loop=True)",
     "the package sets it from outside": "shop.Client().request().user",
     "one member of a union has it": "shop.Client().either().path",
+    "a subclass has a __getattr__": "from shop.formats import measure\nmeasure().mean()",
     "a hidden __getattr__": "shop.Bag().anything()",
     "set by a computed name": "shop.Settings(colour=1).colour",
     "a loop outside the class sets it": "from shop.formats import codes\ncodes.OK",

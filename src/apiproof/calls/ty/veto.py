@@ -131,7 +131,7 @@ class Veto:
             if name in body and (_defines(body, name) or _sets_on_self(body, name)):
                 return True
             is_made_by_the_package = path in own_texts and not subject.receiver.own_classes
-            if is_made_by_the_package and not is_called and _ANY_GETATTR.search(body):
+            if is_made_by_the_package and _may_make_up_members(path, body, is_called):
                 return True
         return False
 
@@ -195,6 +195,13 @@ def _own_classes_may_give(receiver: Receiver, name: str, is_called: bool) -> boo
         if not is_called and may_allow_extra_fields(cls.text):
             return True
     return False
+
+
+def _may_make_up_members(path: str, body: str, is_called: bool) -> bool:
+    """Libraries use `__getattribute__` for fields, as numpy's records do, and `__getattr__` to pass methods on."""
+    if not is_called:
+        return bool(_ANY_GETATTR.search(body))
+    return "def __getattr__(" in body and not path.endswith(quirks.FILES_WHERE_GETATTR_GIVES_ONLY_DATA)
 
 
 def _sets_on_self(text: str, name: str) -> bool:

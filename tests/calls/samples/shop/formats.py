@@ -26,3 +26,16 @@ class Table:
 codes = Table()
 for title in ("ok", "gone"):
     setattr(codes, title.upper(), 1)
+
+
+class Amount:
+    pass
+
+
+class Amounts(Amount):
+    def __getattr__(self, name):
+        return lambda: name
+
+
+def measure() -> Amount:
+    return Amounts()
