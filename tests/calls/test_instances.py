@@ -77,7 +77,7 @@ RIGHT = {
     "a subclass has a __getattr__": "from shop.formats import measure\nmeasure().mean()",
     "a hidden __getattr__": "shop.Bag().anything()",
     "set by a computed name": "shop.Settings(colour=1).colour",
-    "a loop outside the class sets it": "from shop.formats import codes\ncodes.OK",
+    "a loop outside the class sets it": "from shop.formats import codes\ncodes.FOUND",
     "a metaclass adds it": "shop.Model().refresh()",
     "a metaclass adds it to the project's class": "class M(shop.Model): ...\nM().objects()",
     "a metaclass gives the class a method": "class M(shop.Model): ...\nM.refresh(None)",

@@ -48,14 +48,14 @@ FAILS = {
     "kit.unlisted": "kit has no unlisted. unlisted is in kit.base.",
     "kit.temporary": "kit has no temporary.",
     "import kit as k; k.foundations.Mixin.mux.x": "kit.foundations.Mixin has no mux. Near: mix.",
-    "kit.plain(first=1)": "kit.plain() takes no keyword first. It takes (first, /, second, *, third)",
-    "kit.managed(frist=1)": "kit.managed() takes no keyword frist. Near: first. It takes (first)",
-    "kit.twice(nope=1)": "kit.twice() takes no keyword nope. It takes (first, *, text)",
-    "from kit import Maker as M; M(time=1)": "kit.Maker() takes no keyword time. Near: timeout. It takes (timeout)",
-    "C = kit.Both\ndef f(): C(nope=1)\nf()": "kit.Both() takes no keyword nope. It takes (timeout)",
-    "kit.Client.make(uri='')": "kit.Client.make() takes no keyword uri. Near: url. It takes (url)",
-    "kit.Spot(z=1)": "kit.Spot() takes no keyword z. It takes (x, y)",
-    "kit.Pair(z=1)": "kit.Pair() takes no keyword z. It takes (first)",
+    "kit.plain(first=1)": "kit.plain() takes no keyword first. It takes (first, /, second, *, third).",
+    "kit.managed(frist=1)": "kit.managed() takes no keyword frist. Near: first. It takes (first).",
+    "kit.twice(nope=1)": "kit.twice() takes no keyword nope. It takes (first, *, text).",
+    "from kit import Maker as M; M(time=1)": "kit.Maker() takes no keyword time. Near: timeout. It takes (timeout).",
+    "C = kit.Both\ndef f(): C(nope=1)\nf()": "kit.Both() takes no keyword nope. It takes (timeout).",
+    "kit.Client.make(uri='')": "kit.Client.make() takes no keyword uri. Near: url. It takes (url).",
+    "kit.Spot(z=1)": "kit.Spot() takes no keyword z. It takes (x, y).",
+    "kit.Pair(z=1)": "kit.Pair() takes no keyword z. It takes (first).",
     "kit.Colour.BLUE": "kit.Colour has no BLUE.",
     "kit.Table.nope": "kit.Table has no nope.",
     "from kit.deprecated import nope": "kit.deprecated has no nope.",
@@ -93,7 +93,7 @@ def test_a_binary_is_known_only_by_its_stubs_and_its_own_letters(box, kit):
     uses = "from kit.native import run, hidden, nope\nrun(gone=1)"
     assert kit.faults(uses) == []
     box.add({f"{native}.pyi": "def run(fast: bool) -> None: ...\n"})
-    assert kit.faults(uses) == ["kit.native has no nope.", "kit.native.run() takes no keyword gone. It takes (fast)"]
+    assert kit.faults(uses) == ["kit.native has no nope.", "kit.native.run() takes no keyword gone. It takes (fast)."]
 
 
 def test_a_package_that_its_own_helper_fills(box, kit):

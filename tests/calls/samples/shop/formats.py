@@ -24,7 +24,7 @@ class Table:
 
 
 codes = Table()
-for title in ("ok", "gone"):
+for title in ("found", "gone"):
     setattr(codes, title.upper(), 1)
 
 
