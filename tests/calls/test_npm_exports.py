@@ -80,7 +80,7 @@ def test_shapes_of_commonjs(box, files):
         (ESM, "a.mjs", "export { loads } from 'kit'", "no export loads"),
         (ESM, "a.mjs", "import kit from 'kit'", "no default export"),
         (ESM, "a.mjs", "import { z } from 'kit'\nz.gone()", "kit.z has no gone"),
-        (ESM, "a.mjs", "const { gone } = await import('kit')\ngone()", "no export gone"),
+        (ESM, "a.mjs", "const { gone } = await import('kit'); gone()", "no export gone"),
         (ESM, "a.mjs", "import * as kit from 'kit'\nkit()", "not a function"),
         (ESM, "a.cjs", "require('kit')()", "not a function"),
         (PLAIN, "a.mjs", "import Kit from 'kit'\nnew Kit()", "not a constructor"),
@@ -94,6 +94,13 @@ def test_what_fails(box, files, path, code, words):
     assert not runs(box, path, code)
     [message] = faults(box, path, code)
     assert words in message
+
+
+def test_a_name_taken_from_require_is_also_given_where_it_first_fails(box):
+    install(box, PLAIN)
+    box.add({"a.cjs": "const { load, gone, unused } = require('kit')\nload()\ngone()\ngone()\n"})
+    rows = box.json("gate", "--json", "a.cjs", code=1)
+    assert [row["line"] for row in rows if row["code"] == "no-such-name"] == [1, 3]
 
 
 @pytest.mark.parametrize(

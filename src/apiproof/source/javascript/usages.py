@@ -50,9 +50,12 @@ class Usages:
         named = module.replace(line=self._source.line_at(binding.offset), names=binding.names)
         if load.loader == IMPORT:
             return [named.replace(is_guarded=self._is_waived(load)), *uses]
-        if not uses:
-            return []
-        return [named.replace(usage=NEEDED, is_guarded=all(use.is_guarded for use in uses)), *uses]
+        # What `require` or `import()` lacks is only undefined, so the program fails later, at the first use.
+        first = next((use for use in uses if not use.is_guarded), None)
+        if first is None:
+            return uses
+        uses.remove(first)
+        return [named.replace(usage=NEEDED), first.replace(settled=0), *uses]
 
     def _reference(
         self, module: Reference, names: tuple[str, ...], usage: Usage, load: Load, settled: int = 0
