@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from apiproof.gate import judge
+from apiproof.gate import batch, judge
+from apiproof.packages import scan
 from apiproof.project.project import Project
 from apiproof.source.change import change_between
 from apiproof.support.budget import UNLIMITED
@@ -188,6 +189,24 @@ def test_only_a_new_mistake_is_denied(shop):
     assert shop.edit("a.py", "get('a')", "get('b')").decision is None
     assert shop.edit("a.py", "get('a')", "get()").decision == "deny"
     assert shop.edit("a.py", "client.get('a')", "client.close(3)").decision == "deny"
+
+
+def test_a_line_that_is_right_elsewhere_in_the_file_is_checked_where_it_is_added(shop):
+    old = "import shop\n\ndef a(client: dict):\n    client.clear()\n\ndef b(client: shop.Client):\n    pass\n"
+    new = old.replace("pass", "client.clear()")
+    project = Project(str(shop.root))
+    judgement = judge.judge(change_between(str(shop.root / "a.py"), [old], new, 10_000), project, UNLIMITED)
+    judge.finish(project)
+    assert [finding.line for finding in judgement.findings] == [7]
+
+
+def test_a_second_gate_reads_no_file_again(shop, mocker):
+    shop.add({"a.py": "import shop\nshop.connect('a')\n"})
+    mocker.patch("apiproof.support.cache._has_just_changed", return_value=False)
+    batch.judge_files(Project(str(shop.root)), [], print)
+    reads = mocker.spy(scan, "read_code")
+    batch.judge_files(Project(str(shop.root)), [], print)
+    assert reads.call_count == 0
 
 
 def test_a_method_that_the_next_edit_may_define_waits_for_the_end_of_the_turn(shop):

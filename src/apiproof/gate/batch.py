@@ -43,7 +43,8 @@ def judge_files(project: Project, paths: Sequence[str], skipped: Skipped, *, dep
             other_repositories.add(top)
     for top in sorted(other_repositories):
         skipped(project.relative(top), _OTHER_REPOSITORY)
-    return _judge_all(changes, project, deprecations, all_sources=None if paths else sources)
+    with scan.references_cache(project):
+        return _judge_all(changes, project, deprecations, all_sources=None if paths else sources)
 
 
 def judge_diff(

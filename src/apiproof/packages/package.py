@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from apiproof.source.code import NPM
 from apiproof.source.imports import Import
 from apiproof.support.struct import Struct
@@ -59,6 +61,7 @@ def install_command(command: str, folder: str) -> str:
     return f"`{command}` in {shell_word(folder)}"
 
 
+@lru_cache(maxsize=4096)
 def canonical(name: str, ecosystem: str | None = None) -> str:
     """PyPI reads `-`, `_` and `.` alike; on npm, lodash.get and lodash-get are different packages."""
     name = name.strip().lower()

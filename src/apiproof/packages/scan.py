@@ -47,7 +47,7 @@ def scan(project: Project, paths: Sequence[str], skipped: Skipped) -> Iterator[t
 
 def read_sources(project: Project, sources: list[str], skipped: Skipped) -> Iterator[tuple[str, Code]]:
     """Each of the files that imports anything. Only those that have changed since the last scan are read."""
-    with PerFile("imports", project.root) as imports, PerFile("references", project.root) as references:
+    with PerFile("imports", project.root) as imports:
         for path in sources:
             try:
                 language, rows = imports.get(path, partial(_read_imports, path))
@@ -55,8 +55,21 @@ def read_sources(project: Project, sources: list[str], skipped: Skipped) -> Iter
                 skipped(project.relative(path), error)
                 continue
             if statements := [Import(*row) for row in rows]:
-                load_references = partial(references.get, path, partial(_read_references, path))
+                load_references = partial(_cached_references, project, path)
                 yield path, _CachedCode(language=language, statements=statements, load_reference_rows=load_references)
+
+
+def references_cache(project: Project) -> PerFile:
+    """References are read only when they are asked for, which is after a scan. Ask inside a `with` on this."""
+    return project.part(_open_references_cache)
+
+
+def _open_references_cache(project: Project) -> PerFile:
+    return PerFile("references", project.root)
+
+
+def _cached_references(project: Project, path: str) -> _Rows:
+    return references_cache(project).get(path, partial(_read_references, path))
 
 
 def _read_imports(path: str) -> tuple[str, _Rows]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from functools import cached_property
 
 from apiproof.source.code import (
@@ -40,11 +41,20 @@ class Change(Struct):
 
     @cached_property
     def added_lines(self) -> list[int] | None:
-        """The numbers of the lines that the file did not have, whatever their indentation. None for a new file."""
+        """The numbers of the lines that the file has more of, whatever their indentation. None for a new file."""
         if not any(self.before.parts):
             return None
-        old_lines = set(map(str.strip, self.before.text.split("\n")))
-        return [number for number, line in enumerate(self.after.text.split("\n"), 1) if line.strip() not in old_lines]
+        old_lines = list(map(str.strip, self.before.text.split("\n")))
+        new_lines = list(map(str.strip, self.after.text.split("\n")))
+        start = _common_length(old_lines, new_lines)
+        end = len(new_lines) - _common_length(old_lines[start:][::-1], new_lines[start:][::-1])
+        old_counts, new_counts = Counter(old_lines), Counter(new_lines)
+        added = []
+        for index in range(start, end):
+            line = new_lines[index]
+            if line and new_counts[line] > old_counts[line]:
+                added.append(index + 1)
+        return added
 
     def added(self, references: list[Reference]) -> list[Reference]:
         """Those of the references that are on added lines."""
@@ -71,6 +81,14 @@ class Change(Struct):
         from apiproof.source.python.references import skim
 
         return self.added(skim(self.after.text, names))
+
+
+def _common_length(old_lines: list[str], new_lines: list[str]) -> int:
+    """How many lines are the same at the start of both."""
+    for index, (old, new) in enumerate(zip(old_lines, new_lines, strict=False)):
+        if old != new:
+            return index
+    return min(len(old_lines), len(new_lines))
 
 
 def change_from(path: str, tool: str, arguments: dict[str, Any]) -> Change | None:

@@ -207,8 +207,13 @@ def _pth_entries(site: str) -> list[str]:
 
 def binary_may_spell(path: str, text: str) -> bool:
     """A binary that gives a name nearly always holds its letters. One that cannot be searched may hold anything."""
+    return cached("binary", f"{path}\0{text}", lambda inputs: _search_binary(path, text, inputs))
+
+
+def _search_binary(path: str, text: str, inputs: Inputs) -> bool:
     import mmap
 
+    inputs.watch(path)
     try:
         with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
             return len(content) > _LARGEST_BINARY or content.find(text.encode()) >= 0
