@@ -4,7 +4,7 @@ Each run is sent to the hook as a Write, and to bare ty or tsc. Caught: of all t
 those with an objection at the failing statement. False: of the runs that pass, those with any objection.
 Exits 1 on a false alarm of apiproof's.
 
-The programs are held out. None is changed, added or removed, and no rule is written with one in view.
+The programs are held out. None is changed, added or removed. docs/benchmarks.md keeps their first scores.
 """
 
 from __future__ import annotations
