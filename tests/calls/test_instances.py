@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from apiproof.gate import judge
+from apiproof.gate import batch, judge
+from apiproof.packages import scan
 from apiproof.project.project import Project
 from apiproof.source.change import change_between
 from apiproof.support.budget import UNLIMITED
@@ -74,9 +75,10 @@ RIGHT = {
     "a subclass takes the keyword": "shop.open_picture().save('a', loop=True)",
     "the package sets it from outside": "shop.Client().request().user",
     "one member of a union has it": "shop.Client().either().path",
+    "a subclass has a __getattr__": "from shop.formats import measure\nmeasure().mean()",
     "a hidden __getattr__": "shop.Bag().anything()",
     "set by a computed name": "shop.Settings(colour=1).colour",
-    "a loop outside the class sets it": "from shop.formats import codes\ncodes.OK",
+    "a loop outside the class sets it": "from shop.formats import codes\ncodes.FOUND",
     "a metaclass adds it": "shop.Model().refresh()",
     "a metaclass adds it to the project's class": "class M(shop.Model): ...\nM().objects()",
     "a metaclass gives the class a method": "class M(shop.Model): ...\nM.refresh(None)",
@@ -84,7 +86,7 @@ RIGHT = {
     "the stub leaves it out": "shop.Stubbed().unlisted(extra=1)",
     "the project sets it": "import tenants\ntenants.tag(shop.Request()).tenant",
     "a plugin sets it": "import plugged\nshop.Client().trace()",
-    "the project's subclass has it": "from own import Api\ndef use(client: shop.Client):\n    client.ping()\nuse(Api())",
+    "the project's subclass has it": "from own import Api\ndef use(api: shop.Client):\n    api.ping()\nuse(Api())",
     "another of the project's classes brings it": (
         "class A(shop.Client):\n    def go(self):\n        self.helper()\n"
         "class Helps:\n    def helper(self): ...\nclass B(A, Helps): ...\nB().go()"
@@ -97,7 +99,12 @@ RIGHT = {
         "class A(shop.Client):\n    def __init__(self, name): ...\n"
         "def make(cls: type[shop.Client]):\n    cls('a')\nmake(A)"
     ),
-    "a mock": "from unittest import mock\ndef check(client: shop.Client):\n    client.assert_not_called()\ncheck(mock.Mock())",
+    "a mock": "from unittest import mock\ndef see(api: shop.Client):\n    api.assert_not_called()\nsee(mock.Mock())",
+    "super() reaches a class that is mixed in later": (
+        "class A(shop.Client):\n    def stop(self):\n        super().stop()\n"
+        "class B:\n    def stop(self): ...\n"
+        "class C(A, B): ...\nC().stop()"
+    ),
     "it is assigned": "client = shop.Client()\nclient.label = 1\nclient.label",
     "it is guarded": "try:\n    shop.Client().close()\nexcept AttributeError:\n    pass",
     "a wrong count is guarded": "try:\n    shop.Client().get()\nexcept TypeError:\n    pass",
@@ -119,7 +126,7 @@ def shop(box):
             f"{SITE}/shop_tracing.py": "import shop\nshop.Client.trace = lambda self: None\n",
             "plugged.py": "import shop_tracing\n",
             "own.py": OWN_MODULE,
-            "tenants.py": "import shop\ndef tag(request) -> shop.Request:\n    request.tenant = 1\n    return request\n",
+            "tenants.py": "import shop\ndef tag(sent) -> shop.Request:\n    sent.tenant = 1\n    return sent\n",
             ".gitignore": ".venv\n",
         }
     )
@@ -182,6 +189,24 @@ def test_only_a_new_mistake_is_denied(shop):
     assert shop.edit("a.py", "get('a')", "get('b')").decision is None
     assert shop.edit("a.py", "get('a')", "get()").decision == "deny"
     assert shop.edit("a.py", "client.get('a')", "client.close(3)").decision == "deny"
+
+
+def test_a_line_that_is_right_elsewhere_in_the_file_is_checked_where_it_is_added(shop):
+    old = "import shop\n\ndef a(client: dict):\n    client.clear()\n\ndef b(client: shop.Client):\n    pass\n"
+    new = old.replace("pass", "client.clear()")
+    project = Project(str(shop.root))
+    judgement = judge.judge(change_between(str(shop.root / "a.py"), [old], new, 10_000), project, UNLIMITED)
+    judge.finish(project)
+    assert [finding.line for finding in judgement.findings] == [7]
+
+
+def test_a_second_gate_reads_no_file_again(shop, mocker):
+    shop.add({"a.py": "import shop\nshop.connect('a')\n"})
+    mocker.patch("apiproof.support.cache._has_just_changed", return_value=False)
+    batch.judge_files(Project(str(shop.root)), [], print)
+    reads = mocker.spy(scan, "read_code")
+    batch.judge_files(Project(str(shop.root)), [], print)
+    assert reads.call_count == 0
 
 
 def test_a_method_that_the_next_edit_may_define_waits_for_the_end_of_the_turn(shop):
@@ -253,6 +278,7 @@ def test_real_packages_in_a_real_virtualenv(box):
         "frame.groupby('price')['price'].describe().stack()",
         "class Item(pydantic.BaseModel): ...",
         "Item().model_dump(exclude_nones=True)",
+        "pd.read_csv('a.csv').fillna(0, methods='ffill')",
     ]
     box.add({"a.py": "\n".join(lines), ".gitignore": ".venv\n"})
-    assert [row["line"] for row in box.json("gate", "--json", code=1)] == [5, 6, 7, 10]
+    assert [row["line"] for row in box.json("gate", "--json", code=1)] == [5, 6, 7, 10, 11]
