@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import argparse
 import json
-import shutil
 import statistics
 import subprocess
 import sys
@@ -69,6 +68,13 @@ def impact_answer(case: Case, *flags: str) -> Answer:
     return Answer(report["verdict"], findings, seconds)
 
 
+def forget_answers() -> None:
+    """So that a timed run is like the first in a project. Downloads and apiproof's own bytecode stay."""
+    for entry in Path(ENV["APIPROOF_HOME"], "cache").glob("*"):
+        if entry.is_file():
+            entry.unlink()
+
+
 def measure_case(case: Case, truth: Truth, scores: dict[str, Score], rounds: int) -> float:
     """Adds to the scores, and returns how many times longer than the bare checker apiproof takes."""
     true_places = confirmed_places(case) | truth.places()
@@ -82,7 +88,7 @@ def measure_case(case: Case, truth: Truth, scores: dict[str, Score], rounds: int
 
     ratios = []
     for _ in range(rounds):
-        shutil.rmtree(Path(ENV["APIPROOF_HOME"], "cache"), ignore_errors=True)
+        forget_answers()
         ratios.append(impact_answer(case).seconds / checker_answer(case).seconds)
     ratio = statistics.median(ratios or [float("nan")])
     cells = "".join(f"{answer.verdict:>15}{len(answer.findings):4}" for answer in answers.values())
