@@ -25,7 +25,7 @@ def run(
     if npm is None:
         raise Undecided("npm was not found on PATH")
     options = [f"--prefix={folder}", *_OPTIONS]
-    env = dict(os.environ)
+    env = {name: value for name, value in os.environ.items() if name.lower() not in sources.ignored_variables}
     if not sources.reads_npm_settings:
         env = {name: value for name, value in env.items() if not name.lower().startswith("npm_config_")}
         options += [f"--userconfig={folder}/no-user-settings", f"--globalconfig={folder}/no-global-settings"]

@@ -107,11 +107,13 @@ class _Builder:
             if name in self._declared or package not in needed_by_old or self._tree.is_own(package):
                 roots.append(package)
         remaining = set(self._tree.reachable_from(roots, avoiding=old))
-        still_needed = []
+        still_needed = self._installed([name for name in self._declared if name not in wanted])  # an alias of one
         for package in remaining:
             for dependency in self._tree.dependencies[package]:
-                if dependency.package in old and not self._follows(package, dependency, new[dependency.name]):
-                    still_needed.append(dependency.package)
+                if dependency.package in old:
+                    successor = new.get(dependency.name) if dependency.name in wanted else None
+                    if not successor or not self._follows(package, dependency, successor):
+                        still_needed.append(dependency.package)
         return remaining.union(self._tree.reachable_from(still_needed))
 
     def _can_replace(self, name: str, new: str, remaining: set[str], tool: str) -> bool:

@@ -44,6 +44,7 @@ class Sources:
     scripts: Scripts
     npmrc: dict[str, str] = field(default_factory=dict, repr=False)  # with credentials
     reads_npm_settings: bool = True  # the user's .npmrc, and the npm_config_ variables
+    ignored_variables: list[str] = field(default_factory=list)  # in lower case
     installs_peers: bool = True
     manifest_fields: dict[str, Any] = field(default_factory=dict)  # of package.json, that npm obeys
     overrides: dict[str, Any] = field(default_factory=dict)
@@ -57,8 +58,11 @@ class Sources:
             self.npmrc["registry"] = url
 
     def set_for_registry(self, url: str, key: str, value: str) -> None:
+        """An empty value removes the setting."""
+        setting = f"//{url.partition('//')[2].rstrip('/')}/:{key}"
+        self.npmrc.pop(setting, None)
         if url and value:
-            self.npmrc[f"//{url.partition('//')[2].rstrip('/')}/:{key}"] = value
+            self.npmrc[setting] = value
 
     def add_overrides(self, overrides: object) -> None:
         """Those of another tool's that npm reads the same way: a version for a package, wherever it is."""

@@ -18,6 +18,7 @@ from apiproof.support.settings_files import is_on, read_text, read_yaml, user_co
 
 _VERSION = re.compile(r"pnpm@(\d+\.\d+\.\d+)")
 _RUN_SCRIPTS_BY_DEFAULT = "<10"
+_PREFER_NPMRC = "<11"
 _FILL_IN_PROJECT_VARIABLES = "<10.34.2 || >=11 <11.5.3"
 _VARIABLE_PREFIX = "pnpm_config_"
 _QUOTED = re.compile(r'"([^"]+)"')
@@ -36,12 +37,7 @@ def read(home: str, package_folder: str) -> Sources:
     settings |= table(manifest.get("pnpm")) | in_yaml
 
     sources = Sources("pnpm", _scripts(settings, home), npmrc)
-    sources.set_registry(string(in_yaml.get("registry")))
-    for key, url in in_yaml.items():
-        if str(key).startswith("@") and key.endswith(":registry"):
-            sources.npmrc[key] = string(url)
-    for scope, url in table(in_yaml.get("registries")).items():
-        sources.set_registry(string(url), "" if scope == "default" else scope)
+    _add_registries(in_yaml, users | npmrc if _is_version(_PREFER_NPMRC, home) else {}, sources)
     sources.installs_peers = is_on(settings.get("autoInstallPeers", True))
     sources.add_overrides(manifest.get("resolutions"))
     sources.add_overrides(settings.get("overrides"))
@@ -49,6 +45,18 @@ def read(home: str, package_folder: str) -> Sources:
         sources.minimum_age = timedelta(minutes=int(settings["minimumReleaseAge"]))
         sources.exempt_from_age = strings(settings.get("minimumReleaseAgeExclude"))
     return sources
+
+
+def _add_registries(in_yaml: dict[str, Any], preferred: dict[str, str], sources: Sources) -> None:
+    for key, url in in_yaml.items():
+        if str(key).rpartition(":")[2] == "registry" and key not in preferred:
+            sources.npmrc[key] = string(url)
+    for scope, url in table(in_yaml.get("registries")).items():
+        if scope == "default":
+            sources.set_registry(string(url))
+            sources.ignored_variables.append("npm_config_registry")
+        else:
+            sources.set_registry(string(url), scope)
 
 
 def _scripts(settings: dict[str, Any], home: str) -> Scripts:

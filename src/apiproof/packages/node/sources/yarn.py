@@ -19,6 +19,7 @@ from apiproof.support.settings_files import is_on, read_text, read_yaml
 _YARNRC_LINE = re.compile(r"""(?m)^["']?([^\s"'#]+?)["']?:?[ \t]+["']?(.*?)["']?[ \t]*$""")
 _SCRIPT_SWITCHES = ("ignore-scripts", "--ignore-scripts", "--install.ignore-scripts", "--add.ignore-scripts")
 _VERSION = re.compile(r"yarn[@-](\d+\.\d+\.\d+)")
+_PUBLIC_REGISTRY = "https://registry.npmjs.org"
 _RUN_SCRIPTS_BY_DEFAULT = "<4.14"
 _VARIABLE = re.compile(r"\$\{(\w+)(?:(:?-)([^}]*))?\}")
 _SETTING_BY_VARIABLE = {
@@ -71,15 +72,18 @@ def _read_classic(folders: list[str]) -> Sources:
 def _read_modern(folders: list[str], manifest: dict[str, Any]) -> Sources:
     settings = _modern_settings(folders)
     sources = Sources("Yarn", _modern_scripts(settings, manifest), reads_npm_settings=False)
-    default_url = _filled(settings.get("npmRegistryServer"))
+    scopes = table(settings.get("npmScopes"))
+    default_url = _filled(settings.get("npmRegistryServer")) or _PUBLIC_REGISTRY
     sources.set_registry(default_url)
-    _add_login(default_url, settings, sources)
+    urls = {scope: _filled(at(entry, "npmRegistryServer")) or default_url for scope, entry in scopes.items()}
+    # A login is the scope's, or else its registry's, or else the general one.
+    for url in [default_url, *urls.values()]:
+        _add_login(url, settings, sources)
     for url, entry in table(settings.get("npmRegistries")).items():
-        _add_login(_filled(url), table(entry), sources)
-    for scope, entry in table(settings.get("npmScopes")).items():
-        url = _filled(at(entry, "npmRegistryServer")) or default_url
+        _add_login(_filled(url), table(entry), sources, replaces=True)
+    for scope, url in urls.items():
         sources.set_registry(url, scope)
-        _add_login(url, table(entry), sources)
+        _add_login(url, table(scopes[scope]), sources)
     for key, npmrc_key in _NPMRC_KEYS.items():
         if value := _filled(settings.get(key)):
             sources.npmrc[npmrc_key] = value
@@ -117,12 +121,14 @@ def _modern_scripts(settings: dict[str, Any], manifest: dict[str, Any]) -> Scrip
     return scripts
 
 
-def _add_login(url: str, entry: dict[str, Any], sources: Sources) -> None:
-    identity = _filled(entry.get("npmAuthIdent"))
+def _add_login(url: str, entry: dict[str, Any], sources: Sources, *, replaces: bool = False) -> None:
+    """With `replaces`, an entry that has no login takes away the one that the registry had."""
+    token, identity = _filled(entry.get("npmAuthToken")), _filled(entry.get("npmAuthIdent"))
     if ":" in identity:
         identity = base64.b64encode(identity.encode()).decode()
-    sources.set_for_registry(url, "_auth", identity)
-    sources.set_for_registry(url, "_authToken", _filled(entry.get("npmAuthToken")))
+    if token or identity or replaces:
+        sources.set_for_registry(url, "_auth", identity)
+        sources.set_for_registry(url, "_authToken", token)
 
 
 def _filled(setting: object) -> str:

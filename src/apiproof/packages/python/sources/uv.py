@@ -69,16 +69,17 @@ def members(home: str) -> list[str]:
 
 
 def _configured_indexes(settings: Settings) -> list[_Index]:
-    """Of two with one name, the first counts."""
+    """The older settings come after every `index`, whatever file has them. Of two with one name, the first counts."""
     indexes: list[_Index] = []
     for layer in settings.layers:
-        entries = tables(layer.values.get("index"))
-        entries += [{"url": url} for url in strings(layer.values.get("extra-index-url"))]
-        entries += [{"url": url, "default": True} for url in strings(layer.values.get("index-url"))]
-        for entry in entries:
+        for entry in tables(layer.values.get("index")):
             index = _index_of(entry, layer.folder)
             if not index.name or all(index.name != earlier.name for earlier in indexes):
                 indexes.append(index)
+    for key, is_default in (("extra-index-url", False), ("index-url", True)):
+        for layer in settings.layers:
+            for url in strings(layer.values.get(key)):
+                indexes.append(_index_of({"url": url, "default": is_default}, layer.folder))
     return indexes
 
 

@@ -34,14 +34,14 @@ class Settings:
     def __init__(self, home: str, requirements: list[RequirementsFile] | None = None) -> None:
         """With `requirements` these are the settings of `uv pip`, which reads those files and a section of its own."""
         self.layers = [Layer(_from_variables(), home)]
-        for content in requirements or []:
-            for option in content.options:
-                values = {option.name.removeprefix("--"): option.value or True}
-                self.layers.append(Layer(values, os.path.dirname(option.file)))
         for layer in _from_files(home):
             if requirements is not None:
                 self.layers.append(Layer(table(layer.values.get("pip")), layer.folder))
             self.layers.append(layer)
+        for content in requirements or []:
+            for option in content.options:
+                values = {option.name.removeprefix("--"): option.value or True}
+                self.layers.append(Layer(values, os.path.dirname(option.file)))
 
     def limits_sources(self) -> bool:
         return any((_INDEX_KEYS | _LIMIT_KEYS).intersection(layer.values) for layer in self.layers)
