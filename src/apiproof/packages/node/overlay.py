@@ -31,7 +31,9 @@ def make(overlay: str, specs: Sequence[str], project: Project, folder: str, decl
     """Returns the versions that differ from the project's. `declared` holds its dependencies, with their ranges."""
     if any(os.path.isfile(f"{place}/.pnp.cjs") for place in project.folders_above(folder)):
         raise Undecided("Yarn's Plug'n'Play leaves no node_modules to build on")
-    builder = _Builder(overlay, Tree(project, folder), declared)
+    tree = Tree(project, folder)
+    declared = tree.declared_by_own_packages() | declared
+    builder = _Builder(overlay, tree, declared)
     specs = [as_declared(spec, declared, builder.own_names()) for spec in specs]
     wanted = [package_name(spec) or spec for spec in specs]
     staging = Staging(f"{overlay}/new", sources_for(project, folder), builder.reusable(wanted))

@@ -41,6 +41,15 @@ class Tree:
     def is_own(self, package: str) -> bool:
         return self._project.is_own_code(package)
 
+    def declared_by_own_packages(self) -> dict[str, str]:
+        """The ranges that the workspace's members give the importable packages."""
+        declared = {}
+        for package in filter(self.is_own, self.importable.values()):
+            for dependency in self.dependencies[package]:
+                if dependency.package and dependency.package == self.importable.get(dependency.name):
+                    declared[dependency.name] = dependency.range
+        return declared
+
     def reachable_from(self, packages: Iterable[str], *, avoiding: Iterable[str] = ()) -> list[str]:
         """These and all that they depend on, the nearest first."""
         avoided = set(avoiding)

@@ -97,7 +97,7 @@ class Pip:
 
 
 def _cause_of(failure: process.Finished) -> str:
-    cause = failure.replace(output=_VAGUE_ERRORS.sub(b"", failure.output)).cause()
+    cause = failure.replace(output=_VAGUE_ERRORS.sub(b"", failure.output)).cause().removeprefix("ERROR: ")
     if "subprocess-exited-with-error" in failure.text:
         return f"a package has no wheel for this Python, and building it from source failed ({cause})"
     return cause

@@ -67,8 +67,9 @@ class Sources:
     def add_overrides(self, overrides: object) -> None:
         """Those of another tool's that npm reads the same way: a version for a package, wherever it is."""
         for selector, version in table(overrides).items():
-            match = _PLAIN_OVERRIDE.fullmatch(selector)
-            if match and (":" not in string(version) or version.startswith("npm:")) and version != "-":
+            match = _PLAIN_OVERRIDE.fullmatch(str(selector))
+            is_version = ":" not in string(version).removeprefix("npm:") and string(version) not in ("", "-")
+            if match and is_version:
                 self.overrides[match[1]] = version
 
     def published_before(self, names: list[str]) -> str | None:
@@ -97,7 +98,7 @@ def user_npmrc() -> dict[str, str]:
 
 
 def _selects(entry: str, name: str, version: str) -> bool:
-    match = _SELECTOR.fullmatch(entry)
+    match = _SELECTOR.fullmatch(str(entry))
     if not match or not fnmatchcase(name, match[1]):
         return False
     return not version or ranges.admits(match[2] or "*", version)

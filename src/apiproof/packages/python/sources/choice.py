@@ -47,7 +47,7 @@ def _places_sharing(prefix: str | None, places: list[str]) -> list[str]:
 
 def _from_a_project_tool(places: list[str]) -> Sources | None:
     for place in places:
-        for outer in reversed(places):
+        for outer in files.upward(place):
             if outer != place and place in uv.members(outer):
                 return _from_uv(outer)
         if read := _reader_for(place):
