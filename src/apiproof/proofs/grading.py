@@ -9,15 +9,18 @@ from apiproof.registry.record import FAIL, PASS, UNTESTED, Claim
 
 # Of several flaws in one test, the first in this table is named.
 _FLAW_REASONS = {
-    Flaw.MOCK: "it asserts on a mock of the very thing claimed",
+    Flaw.MOCK: "it asserts on a mock of the very thing claimed; call the real one",
     Flaw.ANY_EXCEPTION: "it accepts any exception; name the one that is expected",
-    Flaw.SWALLOWED: "its assertion is caught and ignored",
+    Flaw.SWALLOWED: "its assertion is caught and ignored; take it out of the block that catches it",
+    Flaw.EITHER_WAY: "it passes either way; expect one outcome, with no branch or handler for the other",
     Flaw.UNREACHED: "an assertion after the line that raises never runs; move it out of the block",
-    Flaw.EMPTY: "it asserts on all of nothing",
+    Flaw.EMPTY: "it asserts on all of nothing; assert how many there are too",
     Flaw.UNCALLED: "it tests a method that it never calls; to claim that one exists, use hasattr",
     Flaw.UNAWAITED: "it never waits for the result; await it, or consume it",
-    Flaw.LITERAL: "it asserts on literals, and the package was never used for them",
-    Flaw.CONSTANT: "its assertion is constant",
+    Flaw.MESSAGE: "its second argument is only a message; compare the two values",
+    Flaw.LITERAL: "it asserts on literals, and the package was never used for them; assert on what the package gives",
+    Flaw.CONSTANT: "its assertion is constant; compare what the package gives with the value that you expect",
+    Flaw.INSENSITIVE: "it passes whatever the package returns; compare the result with the value that you expect",
 }
 _ACCIDENT_REASONS = {
     Outcome.SKIPPED: "skipped",
@@ -25,8 +28,11 @@ _ACCIDENT_REASONS = {
     Outcome.HIDDEN: (
         "an assertion failed and was caught out of sight; keep the value, and assert on it in the test itself"
     ),
+    Outcome.CAUGHT: "an assertion failed and the test caught it; expect one outcome, and let the other fail the test",
     Outcome.UNREACHABLE: "the connection failed",
     Outcome.ABSENT: "something that the test needs is missing",
+    Outcome.REFUSED: "the machine refused; use a temporary folder, or run it where this is allowed",
+    Outcome.DUPLICATE: "two tests share a name, so this one never ran; rename it",
 }
 _WORST_FIRST = (FAIL, UNTESTED, PASS)
 

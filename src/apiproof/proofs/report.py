@@ -16,6 +16,9 @@ class Outcome(Enum):
     SKIPPED = "skipped"
     SLIP = "slip"  # a mistake in the test itself
     HIDDEN = "hidden"  # it passed, although an assertion in a callback failed
+    CAUGHT = "caught"  # an assertion began and did not end true, and the test caught that itself
+    REFUSED = "refused"  # by the machine: a read-only folder, a socket, a sandbox, a full disk
+    DUPLICATE = "duplicate"  # a later test has the same name, and takes its place
     UNREACHABLE = "unreachable"
     ABSENT = "absent"
 
@@ -32,6 +35,9 @@ class Flaw(Enum):
     UNAWAITED = "unawaited"
     LITERAL = "literal"
     CONSTANT = "constant"
+    EITHER_WAY = "either way"  # the test passes down another branch or handler too
+    INSENSITIVE = "insensitive"  # it still passed when the package's results were disturbed
+    MESSAGE = "message"  # the expected value stands where the assertion's message goes
 
 
 @dataclass(frozen=True)
@@ -42,6 +48,8 @@ class ReportedTest:
     outcome: Outcome
     detail: str | None
     flaws: list[Flaw | None]  # for each check that ran, or for the one that failed; None for a sound check
+    packages: tuple[str, ...] = ()  # the third-party ones that it really used
+    names: tuple[str, ...] = ()  # the dotted public names that it really used, or showed to be absent
 
 
 @dataclass(frozen=True)
@@ -89,4 +97,6 @@ def _test(fields: dict[str, Any]) -> ReportedTest:
         outcome=Outcome(fields["outcome"]),
         detail=fields.get("detail"),
         flaws=[Flaw(flaw) if flaw else None for flaw in fields.get("flaws", [])],
+        packages=tuple(fields.get("packages", [])),
+        names=tuple(fields.get("names", [])),
     )
