@@ -121,7 +121,7 @@ def _covered(package: LoadedPackage, ecosystem: str, scrubber: Scrubber) -> Cove
 def _scrubbed(claim: Claim, scrubber: Scrubber) -> Claim:
     text = scrubber.line(claim.claim, _CLAIM_LIMIT)
     observed = scrubber.line(claim.observed or "", OBSERVED_LIMIT)
-    return Claim(text or "(unnamed)", claim.result, observed or None)
+    return claim.replace(claim=text or "(unnamed)", observed=observed or None)
 
 
 def _output(

@@ -36,7 +36,17 @@ def receipt_for(record: Record, proof: str) -> str:
         packages,
         [record.proven_package, record.proven_version],
     ]
+    if uses := _uses(record):  # a record without them keeps the receipt that it had before claims listed any
+        bound.append(uses)
     return "sha256:" + hashlib.sha256(json.dumps(_as_first_released(bound)).encode()).hexdigest()
+
+
+def _uses(record: Record) -> list[list[Any]]:
+    uses: list[list[Any]] = []
+    for claim in record.assertions:
+        if claim.result != UNTESTED and (claim.packages or claim.names):
+            uses.append([claim.claim, sorted(claim.packages), sorted(claim.names)])
+    return sorted(uses)
 
 
 def _as_first_released(value: Any) -> Any:

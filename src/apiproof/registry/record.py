@@ -27,6 +27,8 @@ class Claim(Struct):
     result: str
     observed: str | None = None  # what a failing run saw, or why the claim is untested
     was: str | None = None  # "true on 0.27.2", if the result has changed
+    packages: tuple[str, ...] = ()  # those that its test used, by the names that they are installed under
+    names: tuple[str, ...] = ()  # that its test used: `yaml.safe_load`, `httpx.Client.get`, `httpx.Client(proxies=)`
 
     @property
     def key(self) -> str:
@@ -36,6 +38,14 @@ class Claim(Struct):
     @property
     def is_assumed(self) -> bool:
         return self.result == UNTESTED and not self.observed
+
+    def counts_for(self, package: Package) -> bool:
+        """One that lists no packages, as in a record made by hand, counts for all that its record covers."""
+        return not self.packages or any(package.is_called(name) for name in self.packages)
+
+    def as_plain(self) -> dict[str, object]:
+        """The fields that are not empty, for YAML and JSON."""
+        return {key: list(value) if isinstance(value, tuple) else value for key, value in self.given().items()}
 
 
 class KeptProof(Struct):
@@ -98,7 +108,7 @@ class Record(Struct):
     def from_plain(cls, file: str, fields: dict[str, Any]) -> Record:
         """From what `schema.parse` returns."""
         nested: dict[str, Any] = {
-            "assertions": tuple(Claim(**claim) for claim in fields["assertions"]),
+            "assertions": tuple(_claim_from_plain(claim) for claim in fields["assertions"]),
             "packages": tuple(_covered_from_plain(package) for package in fields["packages"]),
             "proof": _proof_from_plain(fields["proof"]),
         }
@@ -142,6 +152,11 @@ class Record(Struct):
 
     def claims(self, result: str) -> list[Claim]:
         return [claim for claim in self.assertions if claim.result == result]
+
+
+def _claim_from_plain(fields: dict[str, Any]) -> Claim:
+    packages, names = tuple(fields["packages"]), tuple(fields["names"])
+    return Claim(fields["claim"], fields["result"], fields["observed"], fields["was"], packages, names)
 
 
 def _covered_from_plain(fields: dict[str, Any]) -> Covered:

@@ -27,8 +27,13 @@ def _package_fields(value: object) -> object:
     return {"name": value} if isinstance(value, str) else value
 
 
+def _as_list(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
 Word = BeforeValidator(_standard_word)
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Names = Annotated[list[Name], BeforeValidator(_as_list)]
 
 
 class _Claim(Loose):
@@ -36,6 +41,8 @@ class _Claim(Loose):
     result: Annotated[Literal["pass", "fail", "untested"], Word] = "untested"
     observed: str | None = None
     was: str | None = None
+    packages: Names = []
+    names: Names = []
 
 
 class _Proof(Loose):

@@ -157,7 +157,7 @@ def _frontmatter(record: Record) -> dict[str, object]:
         "target": record.target,
         "date": record.date,
         "status": record.status,
-        "assertions": [claim.given() for claim in record.assertions],
+        "assertions": [claim.as_plain() for claim in record.assertions],
         "raw_output_path": record.raw_output_path,
     }
     if record.proof:

@@ -12,7 +12,7 @@ def as_json(record: Record, state: State) -> dict[str, object]:
         "target": record.target,
         "date": record.date,
         "status": record.status,
-        "assertions": [claim.given() for claim in record.assertions],
+        "assertions": [claim.as_plain() for claim in record.assertions],
         "raw_output_path": record.raw_output_path,
         "proven_package": record.proven_package,
         "proven_version": record.proven_version,
