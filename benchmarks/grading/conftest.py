@@ -1,0 +1,1 @@
+collect_ignore_glob = ["*"]  # the proofs are not tests of apiproof

@@ -1,0 +1,6 @@
+import itsdangerous
+
+
+def test_jws():
+    """itsdangerous exports TimedJSONWebSignatureSerializer."""
+    assert hasattr(itsdangerous, "TimedJSONWebSignatureSerializer")
