@@ -10,7 +10,7 @@ from apiproof.packages.usage import Usage, usages
 from apiproof.project.project import Project
 from apiproof.proofs.replay import CHANGED, COULD_NOT_RUN, NO_PROOF, VERIFIED, Replay, describe_result
 from apiproof.proofs.runner import PROBLEM_LIMIT
-from apiproof.registry.record import Record
+from apiproof.registry.record import PASS, Record
 from apiproof.registry.state import present_versions
 from apiproof.support.text import count, one_line, shell_word
 
@@ -94,6 +94,8 @@ def result_lines(result: Replay, importing_files: list[str]) -> list[str]:
             lines.append(f"  - {one_line(comparison.after.claim)}")
             lines.append(f"    before: {describe_result(comparison.before)}")
             lines.append(f"    after:  {describe_result(comparison.after)}")
+        elif comparison.after.result == PASS and comparison.after.observed:
+            lines.append(f"  - {one_line(comparison.after.claim)}: {describe_result(comparison.after)}")
     if importing_files:
         shown = one_line(", ".join(importing_files[:_MOST_FILES]), _LIST_LIMIT)
         if len(importing_files) > _MOST_FILES:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Collection
 
 from apiproof.proofs.report import Flaw, Outcome, ReportedTest
 from apiproof.registry.record import FAIL, PASS, UNTESTED, Claim
@@ -13,7 +14,10 @@ _FLAW_REASONS = {
     Flaw.ANY_EXCEPTION: "it accepts any exception; name the one that is expected",
     Flaw.SWALLOWED: "its assertion is caught and ignored; take it out of the block that catches it",
     Flaw.EITHER_WAY: "it passes either way; expect one outcome, with no branch or handler for the other",
-    Flaw.UNREACHED: "an assertion after the line that raises never runs; move it out of the block",
+    Flaw.UNREACHED: "what follows the line that raises never runs; keep only that line in the block",
+    Flaw.NEVER_RAN: "one of its assertions never ran; first assert that there is something to check",
+    Flaw.UNASSERTED: "a check is written and never made; put `assert` before a comparison, and `with` before `raises`",
+    Flaw.OTHER_ERROR: "it accepts another error or warning than the claim names; expect exactly that one",
     Flaw.EMPTY: "it asserts on all of nothing; assert how many there are too",
     Flaw.UNCALLED: "it tests a method that it never calls; to claim that one exists, use hasattr",
     Flaw.UNAWAITED: "it never waits for the result; await it, or consume it",
@@ -35,10 +39,15 @@ _ACCIDENT_REASONS = {
     Outcome.DUPLICATE: "two tests share a name, so this one never ran; rename it",
 }
 _WORST_FIRST = (FAIL, UNTESTED, PASS)
+_MOST_NAMES = 20  # for one claim, since they are committed
+_WEAK_PASS = "kept as it was recorded, though it would now be untested"
 
 
-def grade(tests: list[ReportedTest], has_package: bool) -> list[Claim]:
-    """Tests that state one claim, as parametrized ones do, are as good as the worst of them."""
+def grade(tests: list[ReportedTest], has_package: bool, earlier_passes: Collection[str] = ()) -> list[Claim]:
+    """Tests that state one claim, as parametrized ones do, are as good as the worst of them.
+
+    `earlier_passes` are the keys of claims that passed under the looser rules of an earlier release.
+    """
     groups_by_claim = defaultdict(set)
     for test in tests:
         groups_by_claim[test.claim].add(test.group)
@@ -49,9 +58,30 @@ def grade(tests: list[ReportedTest], has_package: bool) -> list[Claim]:
         if test.group and len(groups_by_claim[test.claim]) > 1:  # "returns [] for null" in two suites is two claims
             text = f"{test.group}: {test.claim}"
         claim = _graded(text, test, has_package)
-        if claim.key not in claims or _is_worse(claim, claims[claim.key]):
-            claims[claim.key] = claim
+        if claim.result == UNTESTED and claim.key in earlier_passes and _passes_as_before(test, has_package):
+            claim = Claim(text, PASS, f"{_WEAK_PASS}: {claim.observed}")
+        else:
+            claim = claim.replace(packages=test.packages, names=test.names)
+        claims[claim.key] = _merged(claims.get(claim.key, claim), claim)
     return list(claims.values())
+
+
+def _passes_as_before(test: ReportedTest, has_package: bool) -> bool:
+    """Whether only its form is faulted. A test that no longer checks anything shows that the package has changed."""
+    if test.outcome in (Outcome.CAUGHT, Outcome.DUPLICATE):
+        return True
+    has_checked = any(flaw is not Flaw.EMPTY for flaw in test.flaws)
+    return test.outcome is Outcome.PASSED and has_checked and (test.used_package or not has_package)
+
+
+def _merged(first: Claim, second: Claim) -> Claim:
+    worse = second if _is_worse(second, first) else first
+    for claim in (first, second):
+        if worse.result == PASS and claim.observed:  # it stays an earlier release's claim, with no packages
+            return claim
+    packages = sorted({*first.packages, *second.packages})
+    names = list(dict.fromkeys([*first.names, *second.names]))[:_MOST_NAMES]
+    return worse.replace(packages=tuple(packages), names=tuple(sorted(names)))
 
 
 def _is_worse(claim: Claim, other: Claim) -> bool:
@@ -76,15 +106,17 @@ def _graded(text: str, test: ReportedTest, has_package: bool) -> Claim:
 
 
 def _why_it_shows_nothing(test: ReportedTest, has_package: bool) -> str | None:
-    """One sound check is enough, if the test used the package."""
+    """One sound check is enough, if the test used the package and has no second way to pass."""
     if not test.flaws:
-        return "no assertion ran"
+        return "no assertion ran; assert on what the package gives, outside any branch or loop"
+    if Flaw.EITHER_WAY in test.flaws and test.outcome is Outcome.PASSED:
+        return _FLAW_REASONS[Flaw.EITHER_WAY]
     if all(_is_disqualifying(flaw, test.outcome, has_package) for flaw in test.flaws):
         for flaw, reason in _FLAW_REASONS.items():
             if flaw in test.flaws:
                 return reason
     if has_package and not test.used_package:
-        return "the test never used the package"
+        return "the test never used the package; call it, and assert on what it gives"
     return None
 
 

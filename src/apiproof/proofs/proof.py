@@ -13,7 +13,7 @@ from apiproof.packages.protocol import Environment
 from apiproof.project.project import Project
 from apiproof.proofs.working_folder import folder_in
 from apiproof.registry.receipt import PROOF_LIMIT, kept_proof
-from apiproof.registry.record import PROOF_IS_GONE, Record
+from apiproof.registry.record import PASS, PROOF_IS_GONE, Record
 from apiproof.source.code import NPM, PYPI, Code, language_by_name
 from apiproof.support import files
 from apiproof.support.errors import Undecided
@@ -30,6 +30,7 @@ class Proof:
     env: tuple[str, ...] = ()  # the names of the secret variables that it needs
     packages: tuple[Package, ...] = ()  # that it is about
     source: str | None = None  # the file that it was read from
+    earlier_passes: frozenset[str] = frozenset()  # the keys of its claims that an earlier release graded as passed
 
     @property
     def ecosystem(self) -> str:
@@ -76,7 +77,14 @@ def proof_of(record: Record, project: Project) -> Proof:
     names = []
     if not record.is_about_no_package:
         names = [covered.name for covered in record.covers]
-    return with_packages(proof, names, project)
+    return with_packages(replace(proof, earlier_passes=_earlier_passes(record)), names, project)
+
+
+def _earlier_passes(record: Record) -> frozenset[str]:
+    """Earlier releases kept no packages with a claim. Without a valid receipt, nothing shows that it ever passed."""
+    if not record.has_valid_receipt:
+        return frozenset()
+    return frozenset(claim.key for claim in record.assertions if claim.result == PASS and not claim.packages)
 
 
 def with_packages(proof: Proof, names: Sequence[str], project: Project) -> Proof:

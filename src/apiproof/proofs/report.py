@@ -37,6 +37,9 @@ class Flaw(Enum):
     CONSTANT = "constant"
     EITHER_WAY = "either way"  # the test passes down another branch or handler too
     INSENSITIVE = "insensitive"  # it still passed when the package's results were disturbed
+    NEVER_RAN = "never ran"  # an assertion in an empty loop, after a return, or in a callback that was not called
+    UNASSERTED = "unasserted"  # a comparison, or an expectation, whose result is dropped
+    OTHER_ERROR = "other error"  # what was raised is not what the claim names
     MESSAGE = "message"  # the expected value stands where the assertion's message goes
 
 

@@ -55,7 +55,8 @@ def run_proof(proof: Proof, project: Project, environment: Environment, timeout:
 
     claims, packages, runtime = [], [], None
     if report := execution.report:
-        claims = [_scrubbed(claim, scrubber) for claim in grade(report.tests, has_package=bool(proof.packages))]
+        graded = grade(report.tests, has_package=bool(proof.packages), earlier_passes=proof.earlier_passes)
+        claims = [_scrubbed(claim, scrubber) for claim in graded]
         packages = [_covered(package, proof.ecosystem, scrubber) for package in report.packages if package]
         runtime = report.runtime
     problem = _problem(proof, execution, claims, timeout)
