@@ -14,7 +14,7 @@ ANSWER = "def answer(): return %d"
 LIBRARY = "import kit\ndef check():\n    open('written', 'w').close()\n    assert kit.answer() == 1\n"
 TESTS = """import os, unittest, kit, library
 class Test(unittest.TestCase):
-    def test_passes(self): assert "apiproof-impact-" in library.__file__
+    def test_passes(self): assert "apiproof-r-" in library.__file__
     def test_failed_before(self): assert False
     def test_breaks(self): library.check()
     def test_flaky(self):

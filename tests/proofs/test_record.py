@@ -109,7 +109,12 @@ def test_refuted(box):
         ("yaml, os", {**TRUE, "a": "os._exit(7)"}, [], "exit status 7 and no results"),
         ("yaml, pytest", {**TRUE, "a": "pytest.exit('x')"}, [], "stopped early"),
         ("yaml, time", {**TRUE, "a": "time.sleep(60)"}, ["--timeout", "3"], "timed out after 3 seconds"),
-        ("yaml", {**TRUE, "a": "open('p.py', 'a').write('#')"}, [], "changed while it ran"),
+        (
+            "yaml, os",
+            {**TRUE, "a": "open(os.getenv('HOME') + '/../my project/p.py', 'a').write('#')"},
+            [],
+            "changed while it ran",
+        ),
         ("yaml", {**TRUE, "a": "open(__file__, 'a').write('#')"}, [], "changed while it ran"),
     ],
 )
@@ -347,7 +352,7 @@ def test_output_is_capped(box):
 
 
 def test_killing_apiproof_ends_the_proofs_processes(box):
-    test = "open('pid', 'w').write(str(subprocess.Popen(['sleep', '60']).pid)); time.sleep(60)"
+    test = f"open('{box.root}/pid', 'w').write(str(subprocess.Popen(['sleep', '60']).pid)); time.sleep(60)"
     box.add({"p.py": python_proof("subprocess, time", {"a": test}), "pid": ""})
     running = subprocess.Popen([box.launcher, "record", "x", "--proof", "p.py"], cwd=box.root, env=box.env)
     while not box.read("pid") and running.poll() is None:

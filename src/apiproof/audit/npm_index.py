@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import re
-import tempfile
 from typing import Any
 
 from apiproof.audit.releases import Releases, is_newer, newest_final
@@ -16,6 +15,7 @@ from apiproof.project.project import Project
 from apiproof.source.code import NPM
 from apiproof.support.documents import string, table
 from apiproof.support.errors import Undecided
+from apiproof.support.scratch import scratch_folder
 
 _LATEST_TAG = "dist-tags.latest"
 # npm prints a lone field without its key, so this asks for two that every release has.
@@ -36,7 +36,7 @@ class NpmIndex:
         own_names = [name] if self._project.is_own_code(self._environment.installed_at(name) or "") else []
         require_from_registry(name, self._environment.layout.declared.get(name, ""), own_names)
         # The cache is an empty one, because npm answers from its own when the registry is down.
-        with tempfile.TemporaryDirectory(prefix="apiproof-", ignore_cleanup_errors=True) as folder:
+        with scratch_folder() as folder:
             arguments = ["view", "--json", "--loglevel=error", f"--cache={folder}", "--", f"{name}@>=0.0.0", *_FIELDS]
             result = npm.run(arguments, folder, self._sources, about=[name], timeout=self._timeout, errors=False)
         if result.code is None:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
@@ -18,6 +16,7 @@ from apiproof.project.project import Project
 from apiproof.proofs.replay import CHANGED, COULD_NOT_RUN, LIVE, NO_PROOF, VERIFIED, Replay, replay
 from apiproof.support.errors import Undecided
 from apiproof.support.parallel import in_parallel
+from apiproof.support.scratch import scratch_folder
 
 
 class Verdict(Enum):
@@ -80,8 +79,8 @@ def try_upgrades(
 ) -> list[Upgrade]:
     """One upgrade for each package, with those that break something first."""
     about_packages = [audited for audited in records if audited.packages]
-    with tempfile.TemporaryDirectory(prefix="apiproof-", ignore_cleanup_errors=True) as scratch:
-        replayer = _Replayer(project, os.path.realpath(scratch), timeout)
+    with scratch_folder() as scratch:
+        replayer = _Replayer(project, scratch, timeout)
         results = in_parallel(replayer.replay_on_newest, about_packages, "Replaying")
     upgrades = _with_code_checked(_group_by_package(about_packages, results), project, check_code)
     return sorted(upgrades, key=lambda upgrade: (upgrade.verdict is not Verdict.BREAKS, upgrade.package.key))

@@ -11,6 +11,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from apiproof import __version__
 from apiproof.cli.options import add_commands
 from apiproof.cli.output import Inert, error, silence
+from apiproof.project.leftovers import remove_leftovers
 from apiproof.support import home, libraries
 from apiproof.support.errors import Undecided
 
@@ -59,6 +60,7 @@ def _run_and_report_errors(arguments: list[str]) -> int:
     try:
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         options = _parser_for(arguments).parse_args(arguments)
+        remove_leftovers()
         status: int = options.run(options)
         sys.stdout.flush()
         return status

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import tempfile
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
@@ -21,6 +20,7 @@ from apiproof.registry.record import Record
 from apiproof.support import files
 from apiproof.support.errors import Undecided
 from apiproof.support.parallel import in_parallel
+from apiproof.support.scratch import scratch_folder
 
 _MOST_SUGGESTIONS = 5
 
@@ -49,8 +49,8 @@ def run(options: Namespace) -> int:
     project = Project.checked()
     chosen = _chosen_records(options.targets, project)
     if options.specs:
-        with tempfile.TemporaryDirectory(prefix="apiproof-", ignore_cleanup_errors=True) as scratch:
-            overlays = Overlays(options.specs, os.path.realpath(scratch))
+        with scratch_folder() as scratch:
+            overlays = Overlays(options.specs, scratch)
             results = _replay_all(_affected_records(chosen, overlays, project), project, options, overlays)
         _report(results, project, options, tried=overlays.versions())
     else:

@@ -17,7 +17,7 @@ from apiproof.packages.environments import environments_of
 from apiproof.packages.node.environment import NodeEnvironment
 from apiproof.packages.python.environment import PythonEnvironment
 from apiproof.source.code import NPM, PYPI
-from apiproof.support import files, process
+from apiproof.support import files, process, strays
 from apiproof.support.errors import Undecided
 
 # Keep the tools that run a command from first putting the locked versions back.
@@ -44,6 +44,7 @@ class Bench:
         self._working_folder = self._copy.place_of(self._folder)
         self._env = {**os.environ, **_NO_INSTALLS, "PYTHONDONTWRITEBYTECODE": "1", "PWD": self._working_folder}
         self._env["TMPDIR"] = tempfile.mkdtemp(dir=sides.scratch, prefix="")
+        self._env[strays.VARIABLE] = sides.scratch
         if search_path := os.environ.get("PYTHONPATH"):
             self._env["PYTHONPATH"] = os.pathsep.join(map(self._copy.place_of, search_path.split(os.pathsep)))
         self._add_python(sides)

@@ -7,7 +7,7 @@ import shutil
 import tempfile
 from dataclasses import dataclass, field
 
-from apiproof.git.command import git
+from apiproof.git.history import borrow_history
 from apiproof.project.project import Project
 from apiproof.support import files
 from apiproof.support.folders import is_python_environment
@@ -34,7 +34,7 @@ class Copy:
 def copy_project(project: Project, scratch: str) -> Copy:
     copy = Copy(project.top, f"{tempfile.mkdtemp(dir=scratch)}/{os.path.basename(project.top) or 'project'}")
     _copy_folder(project.top, copy, never=os.path.dirname(scratch))
-    _borrow_history(copy)
+    borrow_history(copy.original, copy.top)
     return copy
 
 
@@ -54,13 +54,3 @@ def _copy_folder(folder: str, copy: Copy, never: str) -> None:
             _copy_folder(path, copy, never)
         elif os.path.isfile(path) and os.access(path, os.R_OK):
             shutil.copy2(path, copy.place_of(path))
-
-
-def _borrow_history(copy: Copy) -> None:
-    """Tests and builds ask git for the root, the version or the files. The copy only reads the original."""
-    clone = f"{copy.top}.clone"
-    git(copy.original, "clone", "--quiet", "--shared", "--no-checkout", "--", copy.original, clone)
-    if os.path.isdir(f"{clone}/.git"):
-        os.rename(f"{clone}/.git", f"{copy.top}/.git")
-        git(copy.top, "config", "--remove-section", "remote.origin")
-        git(copy.top, "read-tree", "HEAD")

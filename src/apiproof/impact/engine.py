@@ -14,7 +14,6 @@ from apiproof.impact.claims import check_claims
 from apiproof.impact.orphans import check_orphans
 from apiproof.impact.removals import check_removals
 from apiproof.impact.report import Note, Report
-from apiproof.impact.scratch import scratch_folder
 from apiproof.impact.selection_trial import Trial
 from apiproof.impact.sides import Sides
 from apiproof.impact.sources import SourceFile, read_sources
@@ -24,6 +23,7 @@ from apiproof.packages.protocol import Environment
 from apiproof.project.project import Project
 from apiproof.support import files
 from apiproof.support.errors import NotOurs, Undecided
+from apiproof.support.scratch import scratch_folder
 from apiproof.support.text import count
 
 

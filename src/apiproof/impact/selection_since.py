@@ -6,7 +6,6 @@ The environment may have the old versions, or in CI the new ones. So each side n
 from __future__ import annotations
 
 import os
-import tempfile
 
 from apiproof.audit.releases import is_newer
 from apiproof.git import diff
@@ -24,6 +23,7 @@ from apiproof.support.budget import UNLIMITED
 from apiproof.support.cache import Inputs
 from apiproof.support.documents import read_json, read_toml
 from apiproof.support.errors import Undecided
+from apiproof.support.scratch import scratch_folder
 
 _JSON_FILES = (".json", "Pipfile.lock")
 _TOML_FILES = (".toml", "Pipfile", "uv.lock", "poetry.lock", "pdm.lock")
@@ -42,7 +42,7 @@ def changed_since(project: Project, revision: str) -> list[Trial]:
         _require_readable(f"{project.top}/{name}", name)
     texts = {name: files.peek(f"{project.top}/{name}") for name in on_disk.difference(changed)}
     texts |= diff.texts_at(repository, base, changed)
-    with tempfile.TemporaryDirectory(prefix="apiproof-") as old_top:
+    with scratch_folder() as old_top:
         for name, text in texts.items():
             files.write(f"{old_top}/{name}", text.encode(errors="replace"), durable=False)
         moves = {place: _moves(place, place.wanted_in(old_top)) for place in places}

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from apiproof.issues.issue import Issue
 from apiproof.support import files
 from apiproof.support.documents import string
 from apiproof.support.errors import Undecided
+from apiproof.support.scratch import scratch_folder
 
 TURNS = 60
 TIMEOUT = 1800  # seconds
@@ -87,7 +87,7 @@ def _file_of(issue: Issue) -> Iterator[str]:
     if issue.path:
         yield issue.path
         return
-    with tempfile.TemporaryDirectory(prefix="apiproof-") as folder:
+    with scratch_folder() as folder:
         path = f"{folder}/issue.md"
         files.write(path, issue.text.encode("utf-8", "replace"), durable=False)
         yield path

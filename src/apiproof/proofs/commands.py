@@ -13,7 +13,7 @@ from apiproof.packages.python.environment import PythonEnvironment
 from apiproof.proofs.proof import Proof
 from apiproof.source.python import references
 from apiproof.source.reference import INSTANCE
-from apiproof.support import build, files, libraries, process
+from apiproof.support import build, libraries, process
 from apiproof.support.errors import Undecided
 
 _DRIVERS = os.path.join(os.path.dirname(__file__), "drivers")
@@ -61,7 +61,7 @@ class Command:
     """The driver takes one more argument: a file that holds the job as JSON."""
 
     arguments: list[str]
-    cwd: str
+    home_of_copy: str  # where the copy of the project goes, so that Node finds the packages from there too
     job: PythonJob | NodeJob
     env: dict[str, str] = field(repr=False)  # it may hold secrets
 
@@ -93,7 +93,7 @@ def _for_python(proof: Proof, environment: PythonEnvironment, scratch: str, env:
         used_names=_used_names(proof),
         pytest_folder=pytest_folder,
     )
-    return Command([python, "-B", "-c", _START_PYTHON, _DRIVERS], proof.folder, job, env)
+    return Command([python, "-B", "-c", _START_PYTHON, _DRIVERS], scratch, job, env)
 
 
 def _is_about_pytest(proof: Proof) -> bool:
@@ -121,11 +121,6 @@ def _for_node(proof: Proof, environment: NodeEnvironment, scratch: str, env: dic
     if node is None:
         raise Undecided("node was not found on PATH, and a JavaScript proof needs it")
     folder = link_module_folders(environment.module_folders, scratch)
-    cwd = proof.folder
-    if environment.overlay:
-        cwd = f"{folder}/project"
-        _link_project(proof.folder, environment.overlay, cwd)
-
     env = _with_path(env, [f"{modules}/.bin" for modules in environment.module_folders])
     env["APIPROOF_TYPESCRIPT"] = f"{build.build(libraries.TYPESCRIPT)}/typescript.cjs"
     env["NODE_OPTIONS"] = ""
@@ -136,7 +131,7 @@ def _for_node(proof: Proof, environment: NodeEnvironment, scratch: str, env: dic
     )
     driver = f"{_DRIVERS}/node/main.mjs"
     arguments = [node, f"--test-reporter={Path(driver).as_uri()}", "--test-reporter-destination=stdout", driver]
-    return Command(arguments, cwd, job, env)
+    return Command(arguments, folder, job, env)
 
 
 def link_module_folders(module_folders: list[str], scratch: str) -> str:
@@ -150,15 +145,6 @@ def link_module_folders(module_folders: list[str], scratch: str) -> str:
         os.mkdir(folder)
         os.symlink(modules, f"{folder}/node_modules")
     return folder
-
-
-def _link_project(project_folder: str, overlay: str, copy: str) -> None:
-    """`node -e` and npx resolve from the working folder, so they need one that has the overlay's packages."""
-    os.mkdir(copy)
-    for name in files.names_in(project_folder):
-        if name != "node_modules":
-            os.symlink(f"{project_folder}/{name}", f"{copy}/{name}")
-    os.symlink(f"{overlay}/node_modules", f"{copy}/node_modules")
 
 
 def _with_path(env: dict[str, str], folders: list[str]) -> dict[str, str]:

@@ -4,20 +4,22 @@ from __future__ import annotations
 
 import json
 import os
-import tempfile
 from dataclasses import asdict, dataclass
 
 from apiproof.packages.protocol import Environment
 from apiproof.project.project import Project
 from apiproof.proofs import commands
 from apiproof.proofs.grading import grade
+from apiproof.proofs.project_copy import EVERYTHING, Needs
 from apiproof.proofs.proof import Proof
 from apiproof.proofs.report import LoadedPackage, Report, read_report
 from apiproof.proofs.scrubbing import Scrubber
 from apiproof.proofs.secrets import Secrets
+from apiproof.proofs.workplace import Workplace, first_needs
 from apiproof.registry.receipt import PROOF_LIMIT
-from apiproof.registry.record import UNTESTED, Claim, Covered
+from apiproof.registry.record import PASS, UNTESTED, Claim, Covered
 from apiproof.support import files, process
+from apiproof.support.scratch import scratch_folder
 
 TIMEOUT = 120
 OUTPUT_LIMIT = 64 * 1024
@@ -46,13 +48,31 @@ class _Execution:
 
 
 def run_proof(proof: Proof, project: Project, environment: Environment, timeout: float = TIMEOUT) -> Run:
+    """A run that missed a part of the project, which its copy lacked, does not count and is made again."""
     secrets = Secrets(proof.env)
     secrets.refuse_in(proof.text, "the proof")
-    with tempfile.TemporaryDirectory(prefix="apiproof-", ignore_cleanup_errors=True) as folder:
-        scratch = os.path.realpath(folder)
-        execution = _execute(proof, environment, secrets, scratch, timeout)
-    scrubber = Scrubber(secrets, scratch=scratch, overlay=environment.overlay, root=project.root)
+    needs = first_needs(proof, project)
+    while True:
+        with scratch_folder() as scratch:
+            execution, workplace = _execute(proof, project, environment, secrets, needs, scratch, timeout)
+            scrubber = Scrubber(
+                secrets,
+                scratch=scratch,
+                overlay=environment.overlay,
+                root=project.root,
+                copy_of_root=workplace.place_of(project.root),
+            )
+            run = _graded(proof, execution, scrubber, timeout)
+            has_passed = not run.problem and all(claim.result == PASS for claim in run.claims)
+            missed = workplace.missed(run.output, has_passed=has_passed) - needs.missed
+        if not missed:
+            return run
+        if needs.missed:  # a proof that finds its files one by one must not run once for each
+            missed.add(EVERYTHING)
+        needs.missed |= missed
 
+
+def _graded(proof: Proof, execution: _Execution, scrubber: Scrubber, timeout: float) -> Run:
     claims, packages, runtime = [], [], None
     if report := execution.report:
         graded = grade(report.tests, has_package=bool(proof.packages), earlier_passes=proof.earlier_passes)
@@ -66,7 +86,15 @@ def run_proof(proof: Proof, project: Project, environment: Environment, timeout:
     return Run(claims, packages, runtime, output, problem)
 
 
-def _execute(proof: Proof, environment: Environment, secrets: Secrets, scratch: str, timeout: float) -> _Execution:
+def _execute(
+    proof: Proof,
+    project: Project,
+    environment: Environment,
+    secrets: Secrets,
+    needs: Needs,
+    scratch: str,
+    timeout: float,
+) -> tuple[_Execution, Workplace]:
     env = process.steady(secrets.environment())
     env["TMPDIR"] = f"{scratch}/t"
     os.mkdir(env["TMPDIR"])
@@ -75,9 +103,13 @@ def _execute(proof: Proof, environment: Environment, secrets: Secrets, scratch: 
     files.write(job.proof, proof.text.encode("utf-8", "replace"), durable=False)
     files.write(job_file, json.dumps(asdict(job)).encode(), durable=False)
 
+    workplace = Workplace(project, needs, command.home_of_copy, scratch)
+    workplace.fill(environment, timeout)
+
     arguments = [*command.arguments, job_file]
-    finished = process.run(arguments, cwd=command.cwd, timeout=timeout, env=command.env, limit=OUTPUT_LIMIT)
-    return _Execution(finished, read_report(job.report), _was_edited(proof, job.proof))
+    env = workplace.variables(command.env)
+    finished = process.run(arguments, cwd=workplace.cwd, timeout=timeout, env=env, limit=OUTPUT_LIMIT, scratch=scratch)
+    return _Execution(finished, read_report(job.report), _was_edited(proof, job.proof)), workplace
 
 
 def _was_edited(proof: Proof, copy: str) -> bool:

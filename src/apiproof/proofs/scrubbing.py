@@ -16,12 +16,13 @@ _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 class Scrubber:
-    def __init__(self, secrets: Secrets, *, scratch: str, overlay: str | None, root: str) -> None:
+    def __init__(self, secrets: Secrets, *, scratch: str, overlay: str | None, root: str, copy_of_root: str) -> None:
         self._secrets = secrets
         self._labels = {scratch: "<tmp>"}
         if overlay:
             self._labels[overlay] = "<overlay>"
         self._labels[root] = "."
+        self._labels[copy_of_root] = "."
         self._labels[home.PACKAGE] = "<apiproof>"
         self._labels[home.path()] = "<apiproof>"
         self._labels[os.path.expanduser("~")] = "~"

@@ -19,7 +19,7 @@ _EMPTY_RECORD = "---\ntarget:\n---\n"
 _LONGEST_SLUG = 200  # bytes; a file name has 255
 _TAG_LENGTH = 6  # of the digest that tells two targets with one slug apart
 _MOST_TAGS = 1000
-_RANDOM_MARK = r"\.[0-9a-f]{8}"  # in the name of a spare copy or a temporary file
+_RANDOM_MARK = r"\.[0-9a-f]{8}"  # in the name of a spare copy
 
 
 def warm_up() -> None:
@@ -120,12 +120,11 @@ def _pointing_at(record: Record, proof_path: str, output_path: str) -> Record:
 
 
 def _remove_leftovers(root: str, stem: str, current: set[str]) -> None:
-    """Remove spare copies, a proof in another language, an inconclusive run's output and what a killed run left."""
+    """Remove spare copies, a proof in another language and an inconclusive run's output."""
     name = re.escape(stem)
     any_proof = rf"(test_{name}|{name}\.proof)({_RANDOM_MARK})?\.(py|[cm]?[jt]s)"
     spare_output = rf"{name}({_RANDOM_MARK}|\.inconclusive)\.txt"
-    temporary_file = rf"\..*{_RANDOM_MARK}\.tmp"
-    leftover = re.compile(f"{any_proof}|{spare_output}|{temporary_file}")
+    leftover = re.compile(f"{any_proof}|{spare_output}")
     for relative in (RECORDS, PROOFS, RAW):
         folder = files.own_path(root, relative)
         for file in files.names_in(folder):

@@ -10,7 +10,8 @@ from apiproof.support.errors import Undecided
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
+    from typing import BinaryIO
 
 MB = 1024 * 1024
 _BOMS = (  # UTF-32's come first, since one of them starts as UTF-16's does
@@ -21,6 +22,7 @@ _BOMS = (  # UTF-32's come first, since one of them starts as UTF-16's does
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 _LONGEST_NAME_IN_TEMPORARY = 100
+TEMPORARY_NAME = r"\..+\.[0-9a-f]{8}\.tmp"
 
 # A stray byte is one that is not UTF-8. In text it has a stand-in: the private-use character at STAND_IN + byte.
 # Python's own stand-ins are lone surrogates, which YAML, pydantic, `ast` and `str.encode` all refuse.
@@ -174,23 +176,71 @@ def names_in(folder: str) -> list[str]:
 
 def write(path: str, data: bytes, *, durable: bool = True) -> None:
     """Replace the file in one step, keeping its permissions."""
-    folder, name = os.path.split(path)
-    os.makedirs(folder, exist_ok=True)
-    temporary = os.path.join(folder, f".{name[:_LONGEST_NAME_IN_TEMPORARY]}.{os.urandom(4).hex()}.tmp")
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    temporary = ""
     try:
-        with open(temporary, "xb") as file:
+        temporary, file = _open_temporary(path, is_held=durable)
+        with file:
             file.write(data)
+            file.flush()
             if durable:
-                file.flush()
                 os.fsync(file.fileno())
-        if os.path.exists(path):
-            os.chmod(temporary, stat.S_IMODE(os.stat(path).st_mode))
-        os.replace(temporary, path)
+            if os.path.exists(path):
+                os.chmod(temporary, stat.S_IMODE(os.stat(path).st_mode))
+            os.replace(temporary, path)
     except BaseException as error:
         remove(temporary)
         if isinstance(error, OSError):
             error.filename = path  # a full disk names no file, and other errors name the temporary one
         raise
+
+
+def _open_temporary(path: str, *, is_held: bool) -> tuple[str, BinaryIO]:
+    """Holding it lets a later write tell a killed run's from a live one's. The cache is swept by age instead."""
+    folder, name = os.path.split(path)
+    start = f".{name[:_LONGEST_NAME_IN_TEMPORARY]}."
+    if is_held:
+        import re
+
+        discard_abandoned(folder, rf"(?={re.escape(start)}){TEMPORARY_NAME}", remove)
+    while True:
+        temporary = os.path.join(folder, f"{start}{os.urandom(4).hex()}.tmp")
+        file = open(temporary, "xb")  # noqa: SIM115
+        if not is_held or hold(file.fileno(), temporary):
+            return temporary, file
+        file.close()
+
+
+def hold(descriptor: int, path: str) -> bool:
+    """Keep a new file or folder from `discard_abandoned` while it is open. False if that has just taken it."""
+    import fcntl
+
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+    except OSError:
+        return True  # where nothing can be locked, nothing is taken for abandoned
+    return os.path.exists(path)
+
+
+def discard_abandoned(folder: str, name_pattern: str, discard: Callable[[str], None]) -> None:
+    """Discard each of this user's entries of such a name that no live process holds."""
+    import fcntl
+    import re
+
+    for name in filter(re.compile(name_pattern).fullmatch, names_in(folder)):
+        path = os.path.join(folder, name)
+        try:
+            descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+        except OSError:
+            continue
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            if os.fstat(descriptor).st_uid == os.geteuid():
+                discard(path)
+        except OSError:
+            continue
+        finally:
+            os.close(descriptor)
 
 
 def try_to_write(path: str, data: bytes) -> bool:

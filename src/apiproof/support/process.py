@@ -67,8 +67,16 @@ def run(
     limit: int = 64 * MB,
     holding: Sequence[int] = (),
     stdin: bytes = b"",
+    scratch: str | None = None,
 ) -> Finished:
-    """Run to the end. The output is stdout, with stderr if `errors`; past `limit` bytes, its start and its end."""
+    """Run to the end. The output is stdout, with stderr if `errors`; past `limit` bytes, its start and its end.
+
+    With `scratch`, which is the run's folder, even a descendant that starts a session of its own is ended.
+    """
+    if scratch:
+        from apiproof.support import strays
+
+        env = {**(os.environ if env is None else env), strays.VARIABLE: scratch}
     try:
         child = subprocess.Popen(
             command,
@@ -82,10 +90,14 @@ def run(
         )
     except OSError as error:
         raise Undecided(f"cannot run {command[0]}: {error.strerror}") from None
-    return _supervise(child, stdin, timeout, limit)
+    if scratch:
+        strays.mark(child.pid, scratch)
+    return _supervise(child, stdin, timeout, limit, scratch)
 
 
-def _supervise(child: subprocess.Popen[bytes], stdin: bytes, timeout: float, limit: int) -> Finished:
+def _supervise(
+    child: subprocess.Popen[bytes], stdin: bytes, timeout: float, limit: int, scratch: str | None
+) -> Finished:
     """Feed the child and collect its output. Once it ends or the time is up, end its whole process group."""
     guard = _start_guard(child.pid)
     output = bytearray()
@@ -103,6 +115,10 @@ def _supervise(child: subprocess.Popen[bytes], stdin: bytes, timeout: float, lim
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(child.pid, signal.SIGKILL)
         guard.communicate(b"\n")
+    if scratch:  # before the reader is waited for, since they may hold its pipe
+        from apiproof.support import strays
+
+        strays.end_all(scratch)
     waiter.join()
     reader.join(timeout=1)  # a daemon that left the group may hold the pipe for ever
     return Finished(code, bytes(output))

@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 import os
-import tempfile
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Generator
@@ -15,6 +14,7 @@ from apiproof.loops.library import Library
 from apiproof.loops.testing.outcome import FAIL, PASS, SKIP, Check
 from apiproof.project.project import Project
 from apiproof.support import libraries
+from apiproof.support.scratch import scratch_folder
 from apiproof.support.text import one_line
 
 _ALL_LAYERS = 5
@@ -54,8 +54,8 @@ def _run_checks(project: Project, loop_name: str | None, layer: int) -> Generato
     names = [loop_name] if loop_name else sorted(library.paths)
     paths = [library.path_of(name) for name in names]
     layers = list(Layer) if layer == _ALL_LAYERS else [Layer(layer)]
-    with tempfile.TemporaryDirectory(prefix="apiproof-", ignore_cleanup_errors=True) as folder:
-        scratch = Scratch(project.root, f"{os.path.realpath(folder)}/project")
+    with scratch_folder() as folder:
+        scratch = Scratch(project.root, f"{folder}/project")
         # An apiproof command in a shell action must not find the real Claude Code.
         os.environ["APIPROOF_CLAUDE"] = f"{folder}/no-client-in-a-loop-test"
         for path in paths:
