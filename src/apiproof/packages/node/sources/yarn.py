@@ -8,7 +8,7 @@ import re
 from datetime import timedelta
 from typing import Any
 
-from apiproof.packages.node import ranges
+from apiproof.packages.node import npm, ranges
 from apiproof.packages.node.node_modules import read_manifest
 from apiproof.packages.node.sources.model import Scripts, Sources, read_npmrc, user_npmrc
 from apiproof.support import files
@@ -19,7 +19,6 @@ from apiproof.support.settings_files import is_on, read_text, read_yaml
 _YARNRC_LINE = re.compile(r"""(?m)^["']?([^\s"'#]+?)["']?:?[ \t]+["']?(.*?)["']?[ \t]*$""")
 _SCRIPT_SWITCHES = ("ignore-scripts", "--ignore-scripts", "--install.ignore-scripts", "--add.ignore-scripts")
 _VERSION = re.compile(r"yarn[@-](\d+\.\d+\.\d+)")
-_PUBLIC_REGISTRY = "https://registry.npmjs.org"
 _RUN_SCRIPTS_BY_DEFAULT = "<4.14"
 _VARIABLE = re.compile(r"\$\{(\w+)(?:(:?-)([^}]*))?\}")
 _SETTING_BY_VARIABLE = {
@@ -73,7 +72,7 @@ def _read_modern(folders: list[str], manifest: dict[str, Any]) -> Sources:
     settings = _modern_settings(folders)
     sources = Sources("Yarn", _modern_scripts(settings, manifest), reads_npm_settings=False)
     scopes = table(settings.get("npmScopes"))
-    default_url = _filled(settings.get("npmRegistryServer")) or _PUBLIC_REGISTRY
+    default_url = _filled(settings.get("npmRegistryServer")) or npm.public_registry()
     sources.set_registry(default_url)
     urls = {scope: _filled(at(entry, "npmRegistryServer")) or default_url for scope, entry in scopes.items()}
     # A login is the scope's, or else its registry's, or else the general one.

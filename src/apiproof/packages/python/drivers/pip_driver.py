@@ -97,7 +97,8 @@ class Router:
         routes = self._sources["routes"]
         for pattern in [name, *routes]:
             if pattern in routes and fnmatchcase(name, pattern):
-                return routes[pattern]
+                is_locked_to_pypi = urlsplit(routes[pattern]["locked_url"]).netloc == _pypi().netloc
+                return self._sources["default"] if is_locked_to_pypi else routes[pattern]
         return self._sources["default"]
 
     def _follow(self, route: dict[str, Any], finder: Any, name: str) -> list[Any]:
@@ -150,6 +151,10 @@ class Router:
         return candidate.link.upload_time is not None and candidate.link.upload_time.timestamp() < limit
 
 
+def _pypi() -> Any:
+    return internal("models.index").PyPI
+
+
 def _scope_of(locations: list[dict[str, Any]], configured: Any) -> Any:
     indexes = []
     links = []
@@ -159,7 +164,7 @@ def _scope_of(locations: list[dict[str, Any]], configured: Any) -> Any:
         elif location["kind"] == "links":
             links.append(location["url"])
         elif location["kind"] == "pypi":
-            indexes.append(internal("models.index").PyPI.simple_url)
+            indexes.append(_pypi().simple_url)
         elif location["kind"] == "pip's indexes":
             indexes += configured.index_urls
         else:
@@ -173,8 +178,6 @@ def _raise_unless_absent(url: str, error: Exception, locations: list[dict[str, A
     for location in locations:
         if url.startswith(location["url"]):
             absent += location["ignored_statuses"]
-    if host.endswith(".pytorch.org"):  # as uv knows too, it answers 403 for what it does not have
-        absent.append(403)
     status = getattr(getattr(error, "response", None), "status_code", None)
     if status not in absent:
         raise internal("exceptions").InstallationError(f"the index at {host} {_cause_of(status, error)}")

@@ -39,6 +39,7 @@ class Route:
     stages: tuple[tuple[Location, ...], ...]
     always: tuple[Location, ...] = ()  # pooled with whichever stage that is
     falls_through: bool = False  # a stage that has the package, but not the wanted version, is passed over
+    locked_url: str = ""  # if only a lock file names it. Where that is PyPI, the default route stands in as its mirror.
 
     @classmethod
     def only(cls, *locations: Location) -> Route:

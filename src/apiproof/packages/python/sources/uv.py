@@ -45,7 +45,7 @@ def read(home: str, settings: Settings) -> Sources:
         declared += [_index_of(entry, folder) for entry in tables(at(manifest, "tool", "uv", "index"))]
     locked = _locked_registries(home)
     for name, url in locked.items():
-        if not _is_pypi(url) and not any(_is_at(index.location, url) for index in [*indexes, *declared]):
+        if not any(_is_at(index.location, url) for index in [*indexes, *declared]):
             _follow_lock(name, url, sources)
     for manifest in manifests.values():
         if name := string(at(manifest, "project", "name")):
@@ -125,7 +125,7 @@ def _follow_lock(name: str, url: str, sources: Sources) -> None:
         locations = [Location(Kind.INDEX, url)]
         if url.startswith("file:"):  # it may be a plain folder of wheels
             locations.append(Location(Kind.LINKS, url))
-        sources.routes[name] = Route.only(*locations)
+        sources.routes[name] = Route((tuple(locations),), locked_url=url)
 
 
 def _pin(name: str, entries: list[dict[str, Any]], indexes: list[_Index], locked: str | None, sources: Sources) -> None:
@@ -170,11 +170,6 @@ def _add_limits(settings: Settings, project_settings: dict[str, Any], sources: S
     sources.published_before[EVERY_PACKAGE] = cutoff(settings.first("exclude-newer"))
     for name, setting in table(settings.first("exclude-newer-package")).items():
         sources.published_before[canonical(name)] = cutoff(setting)
-
-
-def _is_pypi(url: str) -> bool:
-    """A mirror may stand in for it."""
-    return urlsplit(url).hostname == "pypi.org"
 
 
 def _is_at(location: Location, url: str) -> bool:
