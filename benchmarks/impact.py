@@ -64,7 +64,7 @@ def impact_answer(case: Case, *flags: str) -> Answer:
     if not done.stdout:
         return Answer("no answer", [], seconds)
     report = json.loads(done.stdout)
-    findings = [Finding(row["file"], row["line"], row["message"]) for row in report["findings"]]
+    findings = [Finding(row["file"] or "", row["line"] or 0, row["message"]) for row in report["findings"]]
     return Answer(report["verdict"], findings, seconds)
 
 
