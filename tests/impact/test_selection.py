@@ -7,7 +7,7 @@ import zipfile
 import pytest
 import yaml
 
-from apiproof.impact.selection import trials_for
+from apiproof.impact.selection.choice import trials_for
 from apiproof.project.project import Project
 from tests.audit.conftest import index  # noqa: F401
 from tests.helpers import tools

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from apiproof.impact.selection import trials_for
+from apiproof.impact.selection.choice import trials_for
 from apiproof.project.project import Project
 from apiproof.support.errors import Undecided
 from tests.helpers import tools

@@ -6,7 +6,7 @@ import sysconfig
 
 import pytest
 
-from apiproof.impact.failures import place_in, read_results
+from apiproof.impact.suite.failures import place_in, read_results
 from tests.helpers.proofs import snapshot
 from tests.impact.upgrades import places
 

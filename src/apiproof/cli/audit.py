@@ -59,7 +59,7 @@ def _check_code(project: Project, timeout: float, specs: list[str]) -> list[Code
     """`impact` gets its releases from `audit`, so they are joined here."""
     from apiproof.audit.upgrades import BrokenLine, CodeCheck
     from apiproof.impact.engine import Settings, run_trials
-    from apiproof.impact.selection_trial import Trial
+    from apiproof.impact.trial import Trial
 
     settings = Settings(test_command=None, timeout=timeout, progress=lambda doing: None, replays_claims=False)
     checks = []

@@ -10,7 +10,7 @@ from apiproof.cli.output import note, print_json, print_marked_up
 from apiproof.impact import rendering
 from apiproof.impact.engine import Settings, run_trials
 from apiproof.impact.report import Report, Verdict, combined
-from apiproof.impact.selection import trials_for
+from apiproof.impact.selection.choice import trials_for
 from apiproof.project.project import Project
 from apiproof.support.errors import Undecided
 

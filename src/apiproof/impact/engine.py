@@ -8,17 +8,17 @@ import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
-from apiproof.impact import probing
-from apiproof.impact.calls import check_calls
 from apiproof.impact.claims import check_claims
-from apiproof.impact.orphans import check_orphans
-from apiproof.impact.removals import check_removals
+from apiproof.impact.code import probing
+from apiproof.impact.code.check import check_calls
+from apiproof.impact.code.orphans import check_orphans
+from apiproof.impact.code.removals import check_removals
 from apiproof.impact.report import Note, Report
 from apiproof.impact.scratch import scratch_folder
-from apiproof.impact.selection_trial import Trial
 from apiproof.impact.sides import Sides
 from apiproof.impact.sources import SourceFile, read_sources
-from apiproof.impact.testing import check_tests
+from apiproof.impact.suite.check import check_tests
+from apiproof.impact.trial import Trial
 from apiproof.packages.environments import ECOSYSTEMS, environments_of
 from apiproof.packages.protocol import Environment
 from apiproof.project.project import Project

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 
 from apiproof.impact.report import Move
-from apiproof.impact.selection_trial import Trial
+from apiproof.impact.trial import Trial
 from apiproof.packages.conflicts import Conflict
 from apiproof.packages.environments import environments_of
 from apiproof.packages.overlays import Overlay, Overlays, parse_spec

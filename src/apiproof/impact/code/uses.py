@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from apiproof.calls.node.runtime import runtime_of
-from apiproof.impact import probing
-from apiproof.impact.declarations import Declaration, declarations_in
-from apiproof.impact.instances import instance_references
-from apiproof.impact.members import member_references
-from apiproof.impact.probing import Question, Reply, State
+from apiproof.impact.code import probing
+from apiproof.impact.code.declarations import Declaration, declarations_in
+from apiproof.impact.code.instances import instance_references
+from apiproof.impact.code.members import member_references
+from apiproof.impact.code.probing import Question, Reply, State
 from apiproof.impact.sides import Side, Sides
 from apiproof.impact.sources import SourceFile
 from apiproof.packages.node.environment import NodeEnvironment

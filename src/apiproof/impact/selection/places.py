@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from apiproof.impact.selection_node import NodePlace
-from apiproof.impact.selection_place import Place, is_manifest
-from apiproof.impact.selection_python import PythonPlace
+from apiproof.impact.selection.node import NodePlace
+from apiproof.impact.selection.place import Place, is_manifest
+from apiproof.impact.selection.python import PythonPlace
 from apiproof.packages import scan
 from apiproof.project.project import Project
 from apiproof.support import files

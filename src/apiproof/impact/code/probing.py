@@ -16,10 +16,10 @@ from apiproof.packages.protocol import Environment
 from apiproof.packages.python.environment import PythonEnvironment
 from apiproof.proofs.commands import link_module_folders
 from apiproof.proofs.secrets import Secrets
-from apiproof.support import files, process
+from apiproof.support import files, home, process
 from apiproof.support.errors import Undecided
 
-DRIVERS = os.path.join(os.path.dirname(__file__), "drivers")
+DRIVERS = os.path.join(home.PACKAGE, "impact", "drivers")
 TIMEOUT = 60  # seconds, for one import
 
 

@@ -6,11 +6,11 @@ import re
 
 from apiproof.calls.tsc.texts import package_files
 from apiproof.calls.verdict import Fault, FaultKind, spelling_advice
-from apiproof.impact.instances import NEW
-from apiproof.impact.probing import Reply
+from apiproof.impact.code.instances import NEW
+from apiproof.impact.code.probing import Reply
+from apiproof.impact.code.uses import Use
 from apiproof.impact.sides import Sides
 from apiproof.impact.sources import SourceFile
-from apiproof.impact.uses import Use
 from apiproof.packages.node.specifiers import package_name
 from apiproof.packages.package import Package
 from apiproof.source.reference import INSTANCE, Reference

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 
 import yaml
 
-from apiproof.impact.selection_place import Place, Wanted
+from apiproof.impact.selection.place import Place, Wanted
 from apiproof.packages.node import locks, node_modules, ranges
 from apiproof.packages.node.environment import NodeEnvironment
 from apiproof.packages.node.manifests import declared_in

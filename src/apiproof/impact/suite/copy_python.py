@@ -6,8 +6,8 @@ import os
 import re
 import shlex
 
-from apiproof.impact.copies import Copy
-from apiproof.impact.probing import DRIVERS
+from apiproof.impact.code.probing import DRIVERS
+from apiproof.impact.suite.copies import Copy
 from apiproof.packages.python.discovery import site_folders
 from apiproof.packages.python.environment import PythonEnvironment
 from apiproof.packages.python.overlay import link_program, make_virtualenv

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from apiproof.impact import selection_ranges, selection_since, selection_specs
-from apiproof.impact.selection_trial import Trial
+from apiproof.impact.selection import ranges
+from apiproof.impact.selection.since import changed_since
+from apiproof.impact.selection.specs import named
+from apiproof.impact.trial import Trial
 from apiproof.project.project import Project
 from apiproof.support.errors import Undecided
-
-__all__ = ["Trial", "trials_for"]
 
 
 def trials_for(
@@ -27,11 +27,11 @@ def trials_for(
             "name releases, such as httpx==0.28.1 or zod@4, or give one of --since REF, --latest, --fresh and --lowest"
         )
     if specs:
-        return [selection_specs.named(project, specs)]
+        return [named(project, specs)]
     if since is not None:
-        return selection_since.changed_since(project, since)
+        return changed_since(project, since)
     if latest:
-        return selection_ranges.latest(project)
+        return ranges.latest(project)
     if fresh:
-        return selection_ranges.fresh(project)
-    return selection_ranges.lowest(project)
+        return ranges.fresh(project)
+    return ranges.lowest(project)

@@ -11,10 +11,10 @@ import tempfile
 from apiproof.audit.releases import is_newer
 from apiproof.git import diff
 from apiproof.git.command import Repository
-from apiproof.impact.selection_moves import Move, Moves, together, with_notes
-from apiproof.impact.selection_place import Place, Wanted, is_manifest
-from apiproof.impact.selection_places import places_of
-from apiproof.impact.selection_trial import Trial
+from apiproof.impact.selection.moves import Move, Moves, together, with_notes
+from apiproof.impact.selection.place import Place, Wanted, is_manifest
+from apiproof.impact.selection.places import places_of
+from apiproof.impact.trial import Trial
 from apiproof.packages.environments import ECOSYSTEMS
 from apiproof.packages.package import Package, same_version
 from apiproof.packages.python import requirements_file

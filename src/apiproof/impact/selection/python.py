@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import cache, cached_property
 
-from apiproof.impact.selection_place import Place, Wanted, is_manifest
+from apiproof.impact.selection.place import Place, Wanted, is_manifest
 from apiproof.packages.package import canonical
 from apiproof.packages.python import dependencies, locks
 from apiproof.packages.python.discovery import python_version

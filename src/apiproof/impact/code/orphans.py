@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import re
 
-from apiproof.impact.reach import needed_by
-from apiproof.impact.removals import check_removals
+from apiproof.impact.code.reach import needed_by
+from apiproof.impact.code.removals import check_removals
 from apiproof.impact.report import Note, Report
 from apiproof.impact.sides import Sides
 from apiproof.impact.sources import SourceFile

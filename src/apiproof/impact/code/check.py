@@ -7,16 +7,16 @@ from multiprocessing.pool import ThreadPool
 
 from apiproof.calls.problem import Problem
 from apiproof.calls.verdict import Answer, Fault, FaultKind
-from apiproof.impact import causes
+from apiproof.impact.code import causes
+from apiproof.impact.code.optional_files import is_optional
+from apiproof.impact.code.probing import State
+from apiproof.impact.code.reach import files_in_reach
+from apiproof.impact.code.reading import Reading, read
+from apiproof.impact.code.uses import Replies, Use, ask_both, find_uses
 from apiproof.impact.handlers import other_ways
-from apiproof.impact.optional_files import is_optional
-from apiproof.impact.probing import State
-from apiproof.impact.reach import files_in_reach
-from apiproof.impact.reading import Reading, read
 from apiproof.impact.report import Finding, Note, Report, Source
 from apiproof.impact.sides import Sides
 from apiproof.impact.sources import SourceFile
-from apiproof.impact.uses import Replies, Use, ask_both, find_uses
 from apiproof.packages.package import Package
 from apiproof.source.reference import INSTANCE
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from apiproof.impact.bench import Bench, Run
-from apiproof.impact.failures import Failure
 from apiproof.impact.report import Finding, Note, Report, Source
 from apiproof.impact.sides import Sides
+from apiproof.impact.suite.commands import Bench, Run
+from apiproof.impact.suite.failures import Failure
 from apiproof.support.errors import Undecided
 from apiproof.support.text import count, one_line
 

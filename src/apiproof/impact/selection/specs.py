@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from apiproof.calls.verdict import spelling_advice
-from apiproof.impact.selection_place import Place
-from apiproof.impact.selection_places import places_of
-from apiproof.impact.selection_trial import Trial
+from apiproof.impact.selection.place import Place
+from apiproof.impact.selection.places import places_of
+from apiproof.impact.trial import Trial
 from apiproof.packages.overlays import Spec, parse_spec
 from apiproof.packages.package import Package, canonical
 from apiproof.project.project import Project

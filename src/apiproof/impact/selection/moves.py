@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from apiproof.impact.selection_place import Place
-from apiproof.impact.selection_trial import Trial
+from apiproof.impact.selection.place import Place
+from apiproof.impact.trial import Trial
 from apiproof.support import files
 
 _MOST_IN_A_LABEL = 6

@@ -8,11 +8,11 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from apiproof.impact.copies import copy_project
-from apiproof.impact.copy_node import make_node_modules
-from apiproof.impact.copy_python import make_virtualenv_in_copy
-from apiproof.impact.failures import Failure, Results, place_in, read_results, whole_run
 from apiproof.impact.sides import Side, Sides
+from apiproof.impact.suite.copies import copy_project
+from apiproof.impact.suite.copy_node import make_node_modules
+from apiproof.impact.suite.copy_python import make_virtualenv_in_copy
+from apiproof.impact.suite.failures import Failure, Results, place_in, read_results, whole_run
 from apiproof.packages.environments import environments_of
 from apiproof.packages.node.environment import NodeEnvironment
 from apiproof.packages.python.environment import PythonEnvironment

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from apiproof.audit.indexes import look_up
 from apiproof.audit.recorded_packages import RecordedPackage
 from apiproof.audit.releases import Releases, is_newer, parse_version
-from apiproof.impact.selection_moves import Move, Moves, one_at_a_time, together
-from apiproof.impact.selection_place import Place, Wanted
-from apiproof.impact.selection_places import places_of
-from apiproof.impact.selection_trial import Trial
+from apiproof.impact.selection.moves import Move, Moves, one_at_a_time, together
+from apiproof.impact.selection.place import Place, Wanted
+from apiproof.impact.selection.places import places_of
+from apiproof.impact.trial import Trial
 from apiproof.packages.package import Package, same_version
 from apiproof.project.project import Project
 from apiproof.source.code import PYPI

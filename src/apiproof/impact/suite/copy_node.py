@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from apiproof.impact.copies import Copy
+from apiproof.impact.suite.copies import Copy
 from apiproof.packages.node.environment import NodeEnvironment
 from apiproof.packages.node.node_modules import importable
 from apiproof.packages.node.overlay import link_package

@@ -1,0 +1,1 @@
+"""The source `test`: the project's own tests, in throw-away copies."""
