@@ -67,6 +67,7 @@ FAILS = {
     "import os\nif not os.path.exists('.'): raise OSError\nkit.nope": "kit has no nope.",
     "from os.path import *; kit.nope": "kit has no nope.",
     "def f(n):\n" + "  n = n.next; n.value\n" * 40 + "kit.nope": "kit has no nope.",
+    "class Fields:\n    size: kit.nope = 1": "kit has no nope.",
     "try: kit.nope\nexcept KeyError: pass": "kit has no nope.",
     "if __name__ == '__main__': from kit import nope": "kit has no nope.",
     "x = 1\nif x == 1: f'{kit.nope}'": "kit has no nope.",

@@ -394,9 +394,10 @@ def test_an_installed_module_in_newer_syntax(site):
 
 
 def test_a_name_that_is_only_kept_to_raise(site):
-    site.write("openai/__init__.py", "from .lib._old_api import ChatCompletion")
-    site.write("openai/lib/_old_api.py", "ChatCompletion = Proxy()")
-    assert site.faults("import openai; openai.ChatCompletion") == []
+    site.write("openai/__init__.py", "from .lib._old_api import *\nchat = Proxy()")
+    old_api = 'NAMES = [\n    "ChatCompletion",\n]\nfor name in NAMES:\n    locals()[name] = Proxy()'
+    site.write("openai/lib/_old_api.py", old_api)
+    assert site.faults("import openai; openai.ChatCompletion; openai.chat.completions") == []
     [fault] = site.faults("import openai; openai.ChatCompletion.create()")
     assert fault.description == "openai.ChatCompletion was removed"
 

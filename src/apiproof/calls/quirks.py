@@ -12,7 +12,7 @@ SUFFIXES_OF_OWN_MODULE_GETTERS = ("current_module",)
 # six: a vendored copy installs an import hook, but serves only its own `six.moves` with it.
 HARMLESS_IMPORT_HOOKS = ("six",)
 
-# openai: what it imports from this module has every attribute, and raises when one is called.
+# openai: each name that this module lists has every attribute, and raises when one is called.
 ADVICE_BY_MODULE_OF_REMOVED_NAMES = {"openai.lib._old_api": "Use the methods of a client: openai.OpenAI()."}
 
 # Decorators, metaclasses and helpers, by package, that are too involved to read. They replace no plain method, and add

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from apiproof.calls import quirks
 from apiproof.calls.python.lookup import Lookup
-from apiproof.calls.python.model import Imported, Module, ModuleFile, is_certain
+from apiproof.calls.python.model import Module, ModuleFile, is_certain
 from apiproof.calls.python.modules import Modules, OutOfTime
 from apiproof.calls.verdict import PRESENT, UNKNOWN, UNREAD, FaultKind, Verdict
 
@@ -92,10 +92,14 @@ class PythonReader:
         """For a name that is only kept so that using it raises an error."""
         module = owners[0] if len(owners) == 1 else None
         outline = self.lookup.modules.source_outline(module) if isinstance(module, Module) else None
-        bindings = outline.names[name] if outline else []
-        if len(bindings) != 1 or not isinstance(bindings[0], Imported):
+        if outline is None or name in outline.names:
             return ""
-        return quirks.ADVICE_BY_MODULE_OF_REMOVED_NAMES.get(bindings[0].module, "")
+        for star_import in outline.star_imports:
+            advice = quirks.ADVICE_BY_MODULE_OF_REMOVED_NAMES.get(star_import)
+            holder = self.lookup.modules.find(star_import) if advice else None
+            if advice and holder and holder.source and f'"{name}",'.encode() in self.lookup.modules.read(holder.source):
+                return advice
+        return ""
 
     def _deprecation_of(self, owners: list[Target], name: str, targets: list[Target]) -> str | None:
         for owner in owners:

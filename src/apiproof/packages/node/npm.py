@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import os
-import tempfile
 from collections.abc import Sequence
-from functools import cache
 
-from apiproof.packages.node.sources.model import Scripts, Sources
+from apiproof.packages.node.sources.model import Sources
 from apiproof.support import files, process
 from apiproof.support.errors import Undecided
 
@@ -17,7 +15,6 @@ _OPTIONS = (
     *("--package-lock-only=false", "--no-update-notifier", "--no-audit", "--no-fund"),
     *("--fetch-retries=1", "--fetch-retry-mintimeout=200", "--fetch-retry-maxtimeout=200"),
 )
-_TIMEOUT = 30
 
 
 def run(
@@ -40,14 +37,3 @@ def run(
         return process.run([npm, *options, *arguments], cwd=folder, timeout=timeout, env=env, errors=errors)
     finally:
         files.remove(f"{folder}/.npmrc")  # it may hold tokens, and code is about to run beside it
-
-
-@cache
-def public_registry() -> str:
-    """The one that npm uses when nothing is configured."""
-    unconfigured = Sources("npm", Scripts(run_by_default=False), reads_npm_settings=False)
-    with tempfile.TemporaryDirectory() as folder:
-        finished = run(["config", "get", "registry"], folder, unconfigured, about=[], timeout=_TIMEOUT, errors=False)
-    if finished.code != 0:
-        raise Undecided("npm could not name its default registry")
-    return finished.text.strip()

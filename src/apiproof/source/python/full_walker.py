@@ -95,8 +95,8 @@ class FullWalker(Walker):
                 self.visit_expression(expression, scope, guarded)
 
     def _visit_annotated_assignment(self, statement: Any, scope: Scope, guarded: bool) -> None:
-        """Only at the top of a module is the annotation taken to be evaluated."""
-        may_be_skipped = self.skips_annotations or scope.outer is not None
+        """The annotation of a function's local variable is never evaluated."""
+        may_be_skipped = self.skips_annotations or (scope.outer is not None and not scope.is_class)
         self.visit_expression(statement.target, scope, guarded)
         self.visit_expression(statement.annotation, scope, guarded or may_be_skipped)
         if statement.value:

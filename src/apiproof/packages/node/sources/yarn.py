@@ -5,19 +5,22 @@ from __future__ import annotations
 import base64
 import os
 import re
+import tempfile
 from datetime import timedelta
+from functools import cache
 from typing import Any
 
-from apiproof.packages.node import npm, ranges
+from apiproof.packages.node import ranges
 from apiproof.packages.node.node_modules import read_manifest
 from apiproof.packages.node.sources.model import Scripts, Sources, read_npmrc, user_npmrc
-from apiproof.support import files
+from apiproof.support import files, process
 from apiproof.support.documents import at, string, strings, table
 from apiproof.support.errors import Undecided
 from apiproof.support.settings_files import is_on, read_text, read_yaml
 
 _YARNRC_LINE = re.compile(r"""(?m)^["']?([^\s"'#]+?)["']?:?[ \t]+["']?(.*?)["']?[ \t]*$""")
 _SCRIPT_SWITCHES = ("ignore-scripts", "--ignore-scripts", "--install.ignore-scripts", "--add.ignore-scripts")
+_NPM_TIMEOUT = 30
 _VERSION = re.compile(r"yarn[@-](\d+\.\d+\.\d+)")
 _RUN_SCRIPTS_BY_DEFAULT = "<4.14"
 _VARIABLE = re.compile(r"\$\{(\w+)(?:(:?-)([^}]*))?\}")
@@ -72,7 +75,7 @@ def _read_modern(folders: list[str], manifest: dict[str, Any]) -> Sources:
     settings = _modern_settings(folders)
     sources = Sources("Yarn", _modern_scripts(settings, manifest), reads_npm_settings=False)
     scopes = table(settings.get("npmScopes"))
-    default_url = _filled(settings.get("npmRegistryServer")) or npm.public_registry()
+    default_url = _filled(settings.get("npmRegistryServer")) or _public_registry()
     sources.set_registry(default_url)
     urls = {scope: _filled(at(entry, "npmRegistryServer")) or default_url for scope, entry in scopes.items()}
     # A login is the scope's, or else its registry's, or else the general one.
@@ -90,6 +93,21 @@ def _read_modern(folders: list[str], manifest: dict[str, Any]) -> Sources:
         sources.minimum_age = timedelta(**{_UNITS[age[2]]: int(age[1])})
         sources.exempt_from_age = strings(settings.get("npmPreapprovedPackages"))
     return sources
+
+
+@cache
+def _public_registry() -> str:
+    """The one that npm uses when nothing is configured."""
+    npm = process.find("npm")
+    if npm is None:
+        raise Undecided("npm was not found on PATH")
+    with tempfile.TemporaryDirectory() as folder:
+        command = [npm, "config", "get", "registry", f"--prefix={folder}", f"--globalconfig={folder}/none"]
+        env = {"PATH": os.environ["PATH"], "HOME": folder}
+        finished = process.run(command, cwd=folder, timeout=_NPM_TIMEOUT, env=env, errors=False)
+    if finished.code != 0:
+        raise Undecided("npm could not name its default registry")
+    return finished.text.strip()
 
 
 def _modern_settings(folders: list[str]) -> dict[str, Any]:
