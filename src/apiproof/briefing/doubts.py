@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from apiproof.briefing.facts import claim_line
 from apiproof.gate.judge import Doubt
@@ -12,7 +12,7 @@ from apiproof.project.project import Project
 from apiproof.registry.subjects import subjects
 from apiproof.source.change import Change
 from apiproof.support.budget import Budget
-from apiproof.support.text import one_line
+from apiproof.support.text import listed, one_line
 
 _LIMIT = 1200  # characters
 _MOST_LINES = 5
@@ -20,7 +20,7 @@ _SECONDS = 1  # for reading the project's other modules
 
 
 def doubts_notice(
-    change: Change, doubts: list[Doubt], project: Project, mark_if_new: Callable[[str], bool], room: int
+    change: Change, doubts: Sequence[Doubt], project: Project, mark_if_new: Callable[[str], bool], room: int
 ) -> str:
     """A claim is told once for each file. Only those that fit are marked, so the rest can be told next time."""
     file = one_line(project.relative(change.path), 200)
@@ -42,8 +42,5 @@ def doubts_notice(
 
 
 def _entry(doubt: Doubt, lines: list[int]) -> str:
-    numbers = ", ".join(map(str, lines[:_MOST_LINES]))
-    if len(lines) > _MOST_LINES:
-        numbers += f" and {len(lines) - _MOST_LINES} more"
     noun = "line" if len(lines) == 1 else "lines"
-    return f"  {noun} {numbers}: {claim_line(doubt.claim, doubt.state).strip()}"
+    return f"  {noun} {listed(lines, _MOST_LINES)}: {claim_line(doubt.claim, doubt.state).strip()}"

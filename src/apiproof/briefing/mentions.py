@@ -10,6 +10,7 @@ from apiproof.packages.package import Package, canonical
 from apiproof.packages.python import well_known
 from apiproof.project.project import Project
 from apiproof.registry.evidence import Evidence, registry_of, weigh
+from apiproof.registry.record import Record
 from apiproof.registry.state import state_of
 from apiproof.source.code import PYPI
 
@@ -43,20 +44,20 @@ _LONGEST_MARK = 12
 
 
 def mentioned(prompt: str, project: Project, folder: str) -> list[Evidence]:
-    """Two names that lead to the same records count once."""
+    """Two names that lead to the same claims count once."""
     registry = registry_of(project)
 
     def has_records(name: str) -> bool:
         return any(registry.knows(spelling) for spelling in _spellings(name))
 
-    by_record_files: dict[tuple[str, ...], Evidence] = {}
+    by_records: dict[tuple[Record, ...], Evidence] = {}
     for name in names_in(prompt, has_records):
-        records = registry.named(_spellings(name))
         package = _package_named(name, project, folder)
+        records = registry.named([*_spellings(name), package.distribution])
         if records and not is_skipped(package, project.config):
             states = [(record, state_of(record, project, folder)) for record in records]
-            by_record_files.setdefault(tuple(record.file for record in records), weigh(package, states))
-    return list(by_record_files.values())
+            by_records.setdefault(tuple(records), weigh(package, states))
+    return list(by_records.values())
 
 
 def _spellings(name: str) -> list[str]:

@@ -21,12 +21,14 @@ from apiproof.proofs.working_folder import chosen_folder, nearest_with_packages
 from apiproof.registry.evidence import registry_of
 from apiproof.registry.record import STALE, Covered, Record, first_word, slug
 from apiproof.registry.state import state_of
+from apiproof.registry.untouched import untouched_names
 from apiproof.registry.view import as_json
 from apiproof.source.code import NPM
-from apiproof.support.text import count, one_line
+from apiproof.support.text import count, listed, one_line
 
 _MOST_RECORDS = 10
 _MOST_FILES = 10
+_MOST_NAMES = 20
 _MOST_SOURCES = 5
 _MOST_SUGGESTIONS = 5
 _SHORTEST_WORD_TO_MATCH = 3
@@ -40,6 +42,7 @@ class _Installation:
     folder: str  # in which a proof gets this version
     sources: list[str]
     importing_files: list[str]
+    untouched_names: list[str]  # that the project uses, and no claim has touched
 
 
 @dataclass(frozen=True)
@@ -97,9 +100,14 @@ def _overview(target: str, folder_argument: str | None, project: Project) -> _Ov
     for installation in installations:
         records += registry.covering(installation.package)
     records += registry.named([first_word(target).name])
+    record_by_file: dict[str, Record] = {}
+    for record in records:
+        shown = record_by_file.setdefault(record.file, record)
+        claims = dict.fromkeys([*shown.assertions, *record.assertions])  # each package brings its own
+        record_by_file[record.file] = shown.replace(assertions=tuple(claims))
     return _Overview(
         target_record=target_record,
-        records=list(dict.fromkeys(records)),
+        records=list(record_by_file.values()),
         installations=installations,
         similar_imports=_similar_imports(target, all_usages),
         mirrors=catalog.matching(project.root, target),
@@ -147,7 +155,8 @@ def _installation(package: Package, folder: str, all_usages: list[Usage], projec
         if usage.package.key == package.key:
             importing_files += usage.files
     shown_sources = [_shown_path(path, project) for path in sources]
-    return _Installation(package, project.relative(folder), shown_sources, importing_files)
+    untouched = untouched_names(package, importing_files, project)
+    return _Installation(package, project.relative(folder), shown_sources, importing_files, untouched)
 
 
 def _shown_path(path: str, project: Project) -> str:
@@ -192,6 +201,7 @@ def _installation_json(installation: _Installation) -> dict[str, object]:
         "source": installation.sources,
         "folder": installation.folder,
         "files": installation.importing_files,
+        "untouched": installation.untouched_names,
     }
 
 
@@ -200,7 +210,7 @@ def _overview_lines(overview: _Overview, project: Project) -> list[str]:
     if overview.target_record is None:
         lines.append("This target has no record.")
     for record in overview.records[:_MOST_RECORDS]:
-        label = "Its record" if record == overview.target_record else "Related"
+        label = "Its record" if overview.target_record and record.file == overview.target_record.file else "Related"
         lines += _record_lines(label, record, project)
     for installation in overview.installations:
         lines += _installation_lines(installation)
@@ -233,15 +243,14 @@ def _record_lines(label: str, record: Record, project: Project) -> list[str]:
 
 
 def _installation_lines(installation: _Installation) -> list[str]:
-    package, files = installation.package, installation.importing_files
-    imported_by = ", ".join(files[:_MOST_FILES]) or "nothing yet"
-    if len(files) > _MOST_FILES:
-        imported_by += f" and {len(files) - _MOST_FILES} more"
+    package = installation.package
     lines = [
         f"Installed: {package.distribution} {package.version} ({package.ecosystem})",
         f"  Source: {', '.join(installation.sources[:_MOST_SOURCES])}",
-        f"  Imported by: {imported_by}",
+        f"  Imported by: {listed(installation.importing_files, _MOST_FILES) or 'nothing yet'}",
     ]
+    if installation.untouched_names:
+        lines.append(f"  Used here, and in no claim: {listed(installation.untouched_names, _MOST_NAMES)}")
     if installation.folder != ".":
         lines.append(f"  Record it with: --in {installation.folder}")
     return lines

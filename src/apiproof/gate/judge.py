@@ -25,8 +25,17 @@ if TYPE_CHECKING:
 
     from apiproof.gate.calls import ProjectCalls
     from apiproof.gate.rules import LessonMatch
+    from apiproof.registry.record import Claim
+    from apiproof.registry.state import State
 
 ImportsByPackage = dict[Package, list[Origin]]
+
+
+class Doubt(Struct):
+    """A false or changed claim that lists names."""
+
+    claim: Claim
+    state: State  # of its record
 
 
 class Judgement(Struct):
@@ -35,6 +44,7 @@ class Judgement(Struct):
     lesson_matches: list[LessonMatch]
     deprecations: Sequence[Finding] = ()
     gaps: Sequence[Gap] = ()
+    doubts: Sequence[Doubt] = ()  # about the packages that the file imports
 
 
 def judge(change: Change, project: Project, budget: Budget, *, deprecations: bool = False) -> Judgement:
@@ -55,7 +65,8 @@ def judge(change: Change, project: Project, budget: Budget, *, deprecations: boo
 
         lesson_matches = rules.match_change(change, project)
         findings += rules.findings(lesson_matches, change.path)
-    return Judgement(findings, recorded, lesson_matches, call_report.deprecations, call_report.gaps)
+    doubts = _doubts(change, packages, project)
+    return Judgement(findings, recorded, lesson_matches, call_report.deprecations, call_report.gaps, doubts)
 
 
 def start(changes: list[Change], project: Project, budget: Budget, *, deprecations: bool = False) -> None:
@@ -147,6 +158,14 @@ def _recorded_and_used(change: Change, packages: ImportsByPackage, project: Proj
         if evidence.records and touched(change, [origin.statement for origin in origins]):
             recorded.append(evidence)
     return recorded
+
+
+def _doubts(change: Change, packages: ImportsByPackage, project: Project) -> list[Doubt]:
+    doubts = []
+    for package in packages:
+        for record, state in project.part(_Lookups).evidence(package, os.path.dirname(change.path)).records:
+            doubts += [Doubt(claim, state) for claim in record.assertions if claim.names and claim.is_in_doubt]
+    return doubts
 
 
 def _added_import(origins: list[Origin], old_imports: _OldImports) -> Origin | None:

@@ -11,12 +11,14 @@ from apiproof.hooks.memory import Memory
 from apiproof.lessons import store
 from apiproof.project.config import BLOCK
 from apiproof.project.project import Project
+from apiproof.source.change import Change
 
 _MOST_FINDINGS = 200
 
 
-def decide(file: str, judgement: Judgement, event: Event, project: Project) -> Answer:
-    """`file` is relative to the project's root, and empty for a shell command."""
+def decide(change: Change | None, judgement: Judgement, event: Event, project: Project) -> Answer:
+    """A shell command has no change."""
+    file = project.relative(change.path) if change else ""
     # A tentative finding is left to the check at the end of the turn, since the next edit may resolve it.
     findings = [finding for finding in judgement.findings if not finding.is_tentative]
     findings = sorted(findings, key=lambda finding: not finding.may_deny)[:_MOST_FINDINGS]
@@ -24,8 +26,10 @@ def decide(file: str, judgement: Judgement, event: Event, project: Project) -> A
 
     if project.config.mode == BLOCK and any(finding.may_deny for finding in findings):
         reason = wording.denial(subject, findings)
-        context = _lessons_and_facts(file, judgement, event, project, used=len(reason), is_denied=True)
-        return Answer.deny(reason, context)
+        doubts = _doubts(change, judgement, event, project, used=len(reason))
+        used = len(paragraphs(reason, doubts))
+        context = _lessons_and_facts(file, judgement, event, project, used=used, is_denied=True)
+        return Answer.deny(reason, paragraphs(doubts, context))
 
     for finding in findings:
         event.memory.mark_reported(finding.path, finding.key)  # or the Stop check would report it again
@@ -33,8 +37,18 @@ def decide(file: str, judgement: Judgement, event: Event, project: Project) -> A
     notice = _notice_for_user(subject, findings, event.memory, project)
     deprecations = wording.deprecation_notice(subject, judgement.deprecations, event.memory.mark_if_new_in_context)
     warning = paragraphs(warning, deprecations)
+    warning = paragraphs(_doubts(change, judgement, event, project, used=len(warning)), warning)
     context = _lessons_and_facts(file, judgement, event, project, used=len(warning), is_denied=False)
     return Answer.warn(to_agent=paragraphs(warning, context), to_user=paragraphs(notice, _gaps(judgement, event)))
+
+
+def _doubts(change: Change | None, judgement: Judgement, event: Event, project: Project, *, used: int) -> str:
+    if not change or not judgement.doubts:
+        return ""
+    from apiproof.briefing.doubts import doubts_notice
+
+    room = wording.MESSAGE_LIMIT - used - len(PARAGRAPH_BREAK)
+    return doubts_notice(change, judgement.doubts, project, event.memory.mark_if_new_in_context, room)
 
 
 def _gaps(judgement: Judgement, event: Event) -> str:

@@ -50,7 +50,7 @@ def _objection(event: Event) -> Answer:
     no_file = ""
     matches = rules.match_command(event.command, project, event.cwd)
     judgement = Judgement(rules.findings(matches, no_file), recorded=[], lesson_matches=matches)
-    return decide(no_file, judgement, event, project)
+    return decide(None, judgement, event, project)
 
 
 def after(event: Event) -> Answer:

@@ -47,7 +47,7 @@ def _judge_write(path: str, event: Event, project: Project) -> Answer:
             return SILENCE
         project.require_config()
         judgement = judge(change, project, event.budget, deprecations=True)
-        return decide(project.relative(path), judgement, event, project)
+        return decide(change, judgement, event, project)
     except OutOfTime as error:
         return _not_judged(str(error), None, event, project)  # there is no time to scan the change again
     except Undecided as error:

@@ -6,10 +6,12 @@ from functools import partial
 
 from apiproof.impact.report import Finding, Note, Report, Source
 from apiproof.impact.sides import Side, Sides
+from apiproof.packages.package import canonical
 from apiproof.proofs.proof import proof_of
 from apiproof.proofs.replay import CHANGED, VERIFIED, Replay, describe_result, replay
 from apiproof.registry.evidence import registry_of
-from apiproof.registry.record import UNTESTED, Record
+from apiproof.registry.record import UNTESTED, Claim, Record
+from apiproof.registry.reliance import Place, places_relying_on
 from apiproof.support import files
 from apiproof.support.errors import Undecided
 from apiproof.support.parallel import in_parallel
@@ -56,8 +58,9 @@ def _compare(old: Replay, new: Replay, sides: Sides, report: Report) -> None:
         earlier = before.get(after.key)
         if earlier and UNTESTED not in (earlier.result, after.result) and earlier.result != after.result:
             cause = f'the claim "{after.claim}" was {describe_result(earlier)}, and is now {describe_result(after)}'
-            line = _line_of(after.claim, f"{sides.project.root}/{path}")
-            findings.append(Finding(path, line, package, Source.CLAIM, cause))
+            in_proof = Place(path, _line_of(after.claim, f"{sides.project.root}/{path}"))
+            for place in places_relying_on([after, earlier], record, sides.project) or [in_proof]:
+                findings.append(Finding(place.file, place.line, _blamed(after, package, sides), Source.CLAIM, cause))
     trouble = new.detail or "some of its claims were not decided"
     if findings:
         report.findings += findings
@@ -68,6 +71,13 @@ def _compare(old: Replay, new: Replay, sides: Sides, report: Report) -> None:
         report.findings.append(Finding(path, 1, package, Source.CLAIM, cause))
     else:
         report.gaps.append(f'the proof of "{record.target}" could not run: {trouble}')
+
+
+def _blamed(claim: Claim, default: str, sides: Sides) -> str:
+    """Of the packages that the claim's test used, one that was asked to move."""
+    moved = {canonical(move.name) for move in sides.named_moves}
+    candidates = [name for name in claim.packages if canonical(name) in moved]
+    return [*candidates, *claim.packages, default][0]
 
 
 def _line_of(claim: str, proof: str) -> int:

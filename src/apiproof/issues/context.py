@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from apiproof.briefing.facts import about_target
 from apiproof.issues.issue import Issue
+from apiproof.issues.premises import premise_rows
 from apiproof.issues.target_evidence import evidence_of
 from apiproof.issues.targets import Targets
 from apiproof.project.project import Project
@@ -22,4 +23,7 @@ def context_block(issue: Issue, targets: Targets, project: Project) -> str:
         lines += ["", "It has no targets."]
     if targets.caveat:
         lines += ["", f"It declares no targets, so {targets.caveat}. It may rest on others."]
+    if rows := premise_rows(issue, project):
+        lines += ["", "The installed packages or the records contradict the issue here:"]
+        lines += [one_line(f"- {row.result.value} {row.check.value} {row.subject}: {row.detail}", 800) for row in rows]
     return "\n".join(lines)

@@ -6,28 +6,18 @@ import re
 
 from apiproof.briefing.mentions import names_in
 from apiproof.issues import prose
+from apiproof.issues.blocks import added_code, language_of, without_prompts
 from apiproof.issues.issue import Issue
+from apiproof.issues.passing import is_relied_on
 from apiproof.issues.prose import Snippet
 from apiproof.packages.environments import environments_of
 from apiproof.packages.package import Package, canonical
 from apiproof.packages.python import well_known
 from apiproof.project.project import Project
-from apiproof.source.code import Code, language_by_name
+from apiproof.source.code import Code
 from apiproof.source.shell.installs import has_no_api, installs_in
 
-_SUFFIX_BY_LABEL = {
-    "python": "py",
-    "python3": "py",
-    "pycon": "py",
-    "javascript": "js",
-    "typescript": "ts",
-    "node": "js",
-}
-_DIFF_LABELS = ("diff", "patch")
-_LABELS_OF_NO_LANGUAGE = ("", "text", "code", *_DIFF_LABELS)
 _IMPORT_KEYWORDS = ("import", "require", "export")
-_LOOKS_LIKE_JAVASCRIPT = r"""\b(?:from|import)\s*['"]|\brequire\("""
-_CONSOLE_PROMPT = r"(?m)^(?:>>> |\.\.\. |\$ |> )"
 _INSTALL_IN_PROSE = r"\b(pip3? install|(?:uv|poetry|pnpm|yarn) add|npm install)((?: [\w@][\w@/.=-]*\w){1,8})"
 # After an install command in a sentence, one of these shows that the packages have ended.
 _PLAIN_WORDS = """
@@ -43,10 +33,9 @@ def packages_in(issue: Issue, project: Project) -> list[Package]:
     parts = prose.split(issue.body)
     packages = []
     for snippet in [*parts.snippets(), *_installs_in_prose(parts.prose)]:
-        code = re.sub(_CONSOLE_PROMPT, "", snippet.code)
-        packages += _imported(code, snippet.label, project)
-        packages += _installed(code, project)
-    packages += _mentioned_dependencies(f"{issue.title}\n{parts.prose}", project)
+        packages += _imported(snippet, project)
+        packages += _installed(without_prompts(snippet.code), project)
+    packages += _mentioned_dependencies(f"{issue.title}\n\n{parts.prose}", project)
 
     by_key: dict[str, Package] = {}
     for package in packages:
@@ -73,32 +62,14 @@ def _likely_packages(words: list[str]) -> list[str]:
     return names
 
 
-def _imported(code: str, label: str, project: Project) -> list[Package]:
-    if not any(keyword in code for keyword in _IMPORT_KEYWORDS):
+def _imported(snippet: Snippet, project: Project) -> list[Package]:
+    if not any(keyword in snippet.code for keyword in _IMPORT_KEYWORDS):
         return []
-    if label in _DIFF_LABELS:
-        code = _added_lines(code)
-    language = _language(code, label)
+    language = language_of(snippet)
     if not language:
         return []
-    origins = environments_of(project).origins(f"{project.root}/<issue>", Code(language, (code,)))
+    origins = environments_of(project).origins(f"{project.root}/<issue>", Code(language, (added_code(snippet),)))
     return [origin.package for origin in origins if origin.package and origin.is_a_use]
-
-
-def _added_lines(diff: str) -> str:
-    return "\n".join(line.removeprefix("+") for line in diff.split("\n") if line.startswith("+"))
-
-
-def _language(code: str, label: str) -> str | None:
-    if label == "ipynb":
-        return None  # such a block holds JSON, not code
-    if label not in _LABELS_OF_NO_LANGUAGE:
-        suffix = _SUFFIX_BY_LABEL.get(label, label)
-    elif re.search(_LOOKS_LIKE_JAVASCRIPT, code):
-        suffix = "tsx"
-    else:
-        suffix = "py"
-    return language_by_name(f"snippet.{suffix}")
 
 
 def _installed(code: str, project: Project) -> list[Package]:
@@ -114,4 +85,5 @@ def _mentioned_dependencies(text: str, project: Project) -> list[Package]:
     if not dependencies:
         return []
     names = names_in(text, lambda name: canonical(name) in dependencies)
-    return [dependencies[canonical(name)] for name in names if not has_no_api(name) and name not in _TEST_RUNNERS]
+    names = [name for name in names if not has_no_api(name) and name not in _TEST_RUNNERS]
+    return [dependencies[canonical(name)] for name in names if is_relied_on(name, text)]

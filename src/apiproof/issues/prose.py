@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 import textwrap
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 
 # It may be inside a quotation or start a list item.
 _OPENING_FENCE = re.compile(r"[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(?P<fence>`{3,}|~{3,})[ \t]*(?P<label>[\w+-]*)[^`]*")
 _LONGEST_OPENING = 200
 _MARGIN = " \t>"
+_SENTENCE_BREAK = r"(?<=[.!?])\s+|\n[ \t]*\n|\n(?=[ \t]{0,12}(?:[-*+#|]|\d{1,9}[.)]))"
 _INLINE_CODE = r"`([^`\n]{1,500})`"
 _INDENTED_CODE = r"(?<=\n\n)(?:(?: {4}|\t).*(?:\n|\Z))+"
 
@@ -19,6 +21,9 @@ _INDENTED_CODE = r"(?<=\n\n)(?:(?: {4}|\t).*(?:\n|\Z))+"
 class Snippet:
     label: str  # the word after the opening fence, in lower case; usually a language
     code: str
+    heading: str = ""  # of the section that a fenced block is in
+    before: str = ""  # the prose between it and the block above
+    after: str = ""  # and the block below
 
 
 @dataclass(frozen=True)
@@ -37,15 +42,26 @@ class Parts:
 
 
 def split(text: str) -> Parts:
-    prose = []
+    stretches: list[list[str]] = [[]]  # of prose, between the blocks
     fenced = []
+    heading = ""
     lines = iter(text.split("\n"))
     for line in lines:
         if opening := _OPENING_FENCE.fullmatch(line[:_LONGEST_OPENING]):
-            fenced.append(Snippet(opening["label"].lower(), _take_block(lines, opening["fence"])))
+            fenced.append(Snippet(opening["label"].lower(), _take_block(lines, opening["fence"]), heading))
+            stretches.append([])
         else:
-            prose.append(line)
-    return Parts("\n".join(prose), fenced)
+            stretches[-1].append(line)
+            if line.startswith("##"):  # the title is about the whole issue
+                heading = line
+    between = ["\n".join(stretch) for stretch in stretches]
+    fenced = [replace(block, before=between[index], after=between[index + 1]) for index, block in enumerate(fenced)]
+    return Parts("\n".join(chain.from_iterable(stretches)), fenced)
+
+
+def sentences(text: str) -> list[str]:
+    """A heading, a row of a table and an item of a list are each one too."""
+    return re.split(_SENTENCE_BREAK, text)
 
 
 def _take_block(lines: Iterator[str], fence: str) -> str:

@@ -11,6 +11,8 @@ from apiproof.gate.wording import remedy
 from apiproof.issues.citations import CitationChecker, citations_in
 from apiproof.issues.cycles import CycleFinder
 from apiproof.issues.issue import BLOCKED, OPEN, STATUSES, TARGETS_KEY, Issue
+from apiproof.issues.premises import premise_rows
+from apiproof.issues.rows import Check, Result, Row
 from apiproof.issues.target_evidence import Attempts, evidence_of
 from apiproof.issues.targets import Target, Targets
 from apiproof.issues.tracker import Tracker
@@ -31,34 +33,10 @@ _CRITERIA = re.compile(
 )
 
 
-class Check(Enum):
-    TARGET = "target"
-    DISCOVERY = "discovery"
-    STATUS = "status"
-    BLOCKER = "blocker"
-    CYCLE = "cycle"
-    CITATION = "citation"
-    CRITERIA = "criteria"
-
-
-class Result(Enum):
-    PASS = "PASS"
-    WARN = "WARN"
-    FAIL = "FAIL"
-
-
 class Verdict(Enum):
     READY = "READY"
-    NOT_READY = "NOT_READY"  # only proofs are lacking
+    NOT_READY = "NOT_READY"  # proofs are lacking, or the issue must be corrected
     BLOCKED = "BLOCKED"
-
-
-@dataclass(frozen=True)
-class Row:
-    check: Check
-    subject: str
-    result: Result
-    detail: str
 
 
 @dataclass(frozen=True)
@@ -78,7 +56,7 @@ class Validation:
     def verdict(self) -> Verdict:
         if self.is_ready:
             return Verdict.READY
-        if all(row.check is Check.TARGET for row in self.failing_rows):
+        if all(row.check in (Check.TARGET, Check.CALL, Check.CLAIM) for row in self.failing_rows):
             return Verdict.NOT_READY
         return Verdict.BLOCKED
 
@@ -95,6 +73,7 @@ class Validator:
 
     def validate(self, issue: Issue, targets: Targets) -> Validation:
         rows = [self._target_row(target) for target in targets.items]
+        rows += premise_rows(issue, self._project)
         rows += _discovery_rows(targets)
         rows += self._status_rows(issue)
         rows += [self._blocker_row(name) for name in issue.blockers]

@@ -69,7 +69,7 @@ class NameFinder:
     def _outline(self, path: str) -> Outline:
         if path not in self._outlines:
             try:
-                code = read_code(path, CODE_LIMIT) if self._budget.remaining() > 0 else None
+                code = read_code(path, CODE_LIMIT) if self._budget.allows(0) else None
             except Undecided:
                 code = None
             self._outlines[path] = outline_of(code) if code else Outline()

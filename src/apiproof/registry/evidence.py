@@ -39,7 +39,14 @@ def evidence_for(package: Package, project: Project, folder: str) -> Evidence:
     registry = registry_of(project)
     if records := registry.covering(package):
         return weigh(package, [(record, state_of(record, project, folder, package)) for record in records])
-    return Evidence(package, State(MISSING, registry.unreadable_for(package) or "no record"))
+    return _without_records(package, registry)
+
+
+def _without_records(package: Package, registry: Registry) -> Evidence:
+    reason = "no record"
+    if any(record.is_about(package) for record in registry.listing(package.names)):
+        reason = "a proof imports it, but decided no claim about it"
+    return Evidence(package, State(MISSING, registry.unreadable_for(package) or reason))
 
 
 def evidence_for_target(target: str, project: Project, package: Package | None = None) -> Evidence:
@@ -49,7 +56,7 @@ def evidence_for_target(target: str, project: Project, package: Package | None =
     """
     registry = registry_of(project)
     if package:
-        return _by_covering_records([package], project) or Evidence(package, State(MISSING, "no record"))
+        return _by_covering_records([package], project) or _without_records(package, registry)
     placeholder = Package(PYPI, target, target)
     try:
         record = registry.find(target)
@@ -60,6 +67,10 @@ def evidence_for_target(target: str, project: Project, package: Package | None =
         evidence = _by_covering_records(_packages_called(target, project), project)
         if evidence:
             return evidence
+    if may_be_a_package and record and len(record.packages) > 1:
+        for named in filter(record.is_about, _packages_called(target, project)):
+            if record.narrowed_to(named.names) != record:  # some of its claims are about other packages
+                return evidence_for_target(target, project, named)
     if record is None:
         return Evidence(placeholder, State(MISSING, "no record"))
     return weigh(placeholder, [(record, state_of(record, project))])

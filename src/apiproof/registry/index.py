@@ -15,7 +15,7 @@ from apiproof.support.text import one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Sequence
     from typing import Any
 
     Entry = dict[str, Any] | str  # as the cache keeps a record: its fields, or why it cannot be read
@@ -63,8 +63,13 @@ class Registry:
         """Whether a record covers a package of this name."""
         return canonical(name) in self._index.files_by_package
 
-    def named(self, names: Iterable[str]) -> list[Record]:
-        """The records that cover a package of any of these names, in either ecosystem."""
+    def named(self, names: Sequence[str]) -> list[Record]:
+        """The records that cover the package of these names, in either ecosystem, with only its own claims."""
+        narrowed = [record.narrowed_to(names) for record in self.listing(names)]
+        return [record for record in narrowed if record]
+
+    def listing(self, names: Sequence[str]) -> list[Record]:
+        """The whole records that list it, even if their proofs only imported it."""
         file_names: set[str] = set()
         for name in names:
             file_names.update(self._index.files_by_package.get(canonical(name), ()))

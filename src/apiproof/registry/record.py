@@ -12,6 +12,7 @@ from apiproof.support.text import sentence_key
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Any
 
 PASS, FAIL, UNTESTED = "pass", "fail", "untested"
@@ -39,9 +40,10 @@ class Claim(Struct):
     def is_assumed(self) -> bool:
         return self.result == UNTESTED and not self.observed
 
-    def counts_for(self, package: Package) -> bool:
-        """One that lists no packages, as in a record made by hand, counts for all that its record covers."""
-        return not self.packages or any(package.is_called(name) for name in self.packages)
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether code that relies on it may be wrong: it is false, or its result has changed."""
+        return self.result == FAIL or bool(self.was)
 
     def as_plain(self) -> dict[str, object]:
         """The fields that are not empty, for YAML and JSON."""
@@ -149,6 +151,22 @@ class Record(Struct):
     @property
     def is_replayable(self) -> bool:
         return bool(self.proof) and self.tampering != PROOF_IS_GONE
+
+    def narrowed_to(self, package_names: Iterable[str]) -> Record | None:
+        """With only the claims that count for the package of these names. None if no run decided one of those.
+
+        A claim that lists no packages, as in an older record, counts for all that the record covers.
+        """
+        if not any(claim.packages for claim in self.assertions):
+            return self
+        wanted = set(map(canonical, package_names))
+        claims = []
+        for claim in self.assertions:
+            if not claim.packages or wanted.intersection(map(canonical, claim.packages)):
+                claims.append(claim)
+        if all(claim.result == UNTESTED for claim in claims):
+            return None
+        return self.replace(assertions=tuple(claims))
 
     def claims(self, result: str) -> list[Claim]:
         return [claim for claim in self.assertions if claim.result == result]

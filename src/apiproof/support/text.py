@@ -4,7 +4,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Sequence
 
 try:
     from _blake2 import blake2b  # hashlib would load OpenSSL on every hook call
@@ -62,6 +62,12 @@ def fitting(lines: Iterable[str], room: int) -> list[str]:
             break
         kept.append(line)
     return kept
+
+
+def listed(items: Sequence[object], most: int) -> str:
+    """As in "a, b and 3 more"."""
+    shown = ", ".join(map(str, items[:most]))
+    return shown if len(items) <= most else f"{shown} and {len(items) - most} more"
 
 
 def count(number: int, noun: str) -> str:

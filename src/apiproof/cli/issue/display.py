@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 
 from apiproof.cli.output import print_table
-from apiproof.issues.validation import Row, Validation
+from apiproof.issues.rows import Row
+from apiproof.issues.validation import Validation
 from apiproof.support.text import one_line, printable
 
 

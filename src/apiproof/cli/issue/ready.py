@@ -9,6 +9,7 @@ from apiproof.cli.issue.review_options import review_options
 from apiproof.cli.output import note, print_json
 from apiproof.issues.issue import Issue
 from apiproof.issues.review import READY_ISSUE, Review, run_review
+from apiproof.issues.rows import Check
 from apiproof.issues.target_evidence import Attempts
 from apiproof.issues.targets import Targets, targets_of
 from apiproof.issues.validation import Validation, Validator
@@ -70,7 +71,10 @@ def _run_skill(issue: Issue, options: Namespace, project: Project) -> Review:
 
 
 def _validate_after_review(original: Issue, targets: Targets, attempts: Attempts) -> Validation:
-    """An edited issue must pass as it is and as it was, so that editing a target or a blocker away gains nothing."""
+    """An edited issue must pass as it is and as it was, so that editing a target or a blocker away gains nothing.
+
+    Its code and its statements are what a review is meant to correct.
+    """
     project, tracker = open_project()  # afresh, since proving and the model may have changed files
     edited = tracker.get(original.path) if original.path else original
     validator = Validator(project, tracker, attempts)
@@ -78,6 +82,6 @@ def _validate_after_review(original: Issue, targets: Targets, attempts: Attempts
     if edited.text == original.text:
         return before
     after = validator.validate(edited, targets_of(edited, project))
-    if after.is_ready and not before.is_ready:
+    if after.is_ready and any(row.check not in (Check.CALL, Check.CLAIM) for row in before.failing_rows):
         return before
     return after

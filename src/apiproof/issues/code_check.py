@@ -1,0 +1,99 @@
+"""The call check, on the code that an issue proposes."""
+
+from __future__ import annotations
+
+import os
+import re
+from contextlib import closing
+from dataclasses import dataclass
+
+from apiproof.gate.calls import ProjectCalls
+from apiproof.gate.finding import Finding
+from apiproof.gate.judge import packages_in
+from apiproof.gate.wording import partly_checked
+from apiproof.issues.blocks import Block, blocks_in
+from apiproof.issues.fragments import completed
+from apiproof.issues.issue import Issue
+from apiproof.issues.rows import Check, Result, Row
+from apiproof.packages.environments import environments_of
+from apiproof.packages.package import Package, same_version
+from apiproof.project.project import Project
+from apiproof.source.change import Change
+from apiproof.source.code import JSX, PYTHON, TYPESCRIPT, Code
+from apiproof.support.budget import UNLIMITED
+from apiproof.support.text import one_line
+
+_MOST_BLOCKS = 50
+_SUFFIXES = {PYTHON: "py", JSX: "tsx", TYPESCRIPT: "ts"}
+_CODE_LENGTH = 60
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A block of code, as if it were a file of the project."""
+
+    path: str
+    block: Block
+    packages: list[Package]
+
+
+def proposals_in(issue: Issue, project: Project) -> list[Proposal]:
+    """The blocks that propose something, and use a third-party package."""
+    blocks = blocks_in(issue)[:_MOST_BLOCKS]
+    proposals = []
+    for number, block in enumerate(completed(blocks, project), 1):
+        file = f"apiproof_issue_block_{number}.{_SUFFIXES.get(block.code.language, block.code.language)}"
+        packages = list(packages_in(os.path.join(project.root, file), block.code, project, UNLIMITED))
+        if packages and block.proposed_lines:
+            proposals.append(Proposal(os.path.join(_folder_with(packages, project), file), block, packages))
+    return proposals
+
+
+def _folder_with(packages: list[Package], project: Project) -> str:
+    """In a monorepo, the root may not have them."""
+    for package in packages:
+        for _, folder in environments_of(project).locate(package.name, package.ecosystem, project.root):
+            return folder
+    return project.root
+
+
+def call_rows(issue: Issue, proposals: list[Proposal], project: Project) -> list[Row]:
+    if not project.config.check_names:
+        return []
+    rows = []
+    with closing(ProjectCalls(project)) as calls:
+        for proposal in proposals:
+            code = proposal.block.code
+            packages = packages_in(proposal.path, code, project, UNLIMITED)
+            if not any(package.installed for package in packages):
+                continue
+            change = Change(proposal.path, Code(code.language), code, rewrites=True)
+            calls.start([change], UNLIMITED, deprecations=False)
+            report = calls.report(change, packages, UNLIMITED, deprecations=False)
+            for finding in sorted(report.findings, key=lambda finding: finding.line):
+                if finding.line in proposal.block.proposed_lines:
+                    rows.append(_row(finding, code, issue))
+            rows += [Row(Check.CALL, "its code", Result.WARN, partly_checked(gap)) for gap in report.gaps]
+    return list(dict.fromkeys(rows))
+
+
+def line_of(code: Code, number: int) -> str:
+    return one_line(code.text.split("\n")[number - 1], _CODE_LENGTH)
+
+
+def _row(finding: Finding, code: Code, issue: Issue) -> Row:
+    subject = line_of(code, finding.line)
+    if version := _other_version(finding.package, issue):
+        return Row(Check.CALL, subject, Result.WARN, f"{finding.message} (the issue may mean {version})")
+    return Row(Check.CALL, subject, Result.FAIL, finding.message)
+
+
+def _other_version(package: Package, issue: Issue) -> str | None:
+    """One that the issue wants to move the package to."""
+    names = "|".join(map(re.escape, package.names))
+    move = rf"(?i)\b(?:upgrad|bump|migrat|updat|mov)\w* .{{0,40}}?\b(?:{names})\b`?"
+    for version in re.findall(rf"{move}(?: from \S+)?(?: to | ?[=>@]=?| )v?(\d+(?:\.\d+)*)", issue.text):
+        installed = package.version or ""
+        if not same_version(version, installed) and not installed.startswith(f"{version}."):
+            return str(version)
+    return None
