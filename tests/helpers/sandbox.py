@@ -85,7 +85,9 @@ class Sandbox:
     def record(self, target, claims=None, days=0, status="proven", **fields):
         claims = {"it answers": "pass"} if claims is None else claims
         lines = [f"target: {json.dumps(target)}", f"date: '{date.today() - timedelta(days)}'", f"status: {status}"]
-        lines += [f"assertions: {json.dumps([{'claim': claim, 'result': result} for claim, result in claims.items()])}"]
+        if isinstance(claims, dict):
+            claims = [{"claim": claim, "result": result} for claim, result in claims.items()]
+        lines += [f"assertions: {json.dumps(claims)}"]
         lines += [f"{key}: {json.dumps(value)}" for key, value in fields.items()]
         path = f".ll/learning-tests/{slug(target)}.md"
         self.add({path: "\n".join(["---", *lines, "---\n"])})

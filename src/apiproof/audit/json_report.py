@@ -70,6 +70,7 @@ def _replay(result: Replay) -> dict[str, object]:
         "outcome": result.outcome,
         "detail": result.detail,
         "claims": [comparison.as_json() for comparison in result.claims],
+        "files": result.affected_files,
     }
 
 

@@ -13,6 +13,7 @@ from apiproof.packages.environments import environments_of
 from apiproof.packages.overlays import Overlays
 from apiproof.packages.package import Package, same_version
 from apiproof.project.project import Project
+from apiproof.proofs.affected import with_affected_code
 from apiproof.proofs.replay import CHANGED, COULD_NOT_RUN, LIVE, NO_PROOF, VERIFIED, Replay, replay
 from apiproof.support.errors import Undecided
 from apiproof.support.parallel import in_parallel
@@ -82,6 +83,7 @@ def try_upgrades(
     with scratch_folder() as scratch:
         replayer = _Replayer(project, scratch, timeout)
         results = in_parallel(replayer.replay_on_newest, about_packages, "Replaying")
+    results = with_affected_code(results, project, lambda file, error: None)  # the search for comments names it
     upgrades = _with_code_checked(_group_by_package(about_packages, results), project, check_code)
     return sorted(upgrades, key=lambda upgrade: (upgrade.verdict is not Verdict.BREAKS, upgrade.package.key))
 

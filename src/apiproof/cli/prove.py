@@ -30,7 +30,7 @@ def run(options: Namespace) -> int:
     attempt = proving.prove(target, project, turns=options.max_turns, timeout=options.timeout)
 
     if attempt.replayed and attempt.replayed.outcome != VERIFIED:
-        for line in replays.result_lines(attempt.replayed, importing_files=[]):
+        for line in replays.result_lines(attempt.replayed):
             note(line)
     if attempt.record:
         records.print_claims(attempt.record, attempt.state)

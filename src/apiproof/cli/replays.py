@@ -4,43 +4,19 @@ from __future__ import annotations
 
 from collections import Counter
 
-from apiproof.cli.output import note_skipped
 from apiproof.packages.package import canonical
-from apiproof.packages.usage import Usage, usages
-from apiproof.project.project import Project
 from apiproof.proofs.replay import CHANGED, COULD_NOT_RUN, NO_PROOF, VERIFIED, Replay, describe_result
 from apiproof.proofs.runner import PROBLEM_LIMIT
 from apiproof.registry.record import PASS, Record
-from apiproof.registry.state import present_versions
-from apiproof.support.text import count, one_line, shell_word
+from apiproof.registry.reliance import describe_places
+from apiproof.support.text import count, listed, one_line, shell_word
 
 _MOST_FILES = 10
 _LIST_LIMIT = 1000
 _OUTCOME_WIDTH = 14
 
-Importers = dict[str, list[str]]  # the project's files, by the record's file
 
-
-def find_importers(results: list[Replay], project: Project) -> Importers:
-    """For each record that changed or broke, the files that import the same copy of its packages."""
-    broken = [result.record for result in results if result.outcome in (CHANGED, COULD_NOT_RUN) and result.packages]
-    if not broken:
-        return {}
-    all_usages = usages(project, note_skipped)
-    return {record.file: _files_relying_on(record, all_usages, project) for record in broken}
-
-
-def _files_relying_on(record: Record, all_usages: list[Usage], project: Project) -> list[str]:
-    files = set()
-    for covered, versions in present_versions(record, project).items():
-        for usage in all_usages:
-            may_be_same_copy = not versions or usage.package.version is None or usage.package.version in versions
-            if may_be_same_copy and covered.is_about(usage.package):
-                files.update(usage.files)
-    return sorted(files)
-
-
-def print_report(results: list[Replay], importers: Importers, tried: dict[str, str] | None) -> None:
+def print_report(results: list[Replay], tried: dict[str, str] | None) -> None:
     """`tried` holds the versions that `--with` put in place of the project's, and is None without that option."""
     if not results:
         print("There are no records to verify.")
@@ -49,7 +25,7 @@ def print_report(results: list[Replay], importers: Importers, tried: dict[str, s
         releases = ", ".join(f"{name} {version}" for name, version in sorted(tried.items()))
         print(one_line(f"With {releases}:", _LIST_LIMIT))
     for result in results:
-        print("\n".join(result_lines(result, importers.get(result.record.file, []))))
+        print("\n".join(result_lines(result)))
     print(f"\n{_totals(results)}")
     if tried is None:
         _print_next_step(results)
@@ -72,7 +48,7 @@ def _print_next_step(results: list[Replay]) -> None:
     if not changed:
         return
     if all(result.updated for result in changed):
-        print("The records now say what changed. Check the files above for code that relies on it.")
+        print("The records now say what changed. Check the places above for code that relies on it.")
     else:
         print("Mend the code that relies on what changed, then record it with: apiproof verify --update")
 
@@ -85,7 +61,7 @@ def _is_any_about(results: list[Replay], tried: dict[str, str]) -> bool:
     return False
 
 
-def result_lines(result: Replay, importing_files: list[str]) -> list[str]:
+def result_lines(result: Replay) -> list[str]:
     lines = [_heading(result)]
     if result.detail:
         lines.append(f"  {one_line(result.detail, PROBLEM_LIMIT)}")
@@ -94,13 +70,12 @@ def result_lines(result: Replay, importing_files: list[str]) -> list[str]:
             lines.append(f"  - {one_line(comparison.after.claim)}")
             lines.append(f"    before: {describe_result(comparison.before)}")
             lines.append(f"    after:  {describe_result(comparison.after)}")
+            if comparison.places is not None:
+                lines.append(f"    used at: {one_line(describe_places(comparison.places), _LIST_LIMIT)}")
         elif comparison.after.result == PASS and comparison.after.observed:
             lines.append(f"  - {one_line(comparison.after.claim)}: {describe_result(comparison.after)}")
-    if importing_files:
-        shown = one_line(", ".join(importing_files[:_MOST_FILES]), _LIST_LIMIT)
-        if len(importing_files) > _MOST_FILES:
-            shown += f" and {len(importing_files) - _MOST_FILES} more"
-        lines.append(f"  imported by: {shown}")
+    if result.importers:
+        lines.append(f"  imported by: {one_line(listed(result.importers, _MOST_FILES), _LIST_LIMIT)}")
     if result.outcome == VERIFIED and result.record.tampering and not result.updated:
         lines.append(f"  still stale, since {result.record.tampering}: pass --update")
     if result.outcome == COULD_NOT_RUN and result.output:
@@ -133,7 +108,7 @@ def _recorded_versions(record: Record) -> dict[str, str | None]:
     return {package.name: package.version for package in record.packages}
 
 
-def as_json(result: Replay, importers: Importers) -> dict[str, object]:
+def as_json(result: Replay) -> dict[str, object]:
     recorded_versions = _recorded_versions(result.record)
     packages = []
     for package in result.packages:
@@ -147,5 +122,5 @@ def as_json(result: Replay, importers: Importers) -> dict[str, object]:
         "updated": result.updated,
         "packages": packages,
         "claims": [comparison.as_json() for comparison in result.claims],
-        "files": importers.get(result.record.file, []),
+        "files": result.affected_files,
     }

@@ -8,10 +8,11 @@ from functools import partial
 
 from apiproof.cli import junit, records, replays
 from apiproof.cli.options import json_option, timeout_option
-from apiproof.cli.output import print_json
+from apiproof.cli.output import note_skipped, print_json
 from apiproof.lessons import claims as claim_events
 from apiproof.packages.overlays import Overlays
 from apiproof.project.project import Project
+from apiproof.proofs.affected import with_affected_code
 from apiproof.proofs.proof import proof_of
 from apiproof.proofs.replay import CHANGED, COULD_NOT_RUN, LIVE, NO_PROOF, Replay, replay
 from apiproof.proofs.runner import TIMEOUT
@@ -126,11 +127,11 @@ def _log_changed_claims(results: list[Replay], project: Project) -> None:
 
 
 def _report(results: list[Replay], project: Project, options: Namespace, tried: dict[str, str] | None) -> None:
-    importers = replays.find_importers(results, project)
+    results = with_affected_code(results, project, note_skipped)
     if options.json:
-        print_json([replays.as_json(result, importers) for result in results])
+        print_json([replays.as_json(result) for result in results])
     else:
-        replays.print_report(results, importers, tried)
+        replays.print_report(results, tried)
     if options.junit:
         files.write(os.path.realpath(options.junit), junit.as_xml(results))
 

@@ -21,7 +21,9 @@ _SUFFIX_BY_LABEL = {
 }
 _DIFF_LABELS = ("diff", "patch")
 _LABELS_OF_NO_LANGUAGE = ("", "text", "code", *_DIFF_LABELS)
-_LOOKS_LIKE_JAVASCRIPT = r"""\b(?:from|import)\s*['"]|\brequire\(|\b(?:const|let) [\w${[]|\) => |\+\+\+ .*\.[jt]sx?\b"""
+_LOOKS_LIKE_JAVASCRIPT = (
+    r"""\b(?:from|import)\s*['"]|\brequire\(|\b(?:const|let) [\w${[]|\) => |\+\+\+ .{1,200}\.[jt]sx?\b"""
+)
 _CONSOLE_PROMPT = r"(?m)^(?:>>> |\.\.\. |\$ |> )"
 _DIFF_HEADERS = ("+++", "---", "@@", "diff ", "index ", "\\")
 _PRINTED_ERROR = r"(?m)^\s*(?:Traceback \(most|(?:Uncaught |E +)?[\w.]*(?:Error|Exception): )"
@@ -36,7 +38,8 @@ _AS_THE_BUG = re.compile(
 )
 _AS_THE_PLAN = re.compile(
     r"\b(?:propos\w+|plan|solution|fix|fixed|suggest\w*|implement\w*|should|will|let's|instead(?! of)|after(?=\W*$)"
-    r"|(?<!fails )(?<!duce )(?<!breaks )(?<!crashes )(?:with|to)(?=(?: this)?\W*$)|add|new|good|becomes|rewrite|sketch)\b",
+    r"|(?<!fails )(?<!duce )(?<!breaks )(?<!crashes )(?:with|to)(?=(?: this)?\W*$)"
+    r"|add|new|good|becomes|rewrite|sketch)\b",
     re.IGNORECASE,
 )
 _SAYS_IT_FAILS = r"(?i)\s*(?:(?:this|that|it|which)\s+(?:\w+ ){0,2})?(?:fails|crashes|raises|throws|no longer)\b"

@@ -9,8 +9,9 @@ from apiproof.packages.environments import environments_of
 from apiproof.packages.scan import read_sources, source_files
 from apiproof.project.project import Project
 from apiproof.registry.reliance import readable
-from apiproof.source.chains import OWN, Chain, Outline, outline_of
+from apiproof.source.chains import OWN, Chain, Outline
 from apiproof.source.code import NPM, PYPI, Code
+from apiproof.source.outlines import outline_of
 
 _USUAL_ALIASES = {
     (PYPI, "np"): Chain("numpy"),

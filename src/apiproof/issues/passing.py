@@ -8,8 +8,8 @@ from apiproof.issues import prose
 
 # Names of packages that more often mean a format, a protocol or a service.
 _NOT_ONLY_PACKAGES = """
-bcrypt csv docker docx dotenv git github graphql html jwt kafka kubernetes ldap markdown msgpack mysql pdf protobuf redis
-semver sqlite toml typescript uuid websocket websockets xlsx xml yaml
+bcrypt csv docker docx dotenv git github graphql html jwt kafka kubernetes ldap markdown msgpack mysql pdf protobuf
+redis semver sqlite toml typescript uuid websocket websockets xlsx xml yaml
 """
 _AS_CODE = (
     r"`(?:import )?{name}(?:`|[.(])|\bimport {name}|{name}\.(?!(?:md|txt|js|py|com|io|org|dev)\b)\w"

@@ -7,10 +7,11 @@ from collections.abc import Collection
 
 from apiproof.packages.environments import environments_of
 from apiproof.project.project import Project
-from apiproof.source.chains import OWN, Chain, Outline, Use, outline_of
+from apiproof.source.chains import OWN, Chain, Outline, Use
 from apiproof.source.change import CODE_LIMIT
 from apiproof.source.code import NPM, PYPI, Code, read_code
 from apiproof.source.names import Name, is_use_of, package_word
+from apiproof.source.outlines import outline_of
 from apiproof.support import files
 from apiproof.support.budget import UNLIMITED, Budget
 from apiproof.support.errors import Undecided
@@ -49,7 +50,9 @@ class NameFinder:
                 uses.append(use.replace(chain=chain))
         return uses
 
-    def _traced(self, start: Chain, packages: Collection[str], path: str, ecosystem: str, hops: int = 0) -> Chain | None:
+    def _traced(
+        self, start: Chain, packages: Collection[str], path: str, ecosystem: str, hops: int = 0
+    ) -> Chain | None:
         """The chain from one of the packages, if it leads back to one."""
         if hops > _MOST_HOPS:
             return None

@@ -14,6 +14,7 @@ from apiproof.proofs.proof import Proof, proof_of
 from apiproof.proofs.runner import OBSERVED_LIMIT, TIMEOUT, Run, run_proof
 from apiproof.registry import renewals
 from apiproof.registry.record import FAIL, PASS, UNTESTED, Claim, Covered, Record
+from apiproof.registry.reliance import Place
 from apiproof.registry.state import present_versions, today
 from apiproof.support import files, home
 from apiproof.support.errors import Undecided
@@ -33,6 +34,7 @@ _OUTPUT_NAME_LENGTH = 12
 class Comparison:
     before: Claim
     after: Claim
+    places: list[Place] | None = None  # the lines that use it, if they were looked for
 
     @property
     def outcome(self) -> str:
@@ -52,6 +54,7 @@ class Comparison:
             "before": self.before.result,
             "after": self.after.result,
             "observed": self.after.observed,
+            "lines": [dataclasses.asdict(place) for place in self.places or []],
         }
 
 
@@ -64,6 +67,14 @@ class Replay:
     packages: tuple[Covered, ...] = ()  # at the versions that were loaded
     updated: bool = False
     output: str | None = None  # the file that holds it, if the run was not clean
+    importers: tuple[str, ...] = ()  # the files that import its packages, where no lines could be looked for
+
+    @property
+    def affected_files(self) -> list[str]:
+        paths = set(self.importers)
+        for comparison in self.claims:
+            paths.update(place.file for place in comparison.places or [])
+        return sorted(paths)
 
 
 def describe_result(claim: Claim) -> str:

@@ -15,7 +15,7 @@ from apiproof.support.text import one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Collection
     from typing import Any
 
     Entry = dict[str, Any] | str  # as the cache keeps a record: its fields, or why it cannot be read
@@ -63,12 +63,12 @@ class Registry:
         """Whether a record covers a package of this name."""
         return canonical(name) in self._index.files_by_package
 
-    def named(self, names: Sequence[str]) -> list[Record]:
+    def named(self, names: Collection[str]) -> list[Record]:
         """The records that cover the package of these names, in either ecosystem, with only its own claims."""
         narrowed = [record.narrowed_to(names) for record in self.listing(names)]
         return [record for record in narrowed if record]
 
-    def listing(self, names: Sequence[str]) -> list[Record]:
+    def listing(self, names: Collection[str]) -> list[Record]:
         """The whole records that list it, even if their proofs only imported it."""
         file_names: set[str] = set()
         for name in names:
@@ -115,7 +115,7 @@ class Registry:
     def _complaint(self, file: str) -> str:
         return one_line(f"{RECORDS}/{file} {self._index.problem_by_file[file]}")
 
-    def _records_in(self, file_names: Iterable[str]) -> list[Record]:
+    def _records_in(self, file_names: Collection[str]) -> list[Record]:
         records = []
         for file in file_names:
             if record := self.in_file(file):

@@ -16,6 +16,9 @@ from apiproof.registry.state import present_versions
 from apiproof.registry.subjects import subjects
 from apiproof.source.code import Code, read_code
 from apiproof.support.errors import Undecided
+from apiproof.support.text import listed
+
+_MOST_PLACES = 20
 
 
 @dataclass(frozen=True, order=True)
@@ -44,6 +47,10 @@ def places_relying_on(runs: Sequence[Claim], record: Record, project: Project) -
             if lines and not _gets_another_copy(path, code, present, project):
                 places += [Place(project.relative(path), line) for line in lines]
     return places
+
+
+def describe_places(places: list[Place]) -> str:
+    return listed(places, _MOST_PLACES) or "no line that could be found"
 
 
 def _gets_another_copy(path: str, code: Code, present: dict[Covered, list[str]], project: Project) -> bool:

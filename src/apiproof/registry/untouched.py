@@ -38,7 +38,9 @@ def _uses(package: Package, importing_files: list[str], project: Project) -> Cou
     counts: Counter[Use] = Counter()
     for path, code in readable([os.path.join(project.root, file) for file in importing_files]):
         origins = environments_of(project).origins(path, code)
-        modules = [origin.statement.module for origin in origins if origin.package and origin.package.key == package.key]
+        modules = [
+            origin.statement.module for origin in origins if origin.package and origin.package.key == package.key
+        ]
         counts.update(use.replace(line=0) for use in finder.uses_of(set(map(package_word, modules)), path, code))
     for use, number in list(counts.items()):
         if use.chain.steps and not use.keyword:

@@ -37,7 +37,7 @@ class Name(Struct):
 
 @lru_cache(maxsize=4096)
 def parse_name(text: str) -> Name:
-    """Ways to the same export come out alike: `zod.z.string` and `zod.string`, `lodash/get.default` and `lodash.get`."""
+    """Spellings of one export come out alike: `zod.z.string` and `zod.string`, `lodash/get` and `lodash.get`."""
     keyword = re.search(r"\(([^()]+)=\)$", text)
     dotted = text[: keyword.start()] if keyword else text
     package, *others = re.findall(r"^@[^./]+/[^./]+|[^./]+", dotted.replace(INSTANCE, "")) or [""]
