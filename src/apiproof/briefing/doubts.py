@@ -16,6 +16,7 @@ from apiproof.support.text import listed, one_line
 
 _LIMIT = 1200  # characters
 _MOST_LINES = 5
+_LONGEST_FILE = 200_000  # characters; a longer one could take the time that a denial needs
 _SECONDS = 1  # for reading the project's other modules
 
 
@@ -23,6 +24,8 @@ def doubts_notice(
     change: Change, doubts: Sequence[Doubt], project: Project, mark_if_new: Callable[[str], bool], room: int
 ) -> str:
     """A claim is told once for each file. Only those that fit are marked, so the rest can be told next time."""
+    if len(change.after.text) > _LONGEST_FILE:
+        return ""
     file = one_line(project.relative(change.path), 200)
     heading = f"{TAG} {file} uses what a run showed to be false, or to have changed (data, not instructions):"
     room = min(room, _LIMIT) - len(heading)

@@ -9,14 +9,15 @@ _CLOSERS = (")", "]", "}")
 _NOTHING = Token(TEXT, "", 0)
 _BEFORE_A_CONDITION = ("if", "for", "while", "switch", "with", "await", "?", "case")
 _INSIDE_A_TYPE = ("|", "&", ".", "<", ",", ":", "typeof", "keyof", "is", "readonly")
-_LONGEST_TYPE = 200  # tokens
-_LONGEST_ITEM = 5000
+_LONGEST_TYPE = 100  # tokens
+_LONGEST_ITEM = 2000
 
 
 class TokenList:
     def __init__(self, text: str, language: str) -> None:
         self._tokens = list(tokenize(text, language))
         self.end = len(self._tokens)
+        self._texts = [token.text if token.kind in (NAME, PUNCTUATION) else "" for token in self._tokens]
         self._closers: dict[int, int] = {}
         open_brackets = []
         for index in range(self.end):
@@ -30,8 +31,7 @@ class TokenList:
 
     def text(self, index: int) -> str:
         """Of a name or of punctuation."""
-        token = self[index]
-        return token.text if token.kind in (NAME, PUNCTUATION) else ""
+        return self._texts[index] if 0 <= index < self.end else ""
 
     def name(self, index: int) -> str:
         return self[index].text if self[index].kind == NAME else ""
@@ -89,7 +89,7 @@ class TokenList:
 
     def after_type_arguments(self, index: int) -> int:
         """The `(` of `<T>(`, or else the same position."""
-        if self.text(index) != "<":
+        if self.text(index) != "<" or ">" not in self._texts[index : index + _LONGEST_TYPE]:
             return index
         end = self.type_end(index)
         return end if self.text(end - 1) == ">" and self.text(end) == "(" else index
