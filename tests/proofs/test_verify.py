@@ -116,7 +116,7 @@ def test_a_clean_replay_renews_a_record_here_and_leaves_the_file(box):
     use(box, "httpx==0.27.2")
     recorded(box, "httpx urls", python_proof("httpx", {"holds": HOLDS}))
     use(box, "httpx==0.28.1")
-    line = '- "httpx" 0.28.1: proven on 0.27.2. Run: apiproof verify --update "httpx urls"'
+    line = '- "httpx" 0.28.1: proven on 0.27.2. Run: apiproof verify "httpx urls"'
     assert line in box.write("a.py", "import httpx").reason
     before = snapshot(box.root)
 

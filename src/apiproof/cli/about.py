@@ -10,7 +10,7 @@ from apiproof.briefing.facts import VERDICTS, claim_line
 from apiproof.calls.describe import describe
 from apiproof.cli.options import folder_option, json_option
 from apiproof.cli.output import note_skipped, print_json
-from apiproof.gate.wording import replay_command
+from apiproof.gate.wording import renewal_command
 from apiproof.mirror import catalog
 from apiproof.packages.environments import ECOSYSTEMS, environments_of
 from apiproof.packages.package import Package
@@ -238,7 +238,7 @@ def _record_lines(label: str, record: Record, project: Project) -> list[str]:
     if record.proof:
         lines.append(f"  Proof: {record.proof.path}")
     if state.name == STALE and record.is_replayable:
-        lines.append(f"  Replay it: {replay_command(record)}")
+        lines.append(f"  Replay it: {renewal_command(record, state)}")
     return lines
 
 

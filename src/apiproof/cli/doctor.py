@@ -18,6 +18,8 @@ from apiproof.project.project import Project
 from apiproof.project.root import CONFIG, RECORDS, checkout_of
 from apiproof.registry.evidence import registry_of
 from apiproof.registry.index import is_record
+from apiproof.registry.record import OUTPUT_IN_CONFLICT, PROOF_IN_CONFLICT
+from apiproof.registry.state import verify_command
 from apiproof.support import build, files, home, libraries, process
 from apiproof.support.errors import Undecided
 from apiproof.support.text import count, one_line
@@ -227,7 +229,14 @@ def _check_records(project: Project) -> Iterator[_Row]:
     yield _Row("records", OK, f"{count(len(records), 'record')} read")
     for complaint in registry.unreadable():
         yield _Row("records", PROBLEM, complaint)
+    for duplicates in registry.duplicates():
+        paths = " and ".join(record.path for record in duplicates)
+        advice = f"{paths} have the same target, {duplicates[0].target!r}. Keep one, and delete the rest"
+        yield _Row("records", PROBLEM, advice)
     for record in records:
+        if record.tampering in (PROOF_IN_CONFLICT, OUTPUT_IN_CONFLICT):
+            command = verify_command([record.target], update=True)
+            yield _Row("records", PROBLEM, f"{record.path}: {record.tampering}. Settle it with: {command}")
         if record.day is None:
             advice = f"{record.path} has the unclear date {record.date!r}. Write it as YYYY-MM-DD"
             yield _Row("records", PROBLEM, advice)

@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-import os
 import re
+import sys
 from argparse import ArgumentParser, Namespace
 
 from apiproof.cli import records
 from apiproof.cli.options import folder_option, json_option, timeout_option
-from apiproof.cli.output import error, note
+from apiproof.cli.output import error, note, print_table
 from apiproof.lessons import claims as claim_events
 from apiproof.project.project import Project
-from apiproof.project.root import DRAFTS
 from apiproof.proofs import inference, recording
 from apiproof.proofs.proof import Proof, read_proof, with_packages
+from apiproof.proofs.replay import RESULT_WORDS
 from apiproof.proofs.runner import TIMEOUT, Run, run_proof
 from apiproof.proofs.working_folder import chosen_folder
 from apiproof.registry import store
-from apiproof.registry.record import FAIL, PROVEN, UNTESTED, Record
+from apiproof.registry.evidence import registry_of
+from apiproof.registry.record import FAIL, PROVEN, UNTESTED, Claim, Record
 from apiproof.registry.state import state_of
-from apiproof.support import files
 from apiproof.support.errors import Undecided
 from apiproof.support.text import count
 
@@ -50,13 +50,15 @@ def run(options: Namespace) -> int:
         recording.checked_line(text, "an assumption", recording.ASSUMPTION_LIMIT, options.env)
         for text in options.assume
     ]
+    is_table = sys.stdout.isatty() and not options.json
     if options.proof is not None:
-        return _record_proof(target, _chosen_proof(options, target, project), assumptions, project, options.timeout)
+        proof = _chosen_proof(options, target, project)
+        return _record_proof(target, proof, assumptions, project, options.timeout, is_table=is_table)
 
     if not assumptions or options.package or options.env or options.folder:
         raise Undecided("give --proof FILE, or only --assume CLAIM")
     record = recording.assume(target, assumptions, project)
-    records.print_claims(record, state_of(record, project))
+    _print_record(record, project, is_table=is_table)
     return 0
 
 
@@ -69,8 +71,11 @@ def _chosen_proof(options: Namespace, target: str, project: Project) -> Proof:
     return inference.about_target(proof, target, project)
 
 
-def _record_proof(target: str, proof: Proof, assumptions: list[str], project: Project, timeout: float) -> int:
-    _keep_drafts_out_of_git(project)
+def _record_proof(
+    target: str, proof: Proof, assumptions: list[str], project: Project, timeout: float, *, is_table: bool
+) -> int:
+    store.file_for(target, registry_of(project))  # a broken record of this target is told before the run
+    recording.keep_drafts_out_of_git(project)
     store.warm_up()
     result = run_proof(proof, project, proof.environment(project), timeout)
     if result.problem:
@@ -78,8 +83,9 @@ def _record_proof(target: str, proof: Proof, assumptions: list[str], project: Pr
         return 2
 
     record, old = recording.save(target, proof, result, project, assumptions)
-    records.print_claims(record, state_of(record, project))
-    _note_untested(record)
+    _print_record(record, project, is_table=is_table)
+    if not is_table:
+        _note_untested(record)
     if record.is_about_no_package:
         note("Note: the proof imports no package, so this record lets no import through.")
     if old:
@@ -88,10 +94,22 @@ def _record_proof(target: str, proof: Proof, assumptions: list[str], project: Pr
     return 0 if record.status == PROVEN else 1
 
 
-def _keep_drafts_out_of_git(project: Project) -> None:
-    drafts = f"{project.root}/{DRAFTS}"
-    if os.path.isdir(drafts) and not os.path.exists(f"{drafts}/.gitignore"):
-        files.write(files.own_path(project.root, f"{DRAFTS}/.gitignore"), b"*\n")
+def _print_record(record: Record, project: Project, *, is_table: bool) -> None:
+    state = state_of(record, project)
+    if not is_table:
+        records.print_claims(record, state)
+        return
+    print_table(("Result", "Claim"), [(RESULT_WORDS[claim.result], _claim_cell(claim)) for claim in record.assertions])
+    summary = f"{record.target!r} is {state.name}"
+    if state.reason:
+        summary += f" ({state.reason})"
+    elif record.packages:
+        summary += " on " + ", ".join(f"{package.name} {package.version}" for package in record.packages)
+    print(f"\n{summary}: {record.path}")
+
+
+def _claim_cell(claim: Claim) -> str:
+    return records.claim_line(claim).removeprefix("- ")
 
 
 def _report_inconclusive(target: str, proof: Proof, result: Run, project: Project) -> None:

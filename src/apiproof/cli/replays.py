@@ -78,6 +78,7 @@ def result_lines(result: Replay) -> list[str]:
         lines.append(f"  imported by: {one_line(listed(result.importers, _MOST_FILES), _LIST_LIMIT)}")
     if result.outcome == VERIFIED and result.record.tampering and not result.updated:
         lines.append(f"  still stale, since {result.record.tampering}: pass --update")
+    lines += [f"  {one_line(note, _LIST_LIMIT)}" for note in result.notes]
     if result.outcome == COULD_NOT_RUN and result.output:
         lines.append(f"  output: {result.output}")
     return lines
@@ -120,6 +121,7 @@ def as_json(result: Replay) -> dict[str, object]:
         "outcome": result.outcome,
         "detail": result.detail,
         "updated": result.updated,
+        "notes": list(result.notes),
         "packages": packages,
         "claims": [comparison.as_json() for comparison in result.claims],
         "files": result.affected_files,

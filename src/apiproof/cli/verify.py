@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from argparse import ArgumentParser, Namespace
 from functools import partial
+from itertools import chain
 
 from apiproof.cli import junit, records, replays
 from apiproof.cli.options import json_option, timeout_option
@@ -16,6 +17,7 @@ from apiproof.proofs.affected import with_affected_code
 from apiproof.proofs.proof import proof_of
 from apiproof.proofs.replay import CHANGED, COULD_NOT_RUN, LIVE, NO_PROOF, Replay, replay
 from apiproof.proofs.runner import TIMEOUT
+from apiproof.proofs.settling import settle
 from apiproof.registry.evidence import registry_of
 from apiproof.registry.record import Record
 from apiproof.support import files
@@ -29,7 +31,9 @@ _MOST_SUGGESTIONS = 5
 def arguments(parser: ArgumentParser) -> None:
     parser.epilog = "Exit status: 0 every claim is as recorded, 1 one changed, 2 a proof could not run."
     parser.add_argument("targets", nargs="*", metavar="TARGET", help="default: every record")
-    parser.add_argument("--update", action="store_true", help="write the results into the records")
+    parser.add_argument(
+        "--update", action="store_true", help="write the results into the records, and settle merge conflicts"
+    )
     parser.add_argument("--live", action="store_true", help="also replay proofs that need a secret, and may cost money")
     parser.add_argument(
         "--with",
@@ -48,7 +52,7 @@ def run(options: Namespace) -> int:
     if options.update and options.specs:
         raise Undecided("--update cannot go with --with: a record is about the versions that the project has")
     project = Project.checked()
-    chosen = _chosen_records(options.targets, project)
+    chosen = _chosen_records(options.targets, project, with_conflicts=options.update)
     if options.specs:
         with scratch_folder() as scratch:
             overlays = Overlays(options.specs, scratch)
@@ -59,20 +63,22 @@ def run(options: Namespace) -> int:
         _log_changed_claims(results, project)
         _report(results, project, options, tried=None)
 
-    outcomes = {result.outcome for result in results}
+    outcomes = {result.outcome for result in results if not (result.outcome == NO_PROOF and result.updated)}
+    project = Project(project.root)  # in which a conflict may now be settled
     if not options.targets and registry_of(project).unreadable():
         records.warn_of_unreadable(project)
         outcomes.add(COULD_NOT_RUN)
     return _exit_status(outcomes, were_named=bool(options.targets))
 
 
-def _chosen_records(targets: list[str], project: Project) -> list[Record]:
+def _chosen_records(targets: list[str], project: Project, *, with_conflicts: bool) -> list[Record]:
     registry = registry_of(project)
     if not targets:
-        return registry.all()
+        return registry.all() + (registry.in_conflict() if with_conflicts else [])
     by_file = {}
     for target in targets:
-        record = registry.find(target)
+        record = registry.in_conflict_with_target(target) if with_conflicts else None
+        record = record or registry.find(target)
         if record is None:
             raise Undecided(_not_found(target, project))
         by_file[record.file] = record
@@ -108,14 +114,17 @@ def _may_be_affected(record: Record, overlays: Overlays, project: Project) -> bo
 
 def _replay_all(chosen: list[Record], project: Project, options: Namespace, overlays: Overlays | None) -> list[Replay]:
     replay_one = partial(_replay_one, project=project, options=options, overlays=overlays)
-    return in_parallel(replay_one, sorted(chosen, key=lambda record: record.file), "Replaying")
+    results = in_parallel(replay_one, sorted(chosen, key=lambda record: record.file), "Replaying")
+    return list(chain.from_iterable(results))
 
 
-def _replay_one(record: Record, project: Project, options: Namespace, overlays: Overlays | None) -> Replay:
+def _replay_one(record: Record, project: Project, options: Namespace, overlays: Overlays | None) -> list[Replay]:
     may_use_secrets = options.live or options.targets
     if record.proof and record.proof.env and not may_use_secrets:
-        return Replay(record, LIVE, f"needs {', '.join(record.proof.env)}; name it, or pass --live")
-    return replay(record, project, update=options.update, timeout=options.timeout, overlays=overlays)
+        return [Replay(record, LIVE, f"needs {', '.join(record.proof.env)}; name it, or pass --live")]
+    if record.has_two_sides and options.update:
+        return settle(record, project, options.timeout)
+    return [replay(record, project, update=options.update, timeout=options.timeout, overlays=overlays)]
 
 
 def _log_changed_claims(results: list[Replay], project: Project) -> None:

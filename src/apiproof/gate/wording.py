@@ -6,8 +6,8 @@ from apiproof.gate.finding import BAD_ARGUMENTS, NO_SUCH_NAME, RULE, Finding, Ga
 from apiproof.packages.package import Package
 from apiproof.project.root import DRAFTS
 from apiproof.registry.evidence import Evidence
-from apiproof.registry.record import REFUTED, STALE, Record
-from apiproof.registry.state import State
+from apiproof.registry.record import IN_CONFLICT, REFUTED, STALE, Record
+from apiproof.registry.state import State, verify_command
 from apiproof.source.code import NPM, PYPI
 from apiproof.support.text import fitting, one_line, shell_word
 
@@ -61,14 +61,18 @@ def finding_line(evidence: Evidence) -> str:
 
 def lack_of_proof(evidence: Evidence) -> str:
     reason = evidence.state.reason
+    if _is_in_conflict(evidence):
+        return f"{label(evidence.package)}: {reason}"
     if evidence.state.name == REFUTED:
         reason = f"refuted, {reason}"
     return f"{label(evidence.package)}: {reason}. {remedy(evidence)}"
 
 
 def remedy(evidence: Evidence) -> str:
-    if record := _renewable_record(evidence):
-        return f"Run: {replay_command(record)}"
+    if _is_in_conflict(evidence):
+        return ""
+    if command := _command_that_renews(evidence):
+        return f"Run: {command}"
     target = evidence.package.name
     if evidence.records:
         best_record, _ = evidence.records[0]
@@ -81,11 +85,16 @@ def is_renewable(record: Record, state: State) -> bool:
     return state.name == STALE and record.is_replayable
 
 
-def _renewable_record(evidence: Evidence) -> Record | None:
+def _command_that_renews(evidence: Evidence) -> str | None:
     for record, state in evidence.records:
         if is_renewable(record, state):
-            return record
+            return renewal_command(record, state)
     return None
+
+
+def _is_in_conflict(evidence: Evidence) -> bool:
+    """The reason then ends with the command that settles it."""
+    return not evidence.records and IN_CONFLICT in (evidence.state.reason or "")
 
 
 def explore_command(target: str) -> str:
@@ -93,11 +102,13 @@ def explore_command(target: str) -> str:
 
 
 def replay_command(*records: Record) -> str:
-    words = ["apiproof verify --update"]
-    if any(record.target.startswith("-") for record in records):
-        words.append("--")
-    words += [shell_word(record.target) for record in records]
-    return " ".join(words)
+    return verify_command([record.target for record in records], update=True)
+
+
+def renewal_command(record: Record, state: State) -> str:
+    """Writing this machine's version into the record would make it stale for teammates who have the recorded one."""
+    is_enough_here = state.is_for_another_version and record.has_valid_receipt
+    return verify_command([record.target], update=not is_enough_here)
 
 
 def select_findings(findings: list[Finding], mark_if_new: Callable[[Finding], bool] | None = None) -> list[Finding]:
@@ -196,7 +207,7 @@ def _how_to_prove(unproven: list[Evidence]) -> list[str]:
     if not all(evidence.package.installed for evidence in unproven):
         lines.append(_INSTALL_FIRST)
     lines.append("Nothing was written. Prove what this code relies on, then make the same change again.")
-    if not all(_renewable_record(evidence) for evidence in unproven):
+    if not all(_command_that_renews(evidence) or _is_in_conflict(evidence) for evidence in unproven):
         draft = f"{DRAFTS}/{_PROOF_FILES[package.ecosystem]}"
         shape = _PROOF_SHAPES[package.ecosystem]
         lines.append(f"Without the skill: write {draft} ({shape}), then run: apiproof record {name} --proof {draft}")

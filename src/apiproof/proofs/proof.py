@@ -14,6 +14,7 @@ from apiproof.project.project import Project
 from apiproof.proofs.working_folder import folder_in
 from apiproof.registry.receipt import PROOF_LIMIT, kept_proof
 from apiproof.registry.record import PASS, PROOF_IS_GONE, Record
+from apiproof.registry.state import verify_command
 from apiproof.source.code import NPM, PYPI, Code, language_by_name
 from apiproof.support import files
 from apiproof.support.errors import Undecided
@@ -68,12 +69,16 @@ def read_proof(path: str, folder: str, env: Sequence[str]) -> Proof:
     return Proof(text, suffix, folder, tuple(dict.fromkeys(env)), source=os.path.abspath(path))
 
 
-def proof_of(record: Record, project: Project) -> Proof:
-    """The kept proof, about the packages that the record says it is about."""
+def proof_of(record: Record, project: Project, side: str | None = None) -> Proof:
+    """The kept proof, about the packages that the record says it is about. `side` is its text in a merge conflict."""
+    if record.has_two_sides:
+        raise Undecided(f"{record.tampering}. Settle it with: {verify_command([record.target], update=True)}")
     if record.proof is None or kept_proof(record, project.root) is None:
         raise Undecided(PROOF_IS_GONE)
     folder = folder_in(project, os.path.join(project.root, record.proof.folder))
     proof = read_proof(os.path.join(project.root, record.proof.path), folder, record.proof.env)
+    if side is not None:
+        proof = replace(proof, text=side, source=None)
     names = []
     if not record.is_about_no_package:
         names = [covered.name for covered in record.covers]

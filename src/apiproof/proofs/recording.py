@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from datetime import date
 
 from apiproof.project.project import Project
+from apiproof.project.root import DRAFTS
 from apiproof.proofs.proof import Proof
 from apiproof.proofs.runner import Run
 from apiproof.proofs.secrets import Secrets
@@ -13,6 +15,7 @@ from apiproof.registry import store
 from apiproof.registry.index import Registry
 from apiproof.registry.receipt import receipt_for
 from apiproof.registry.record import PASS, PROVEN, REFUTED, STALE, UNTESTED, Claim, KeptProof, Record
+from apiproof.support import files
 from apiproof.support.errors import Undecided
 from apiproof.support.text import one_line
 
@@ -35,9 +38,11 @@ def assume(target: str, assumptions: Sequence[str], project: Project) -> Record:
         registry = Registry(project.root)
         blank = Record(store.file_for(target, registry), target, str(date.today()), STALE)
         record = registry.with_target(target) or blank
+        if record is blank:
+            registry.require_readable(target)
         claims = _with_assumptions(record.assertions, assumptions)
         store.save_claims(project.root, record.replace(assertions=claims))
-        return _read_back(target, project)
+        return _read_back(record, project)
 
 
 def save(
@@ -51,24 +56,50 @@ def save(
     """Return the new record and the one that it replaces. A replay is saved only over the record that it replayed."""
     with store.lock(project.root):
         registry = Registry(project.root)
-        old = registry.with_target(target)
-        if replayed and (old is None or old.proof != replayed.proof):
-            raise Undecided("it was recorded again while it was being replayed")
-
-        record = _record_of(run, store.file_for(target, registry), target)
+        if replayed:
+            old = registry.in_file(replayed.file)
+            if old is None or old.proof != replayed.proof:
+                raise Undecided("it was recorded again while it was being replayed")
+        else:
+            old = registry.with_target(target) or registry.in_conflict_with_target(target)
+        record = _record_of(run, old.file if old else store.file_for(target, registry), target)
         if old:
             record = _carried_over(old, record, is_replay=replayed is not None)
             assumptions = [*_assumptions_in(old), *assumptions]
-        record = record.replace(assertions=_with_assumptions(record.assertions, assumptions))
-        kept_proof = KeptProof(
-            path="",  # the store chooses it
-            folder=project.relative(proof.folder),
-            env=proof.env,
-            runtime=run.runtime,
-            receipt=receipt_for(record, proof.text),
-        )
-        store.save_run(project.root, record.replace(proof=kept_proof), proof.text, proof.suffix, run.output)
-        return _read_back(target, project), old
+        return _write(record, proof, run, project, assumptions), old
+
+
+def save_over(old: Record, proof: Proof, run: Run, project: Project, assumptions: Sequence[str]) -> Record:
+    """Replace a file that is in a merge conflict. `old` stands for both of its sides."""
+    record = _carried_over(old, _record_of(run, old.file, old.target), is_replay=False)
+    with store.lock(project.root):
+        return _write(record, proof, run, project, [*_assumptions_in(old), *assumptions])
+
+
+def save_unproven(record: Record, project: Project) -> Record:
+    """The same, where neither side has a proof."""
+    with store.lock(project.root):
+        store.save_claims(project.root, record)
+        return _read_back(record, project)
+
+
+def _write(record: Record, proof: Proof, run: Run, project: Project, assumptions: Sequence[str]) -> Record:
+    record = record.replace(assertions=_with_assumptions(record.assertions, assumptions))
+    kept_proof = KeptProof(
+        path="",  # the store chooses it
+        folder=project.relative(proof.folder),
+        env=proof.env,
+        runtime=run.runtime,
+        receipt=receipt_for(record, proof.text),
+    )
+    store.save_run(project.root, record.replace(proof=kept_proof), proof.text, proof.suffix, run.output)
+    return _read_back(record, project)
+
+
+def keep_drafts_out_of_git(project: Project) -> None:
+    drafts = f"{project.root}/{DRAFTS}"
+    if os.path.isdir(drafts) and not os.path.exists(f"{drafts}/.gitignore"):
+        files.write(files.own_path(project.root, f"{DRAFTS}/.gitignore"), b"*\n")
 
 
 def keep_inconclusive(target: str, run: Run, project: Project) -> str:
@@ -147,8 +178,8 @@ def _replaced_version(old: Record, new: Record) -> str | None:
     return None
 
 
-def _read_back(target: str, project: Project) -> Record:
-    record = Registry(project.root).with_target(target)
+def _read_back(written: Record, project: Project) -> Record:
+    record = Registry(project.root).in_file(written.file)
     if record is None:
-        raise Undecided(f"the record for {target!r} was written, and cannot be read back. Run: apiproof doctor")
+        raise Undecided(f"{written.path} was written, and cannot be read back. Run: apiproof doctor")
     return record

@@ -13,9 +13,9 @@ from apiproof.proofs import recording
 from apiproof.proofs.proof import Proof, proof_of
 from apiproof.proofs.runner import OBSERVED_LIMIT, TIMEOUT, Run, run_proof
 from apiproof.registry import renewals
-from apiproof.registry.record import FAIL, PASS, UNTESTED, Claim, Covered, Record
+from apiproof.registry.record import FAIL, PASS, PROVEN, STALE, UNTESTED, Claim, Covered, Record
 from apiproof.registry.reliance import Place
-from apiproof.registry.state import present_versions, today
+from apiproof.registry.state import present_versions, state_of, today
 from apiproof.support import files, home
 from apiproof.support.errors import Undecided
 from apiproof.support.text import digest, one_line
@@ -26,7 +26,7 @@ COULD_NOT_RUN = "could not run"
 NO_PROOF = "no proof"
 LIVE = "live"  # not replayed, because it needs a secret
 
-_RESULT_WORDS = {PASS: "true", FAIL: "false", UNTESTED: "untested"}
+RESULT_WORDS = {PASS: "true", FAIL: "false", UNTESTED: "untested"}
 _OUTPUT_NAME_LENGTH = 12
 
 
@@ -67,6 +67,7 @@ class Replay:
     packages: tuple[Covered, ...] = ()  # at the versions that were loaded
     updated: bool = False
     output: str | None = None  # the file that holds it, if the run was not clean
+    notes: tuple[str, ...] = ()  # what the user should know besides
     importers: tuple[str, ...] = ()  # the files that import its packages, where no lines could be looked for
 
     @property
@@ -79,7 +80,7 @@ class Replay:
 
 def describe_result(claim: Claim) -> str:
     """The claim's result in words, with what was observed."""
-    word = _RESULT_WORDS[claim.result]
+    word = RESULT_WORDS[claim.result]
     if claim.observed:
         return f"{word} ({one_line(claim.observed, OBSERVED_LIMIT)})"
     return word
@@ -98,15 +99,17 @@ def replay(
     try:
         proof = proof_of(record, project)
         run = _run(proof, project, overlays, timeout)
-        result = _compare(record, run)
+        result = compare(record if update or overlays else _as_on_these_versions(record, run), run)
+        result = dataclasses.replace(result, record=record)
         if overlays and _is_broken_by_overlay(result, proof, project, timeout):
             detail = f"it runs today, and not on this release: {result.detail or 'see its claims'}"
             result = dataclasses.replace(result, outcome=CHANGED, detail=detail)
-        if update and _ran_completely(result):
+        if update and ran_completely(result):
             recording.save(record.target, proof, run, project, replayed=record)
             result = dataclasses.replace(result, updated=True)
         elif overlays is None:  # a run on other versions says nothing about the installed ones
             _renew_or_revoke(result, project)
+            result = dataclasses.replace(result, notes=_what_a_renewal_did(result, project))
     except Undecided as error:
         return Replay(record, COULD_NOT_RUN, str(error))
     if result.outcome == VERIFIED:
@@ -129,7 +132,7 @@ def _is_broken_by_overlay(result: Replay, proof: Proof, project: Project, timeou
     """It could not run, and it does without the overlay. A kill or a timeout may be the machine's fault."""
     if result.outcome != COULD_NOT_RUN or not result.packages or "timed out" in (result.detail or ""):
         return False
-    return _compare(result.record, _run(proof, project, None, timeout)).outcome == VERIFIED
+    return compare(result.record, _run(proof, project, None, timeout)).outcome == VERIFIED
 
 
 def _require_loaded(overlay: Overlay, packages: list[Covered]) -> None:
@@ -139,7 +142,23 @@ def _require_loaded(overlay: Overlay, packages: list[Covered]) -> None:
             raise Undecided(f"the proof loaded {package.name} {package.version}, not {wanted}")
 
 
-def _compare(record: Record, run: Run) -> Replay:
+def _as_on_these_versions(record: Record, run: Run) -> Record:
+    """A teammate may have recorded a change on a newer version. On the old one, the claim is to be what it was."""
+    expected = {}
+    for package in run.packages:
+        for result in (PASS, FAIL):
+            expected[f"{RESULT_WORDS[result]} on {package.version}"] = result
+            expected[f"{RESULT_WORDS[result]} on {package.name} {package.version}"] = result
+    claims = []
+    for claim in record.assertions:
+        if claim.was in expected and claim.result != UNTESTED:
+            claims.append(Claim(claim.claim, expected[claim.was]))
+        else:
+            claims.append(claim)
+    return record.replace(assertions=tuple(claims))
+
+
+def compare(record: Record, run: Run) -> Replay:
     packages = tuple(run.packages)
     if run.problem and not run.claims:
         return Replay(record, COULD_NOT_RUN, run.problem, packages=packages)
@@ -168,7 +187,7 @@ def _comparisons(record: Record, run: Run) -> tuple[Comparison, ...]:
     return tuple(comparisons)
 
 
-def _ran_completely(result: Replay) -> bool:
+def ran_completely(result: Replay) -> bool:
     """Whether the run was sound, and decided every claim that the record had decided."""
     return not result.detail and all(comparison.outcome != COULD_NOT_RUN for comparison in result.claims)
 
@@ -180,6 +199,19 @@ def _renew_or_revoke(result: Replay, project: Project) -> None:
         renewals.revoke(record, present_versions(record, project))
     elif result.outcome == VERIFIED and record.has_valid_receipt:
         renewals.renew(record, present_versions(record, project), today())
+
+
+def _what_a_renewal_did(result: Replay, project: Project) -> tuple[str, ...]:
+    record = result.record
+    if result.outcome != VERIFIED or not record.has_valid_receipt:
+        return ()
+    state = state_of(record, project)
+    if state.name == STALE and renewals.day_of(record, present_versions(record, project)) is None:
+        return (f"Still stale, since {home.path()} cannot be written to renew it on this machine: pass --update",)
+    recorded = {(package.name, package.version) for package in record.packages}
+    if state.name == PROVEN and any((package.name, package.version) not in recorded for package in result.packages):
+        return ("Valid on this machine, and still for teammates on the recorded version. Once all move: --update",)
+    return ()
 
 
 def _keep_output(run: Run, record: Record, project: Project) -> str | None:

@@ -6,7 +6,7 @@ import os
 
 from apiproof.packages.package import Package, canonical
 from apiproof.project.root import RECORDS
-from apiproof.registry.record import Record, slug
+from apiproof.registry.record import IN_CONFLICT, Record, slug, target_words
 from apiproof.support import files, libraries
 from apiproof.support.cache import Inputs, cached
 from apiproof.support.errors import Undecided
@@ -21,12 +21,15 @@ if TYPE_CHECKING:
     Entry = dict[str, Any] | str  # as the cache keeps a record: its fields, or why it cannot be read
 
 SIZE_LIMIT = files.MB
+_COMPLAINT_LIMIT = 600  # it may end with a command that names a target
 
 
 class _Index(Struct):
     files_by_package: dict[str, list[str]]  # by canonical name
     target_by_file: dict[str, str]
     problem_by_file: dict[str, str]  # for those that cannot be read
+    targets_by_unreadable: dict[str, list[str]]  # as far as they can be made out
+    unreadable_by_package: dict[str, str]
 
 
 class Registry:
@@ -36,7 +39,7 @@ class Registry:
         self._root = root
         self._folder = f"{root}/{RECORDS}"
         self._entries: dict[str, Entry] = {}
-        self._index = _Index({}, {}, {})
+        self._index = _Index({}, {}, {}, {}, {})
         if has_records(root):
             self._index = _Index(**cached("records", root, lambda inputs: self._build_index(inputs).fields()))
 
@@ -79,20 +82,49 @@ class Registry:
         return [record for record in self.named(package.names) if record.is_about(package)]
 
     def unreadable_for(self, package: Package) -> str | None:
-        """The complaint about a broken record whose file name starts with the package's."""
+        """The complaint about a broken record that names the package, or whose file name starts with the package's."""
+        for name in package.names:
+            if file := self._index.unreadable_by_package.get(canonical(name)):
+                return self._complaint(file)
         for file in self._index.problem_by_file:
             for name in package.names:
                 if file.lower().startswith((f"{slug(name)}-", f"{slug(name)}.")):
                     return self._complaint(file)
         return None
 
+    def in_conflict(self) -> list[Record]:
+        """One for each file that is in a merge conflict. No other method returns these."""
+        records = []
+        for file, targets in self._index.targets_by_unreadable.items():
+            if targets and self._index.problem_by_file[file].startswith(IN_CONFLICT):
+                records.append(self._in_conflict(file, targets[0]))
+        return records
+
+    def in_conflict_with_target(self, target: str) -> Record | None:
+        file = self._unreadable_with_target(target)
+        if file and self._index.problem_by_file[file].startswith(IN_CONFLICT):
+            return self._in_conflict(file, target)
+        return None
+
+    def require_readable(self, target: str) -> None:
+        """Raises if a file that cannot be read holds the target's record."""
+        if file := self._unreadable_with_target(target):
+            raise Undecided(self._complaint(file))
+
+    def duplicates(self) -> list[list[Record]]:
+        """Each group of records that have one target."""
+        files_by_target: dict[tuple[str, ...], list[str]] = {}
+        for file, target in self._index.target_by_file.items():
+            files_by_target.setdefault(tuple(target_words(target)), []).append(file)
+        return [self._records_in(group) for group in files_by_target.values() if len(group) > 1]
+
     def with_target(self, target: str) -> Record | None:
         """Letter case and spacing matter only between two records that differ in nothing else."""
         targets = self._index.target_by_file
         matches = [file for file in targets if targets[file] == target]
         if not matches:
-            words = _words(target)
-            matches = [file for file in targets if _words(targets[file]) == words]
+            words = target_words(target)
+            matches = [file for file in targets if target_words(targets[file]) == words]
         if not matches:
             return None
         usual_file = f"{slug(target)}.md"
@@ -102,6 +134,7 @@ class Registry:
         """By target, then by file name. Raises if the file of that name cannot be read."""
         if record := self.with_target(target):
             return record
+        self.require_readable(target)
         file_names = (f"{slug(target)}.md", target.lower().removeprefix(f"{RECORDS}/"), f"{target.lower()}.md")
         for file, recorded_target in self._index.target_by_file.items():
             # c.md may be the record of C++, and is then not that of C#.
@@ -112,8 +145,20 @@ class Registry:
                 raise Undecided(self._complaint(file))
         return None
 
+    def _unreadable_with_target(self, target: str) -> str | None:
+        for file, targets in self._index.targets_by_unreadable.items():
+            if target_words(target) in map(target_words, targets):
+                return file
+        return None
+
+    def _in_conflict(self, file: str, target: str) -> Record:
+        libraries.load()
+        from apiproof.registry import conflicts
+
+        return conflicts.as_one(file, files.peek(f"{self._folder}/{file}", SIZE_LIMIT), target)
+
     def _complaint(self, file: str) -> str:
-        return one_line(f"{RECORDS}/{file} {self._index.problem_by_file[file]}")
+        return one_line(f"{RECORDS}/{file} {self._index.problem_by_file[file]}", _COMPLAINT_LIMIT)
 
     def _records_in(self, file_names: Collection[str]) -> list[Record]:
         records = []
@@ -128,19 +173,31 @@ class Registry:
         return self._entries[file]
 
     def _build_index(self, inputs: Inputs) -> _Index:
-        index = _Index({}, {}, {})
+        index = _Index({}, {}, {}, {}, {})
         for file in inputs.names(self._folder):
             if not is_record(file):
                 continue
             entry = self._read_entry(file, inputs)
             if isinstance(entry, str):
                 index.problem_by_file[file] = entry
+                _index_unreadable(index, file, files.peek(f"{self._folder}/{file}", SIZE_LIMIT))
                 continue
             record = Record.from_plain(file, entry)
             index.target_by_file[file] = record.target
             for name in _package_names(record):
                 index.files_by_package.setdefault(name, []).append(file)
         return index
+
+
+def _index_unreadable(index: _Index, file: str, text: str) -> None:
+    libraries.load()
+    from apiproof.registry import conflicts
+
+    records = conflicts.what_can_be_read(file, text)
+    index.targets_by_unreadable[file] = [record.target for record in records]
+    for record in records:
+        for name in _package_names(record):
+            index.unreadable_by_package[name] = file
 
 
 def _package_names(record: Record) -> set[str]:
@@ -166,7 +223,7 @@ def is_record(file: str) -> bool:
 
 def _parse_entry(inputs: Inputs, root: str, file: str) -> Entry:
     libraries.load()
-    from apiproof.registry import receipt, schema
+    from apiproof.registry import conflicts, receipt, schema
 
     path = f"{root}/{RECORDS}/{file}"
     inputs.watch(path)
@@ -174,19 +231,12 @@ def _parse_entry(inputs: Inputs, root: str, file: str) -> Entry:
         text = files.read_text(path, SIZE_LIMIT)
         if text is None:
             return "is a link to nothing"
+        if conflicts.is_in_conflict(text):
+            return conflicts.complaint(file, text)
         fields = schema.parse(text)
     except Undecided as error:
         return str(error)
     return {**fields, "tampering": receipt.tampering(Record.from_plain(file, fields), root, inputs)}
-
-
-def _words(target: str) -> list[str]:
-    """Equal for targets that differ only in letter case, spacing or how an accent is typed."""
-    if not target.isascii():
-        from unicodedata import normalize
-
-        target = normalize("NFC", target)
-    return target.casefold().split()
 
 
 def _symbols(target: str) -> str:

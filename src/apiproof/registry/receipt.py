@@ -7,8 +7,9 @@ import json
 import os
 from typing import Any
 
+from apiproof.git import markers
 from apiproof.project.root import RECORDS
-from apiproof.registry.record import PROOF_IS_GONE, UNTESTED, Record
+from apiproof.registry.record import OUTPUT_IN_CONFLICT, PROOF_IN_CONFLICT, PROOF_IS_GONE, UNTESTED, Record
 from apiproof.support import files
 from apiproof.support.cache import Inputs
 from apiproof.support.errors import Undecided
@@ -59,10 +60,14 @@ def _as_first_released(value: Any) -> Any:
 
 
 def kept_proof(record: Record, root: str, inputs: Inputs | None = None) -> str | None:
-    """The text of the record's proof. A path that leads out of the registry counts as gone."""
-    if record.proof is None or "\0" in record.proof.path:
+    return _kept_text(record.proof.path, root, inputs) if record.proof else None
+
+
+def _kept_text(relative: str, root: str, inputs: Inputs | None) -> str | None:
+    """A path that leads out of the registry counts as gone."""
+    if "\0" in relative:
         return None
-    path = os.path.join(root, record.proof.path)
+    path = os.path.join(root, relative)
     if inputs:
         inputs.watch(path)
     if not files.is_within(os.path.realpath(path), os.path.realpath(f"{root}/{RECORDS}")):
@@ -81,5 +86,12 @@ def tampering(record: Record, root: str, inputs: Inputs) -> str | None:
     if proof is None:
         return PROOF_IS_GONE
     if record.proof.receipt and record.proof.receipt != receipt_for(record, proof):
+        if markers.has_conflict(proof):
+            return PROOF_IN_CONFLICT
         return "its proof or results were edited after the run"
+    may_print_markers = markers.START in proof
+    if record.raw_output_path and not may_print_markers:
+        output = _kept_text(record.raw_output_path, root, inputs)
+        if markers.has_conflict(output or ""):
+            return OUTPUT_IN_CONFLICT
     return None

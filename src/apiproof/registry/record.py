@@ -18,6 +18,10 @@ if TYPE_CHECKING:
 PASS, FAIL, UNTESTED = "pass", "fail", "untested"
 PROVEN, STALE, REFUTED, MISSING = "proven", "stale", "refuted", "missing"
 PROOF_IS_GONE = "its proof is gone"
+IN_CONFLICT = "is in a merge conflict"
+RECORD_IN_CONFLICT = f"it {IN_CONFLICT}"
+PROOF_IN_CONFLICT = f"its proof {IN_CONFLICT}"
+OUTPUT_IN_CONFLICT = f"its output {IN_CONFLICT}"
 _MOST_DOTTED_PARTS = 4  # in a package's name
 _BEFORE_A_NAME = "\"'`([*"
 _INSIDE_A_NAME = "_.-/+#"
@@ -168,6 +172,19 @@ class Record(Struct):
             return None
         return self.replace(assertions=tuple(claims))
 
+    @property
+    def has_two_sides(self) -> bool:
+        return self.tampering in (RECORD_IN_CONFLICT, PROOF_IN_CONFLICT)
+
+    def with_claims_of(self, others: list[Record]) -> Record:
+        """Where several state a claim, the first that decided it counts."""
+        claims: dict[str, Claim] = {}
+        for record in (self, *others):
+            for claim in record.assertions:
+                if claim.key not in claims or (claims[claim.key].result == UNTESTED and claim.result != UNTESTED):
+                    claims[claim.key] = claim
+        return self.replace(assertions=tuple(claims.values()))
+
     def claims(self, result: str) -> list[Claim]:
         return [claim for claim in self.assertions if claim.result == result]
 
@@ -192,6 +209,15 @@ def slug(target: str) -> str:
     """The target as a file name, less its extension."""
     words = re.sub(r"[^\w\s-]", "", target)
     return re.sub(r"[-\s]+", "-", words).strip("-").lower()
+
+
+def target_words(target: str) -> list[str]:
+    """Equal for targets that differ only in letter case, spacing or how an accent is typed."""
+    if not target.isascii():
+        from unicodedata import normalize
+
+        target = normalize("NFC", target)
+    return target.casefold().split()
 
 
 def first_word(target: str) -> Covered:

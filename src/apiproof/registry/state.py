@@ -12,8 +12,9 @@ from apiproof.project.project import Project
 from apiproof.registry.record import FAIL, PASS, PROVEN, REFUTED, STALE, Covered, Record
 from apiproof.support.home import SECONDS_A_DAY
 from apiproof.support.struct import Struct
-from apiproof.support.text import count, one_line
+from apiproof.support.text import count, one_line, shell_word
 
+_PROVEN_ON = "proven on "
 _REASON_LENGTH = 160
 _SHOWN_DATE_LENGTH = 40
 
@@ -21,6 +22,10 @@ _SHOWN_DATE_LENGTH = 40
 class State(Struct):
     name: str
     reason: str | None = None
+
+    @property
+    def is_for_another_version(self) -> bool:
+        return self.name == STALE and (self.reason or "").startswith(_PROVEN_ON)
 
 
 def state_of(record: Record, project: Project, folder: str | None = None, package: Package | None = None) -> State:
@@ -84,7 +89,7 @@ def _by_version(present: dict[Covered, list[str]], config: Config, asked_about: 
     for covered, versions in present.items():
         if not versions or any(same_version(covered.version or "", version) for version in versions):
             continue
-        reason = f"proven on {covered.version}"
+        reason = f"{_PROVEN_ON}{covered.version}"
         if not (asked_about and covered.is_about(asked_about)):  # whoever asks about a package shows its version
             reason += f", and the project has {covered.name} {versions[0]}"
         return State(STALE, one_line(reason, _REASON_LENGTH))
@@ -112,6 +117,15 @@ def _is_renewed(record: Record, present: dict[Covered, list[str]], config: Confi
 
     day = renewals.day_of(record, present)
     return day is not None and _by_age(record.replace(day=day), present, config).name == PROVEN
+
+
+def verify_command(targets: list[str], *, update: bool) -> str:
+    words = ["apiproof verify"]
+    if update:
+        words.append("--update")
+    if any(target.startswith("-") for target in targets):
+        words.append("--")
+    return " ".join([*words, *map(shell_word, targets)])
 
 
 def today() -> int:

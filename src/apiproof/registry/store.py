@@ -8,6 +8,7 @@ import threading
 from importlib import import_module
 from types import ModuleType
 
+from apiproof.git import markers
 from apiproof.project.root import PROOFS, RAW, RECORDS
 from apiproof.registry.index import SIZE_LIMIT, Registry
 from apiproof.registry.record import STALE, Covered, KeptProof, Record, slug
@@ -36,9 +37,15 @@ def lock(root: str) -> files.Lock:
 
 
 def file_for(target: str, registry: Registry) -> str:
-    """The target's own file, else its slug's, else one that is free: `C++` and `C#` share a slug."""
-    if record := registry.with_target(target):
+    """The target's own file, else a free one. Raises if its own is broken: a target never gets a second record."""
+    if record := registry.with_target(target) or registry.in_conflict_with_target(target):
         return record.file
+    registry.require_readable(target)
+    return free_file(target, registry)
+
+
+def free_file(target: str, registry: Registry) -> str:
+    """The slug's, if it can be: `C++` and `C#` share a slug."""
     stem = slug(target).encode()[:_LONGEST_SLUG].decode(errors="ignore")
     if stem and not registry.has_file(f"{stem}.md"):
         return f"{stem}.md"
@@ -85,7 +92,7 @@ def save_run(root: str, record: Record, proof: str, suffix: str, output: str) ->
         frontmatter = _frontmatter(_pointing_at(record, proof_path, output_path))
         contents = {
             proof_path: proof.encode("utf-8", "replace"),
-            output_path: output.encode("utf-8", "replace"),
+            output_path: markers.quoted(output).encode("utf-8", "replace"),
             record.path: saved.encode_as_utf8(_edited(saved.text or _EMPTY_RECORD, record, frontmatter)),
         }
         rounds.append({files.own_path(root, path): data for path, data in contents.items()})
@@ -139,10 +146,11 @@ def _read(root: str, record: Record) -> files.Saved:
 def _edited(text: str, record: Record, changes: dict[str, object]) -> str:
     """The record's text with these keys set. Raises if the result could not be read back."""
     schema = _schema()  # first, since it waits for `warm_up` to be done with the libraries
+    from apiproof.registry.conflicts import without_conflict
     from apiproof.support.markdown_edit import with_keys
 
     try:
-        edited = with_keys(text, changes, schema.keys()).lstrip()
+        edited = with_keys(without_conflict(text), changes, schema.keys()).lstrip()
         if len(edited.encode("utf-8", "replace")) > SIZE_LIMIT:
             raise Undecided(f"would be over the limit of {SIZE_LIMIT // files.MB} MB")
         schema.parse(edited)
