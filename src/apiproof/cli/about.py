@@ -10,6 +10,7 @@ from apiproof.briefing.facts import VERDICTS, claim_line
 from apiproof.calls.describe import describe
 from apiproof.cli.options import folder_option, json_option
 from apiproof.cli.output import note_skipped, print_json
+from apiproof.cli.records import warn_of_unreadable
 from apiproof.gate.wording import renewal_command
 from apiproof.mirror import catalog
 from apiproof.packages.environments import ECOSYSTEMS, environments_of
@@ -66,6 +67,7 @@ def arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     project = Project.checked()
     overview = _overview(options.target, options.folder, project)
+    warn_of_unreadable(project)
     description = _description(options.target, overview, project)
     if options.json:
         print_json({**_overview_json(overview, project), "description": description})

@@ -7,6 +7,7 @@ from argparse import ArgumentParser, Namespace
 from apiproof.cli.annotations import annotation
 from apiproof.cli.options import timeout_option
 from apiproof.cli.output import note, print_json, print_marked_up
+from apiproof.cli.records import warn_of_unreadable
 from apiproof.impact import rendering
 from apiproof.impact.engine import Settings, run_trials
 from apiproof.impact.report import Report, Verdict, combined
@@ -38,6 +39,7 @@ def run(options: Namespace) -> int:
     if options.test is not None and not options.test.strip():
         raise Undecided("--test needs a command, such as pytest")
     project = Project.checked()
+    warn_of_unreadable(project)
     trials = trials_for(
         project,
         specs=options.specs,

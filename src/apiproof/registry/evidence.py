@@ -84,11 +84,13 @@ def _packages_called(name: str, project: Project) -> list[Package]:
 
 
 def _by_covering_records(packages: list[Package], project: Project) -> Evidence | None:
-    """For the first package that has records. Each is judged by the versions in the folder that it is about."""
+    """For the first package that has records, readable or not. Each is judged by the versions in the folder that it is about."""
     for package in packages:
         evidence = evidence_for(package, project, project.root)
         if evidence.records:
             return weigh(package, [(record, state_of(record, project)) for record, _ in evidence.records])
+        if registry_of(project).unreadable_for(package):
+            return evidence
     return None
 
 
