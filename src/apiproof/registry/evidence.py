@@ -84,7 +84,7 @@ def _packages_called(name: str, project: Project) -> list[Package]:
 
 
 def _by_covering_records(packages: list[Package], project: Project) -> Evidence | None:
-    """For the first package that has records, readable or not. Each is judged by the versions in the folder that it is about."""
+    """For the first package that has records, even broken ones. Each is judged by the versions in its own folder."""
     for package in packages:
         evidence = evidence_for(package, project, project.root)
         if evidence.records:
