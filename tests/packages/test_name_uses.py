@@ -189,7 +189,7 @@ def test_the_lines_that_use_a_name(box, name):
     ("claim", "names", "expected"),
     [
         ("Client takes proxies=", "httpx.Client httpx.Client(proxies=) httpx.URL", "httpx.Client(proxies=)"),
-        ("a Client follows redirects", "httpx.Client.get httpx.MockTransport httpx.Client(transport=)", "httpx.Client"),
+        ("a Client retries", "httpx.Client.get httpx.URL httpx.Client(transport=)", "httpx.Client httpx.Client.get"),
         ("z.string().email() takes a@b", "zod.z.string zod.ZodString.email zod.ZodString.parse", "zod.ZodString.email"),
         ("it waits for ever", "httpx.Client httpx.Client.timeout httpx.URL", "httpx.Client.timeout httpx.URL"),
     ],

@@ -10,11 +10,10 @@ from apiproof.audit.freshness import AuditedPackage, AuditedRecord, Freshness, R
 from apiproof.audit.upgrades import Upgrade, Verdict
 from apiproof.proofs.replay import LIVE, NO_PROOF, VERIFIED, Replay, describe_result
 from apiproof.registry.record import FAIL, UNTESTED, Claim, Record
-from apiproof.registry.reliance import describe_places
 from apiproof.support.markdown_text import escape as _escape
 from apiproof.support.text import count, listed
 
-_MOST_FILES = 10
+_MOST_PLACES = 20
 _VERDICT_WORDING = {
     Verdict.NOTHING_FOUND: "nothing found in these claims, or in the project's imports and calls",
     Verdict.HOLDS: "nothing to upgrade, and the claims hold",
@@ -161,10 +160,10 @@ def _replay_lines(result: Replay) -> Iterator[str]:
         if comparison.outcome != VERIFIED:
             before, after = _escape(describe_result(comparison.before)), _escape(describe_result(comparison.after))
             yield f"    - {_escape(comparison.after.claim)}: was {before}, now {after}"
-            if comparison.places is not None:
-                yield f"      - Used at: {_escape(describe_places(comparison.places))}"
+            if comparison.places:
+                yield f"      - Used at: {_escape(listed(comparison.places, _MOST_PLACES))}"
     if result.importers:
-        yield f"    - Imported by: {_escape(listed(result.importers, _MOST_FILES))}"
+        yield f"    - Imported by: {_escape(listed(result.importers, _MOST_PLACES))}"
 
 
 def _comment_lines(comments: list[OutdatedComment]) -> Iterator[str]:

@@ -8,10 +8,10 @@ from apiproof.packages.package import canonical
 from apiproof.proofs.replay import CHANGED, COULD_NOT_RUN, NO_PROOF, VERIFIED, Replay, describe_result
 from apiproof.proofs.runner import PROBLEM_LIMIT
 from apiproof.registry.record import PASS, Record
-from apiproof.registry.reliance import describe_places
 from apiproof.support.text import count, listed, one_line, shell_word
 
 _MOST_FILES = 10
+_MOST_PLACES = 20
 _LIST_LIMIT = 1000
 _OUTCOME_WIDTH = 14
 
@@ -70,8 +70,8 @@ def result_lines(result: Replay) -> list[str]:
             lines.append(f"  - {one_line(comparison.after.claim)}")
             lines.append(f"    before: {describe_result(comparison.before)}")
             lines.append(f"    after:  {describe_result(comparison.after)}")
-            if comparison.places is not None:
-                lines.append(f"    used at: {one_line(describe_places(comparison.places), _LIST_LIMIT)}")
+            if comparison.places:
+                lines.append(f"    used at: {one_line(listed(comparison.places, _MOST_PLACES), _LIST_LIMIT)}")
         elif comparison.after.result == PASS and comparison.after.observed:
             lines.append(f"  - {one_line(comparison.after.claim)}: {describe_result(comparison.after)}")
     if result.importers:

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import os
 import re
-from contextlib import closing
 from dataclasses import dataclass
 
-from apiproof.gate.calls import ProjectCalls
-from apiproof.gate.finding import Finding
-from apiproof.gate.judge import packages_in
+from apiproof.gate.finding import BAD_ARGUMENTS, NO_SUCH_NAME, Finding
+from apiproof.gate.judge import judge, packages_in
 from apiproof.gate.wording import partly_checked
 from apiproof.issues.blocks import Block, blocks_in
 from apiproof.issues.fragments import completed
@@ -44,8 +42,12 @@ def proposals_in(issue: Issue, project: Project) -> list[Proposal]:
     for number, block in enumerate(completed(blocks, project), 1):
         file = f"apiproof_issue_block_{number}.{_SUFFIXES.get(block.code.language, block.code.language)}"
         packages = list(packages_in(os.path.join(project.root, file), block.code, project, UNLIMITED))
-        if packages and block.proposed_lines:
-            proposals.append(Proposal(os.path.join(_folder_with(packages, project), file), block, packages))
+        if not packages or not block.proposed_lines:
+            continue
+        folder = _folder_with(packages, project)
+        if folder != project.root:
+            packages = list(packages_in(os.path.join(folder, file), block.code, project, UNLIMITED))
+        proposals.append(Proposal(os.path.join(folder, file), block, packages))
     return proposals
 
 
@@ -58,22 +60,17 @@ def _folder_with(packages: list[Package], project: Project) -> str:
 
 
 def call_rows(issue: Issue, proposals: list[Proposal], project: Project) -> list[Row]:
-    if not project.config.check_names:
-        return []
+    """This may start a type checker, which later issues share, and which `gate.judge.finish` stops."""
     rows = []
-    with closing(ProjectCalls(project)) as calls:
-        for proposal in proposals:
-            code = proposal.block.code
-            packages = packages_in(proposal.path, code, project, UNLIMITED)
-            if not any(package.installed for package in packages):
-                continue
-            change = Change(proposal.path, Code(code.language), code, rewrites=True)
-            calls.start([change], UNLIMITED, deprecations=False)
-            report = calls.report(change, packages, UNLIMITED, deprecations=False)
-            for finding in sorted(report.findings, key=lambda finding: finding.line):
-                if finding.line in proposal.block.proposed_lines:
-                    rows.append(_row(finding, code, issue))
-            rows += [Row(Check.CALL, "its code", Result.WARN, partly_checked(gap)) for gap in report.gaps]
+    for proposal in proposals:
+        if not any(package.installed for package in proposal.packages):
+            continue
+        code = proposal.block.code
+        judgement = judge(Change(proposal.path, Code(code.language), code, rewrites=True), project, UNLIMITED)
+        for finding in sorted(judgement.findings, key=lambda finding: finding.line):
+            if finding.code in (NO_SUCH_NAME, BAD_ARGUMENTS) and finding.line in proposal.block.proposed_lines:
+                rows.append(_row(finding, code, issue))
+        rows += [Row(Check.CALL, "its code", Result.WARN, partly_checked(gap)) for gap in judgement.gaps]
     return list(dict.fromkeys(rows))
 
 

@@ -14,7 +14,7 @@ from apiproof.registry.state import present_versions
 
 
 def with_affected_code(results: list[Replay], project: Project, skipped: Skipped) -> list[Replay]:
-    """Each claim that changed or broke gets its lines. Where names are lacking, its record gets the importing files."""
+    """Each claim that changed or broke gets its lines. A record that lacks names, or any line, gets its importers."""
     if not any(map(_is_broken, results)):
         return results
     all_usages = usages(project, skipped)
@@ -27,14 +27,16 @@ def _is_broken(result: Replay) -> bool:
 
 def _located(result: Replay, all_usages: list[Usage], project: Project) -> Replay:
     comparisons = []
+    lacks_names = False
     for comparison in result.claims:
-        places = None
+        places = []
         if comparison.outcome != VERIFIED and comparison.before.names:
             places = places_relying_on([comparison.after, comparison.before], result.record, project)
-        comparisons.append(replace(comparison, places=places))
+        elif comparison.outcome != VERIFIED:
+            lacks_names = True
+        comparisons.append(replace(comparison, places=tuple(places)))
     result = replace(result, claims=tuple(comparisons))
-    broken = [comparison for comparison in comparisons if comparison.outcome != VERIFIED]
-    if broken and all(comparison.places is not None for comparison in broken):
+    if result.affected_files and not lacks_names:
         return result
     return replace(result, importers=_importers(result.record, all_usages, project))
 

@@ -34,7 +34,7 @@ _OUTPUT_NAME_LENGTH = 12
 class Comparison:
     before: Claim
     after: Claim
-    places: list[Place] | None = None  # the lines that use it, if they were looked for
+    places: tuple[Place, ...] = ()  # the lines that use its names, once they have been looked for
 
     @property
     def outcome(self) -> str:
@@ -54,7 +54,7 @@ class Comparison:
             "before": self.before.result,
             "after": self.after.result,
             "observed": self.after.observed,
-            "lines": [dataclasses.asdict(place) for place in self.places or []],
+            "lines": [dataclasses.asdict(place) for place in self.places],
         }
 
 
@@ -68,13 +68,13 @@ class Replay:
     updated: bool = False
     output: str | None = None  # the file that holds it, if the run was not clean
     notes: tuple[str, ...] = ()  # what the user should know besides
-    importers: tuple[str, ...] = ()  # the files that import its packages, where no lines could be looked for
+    importers: tuple[str, ...] = ()  # the files that import its packages, where no lines can be given
 
     @property
     def affected_files(self) -> list[str]:
         paths = set(self.importers)
         for comparison in self.claims:
-            paths.update(place.file for place in comparison.places or [])
+            paths.update(place.file for place in comparison.places)
         return sorted(paths)
 
 

@@ -16,9 +16,6 @@ from apiproof.registry.state import present_versions
 from apiproof.registry.subjects import subjects
 from apiproof.source.code import Code, read_code
 from apiproof.support.errors import Undecided
-from apiproof.support.text import listed
-
-_MOST_PLACES = 20
 
 
 @dataclass(frozen=True, order=True)
@@ -30,14 +27,14 @@ class Place:
         return f"{self.file}:{self.line}"
 
 
-def places_relying_on(runs: Sequence[Claim], record: Record, project: Project) -> list[Place] | None:
+def places_relying_on(runs: Sequence[Claim], record: Record, project: Project) -> list[Place]:
     """The lines that use what the claim is about, in code that gets the record's copy of its packages.
 
-    `runs` are results of one claim. None if they list no names, so that there is nothing to look for.
+    `runs` are results of one claim.
     """
     names = subjects(runs)
     if not names:
-        return None
+        return []
     sources = project.part(_Sources)
     present = present_versions(record, project)
     places = []
@@ -47,10 +44,6 @@ def places_relying_on(runs: Sequence[Claim], record: Record, project: Project) -
             if lines and not _gets_another_copy(path, code, present, project):
                 places += [Place(project.relative(path), line) for line in lines]
     return places
-
-
-def describe_places(places: list[Place]) -> str:
-    return listed(places, _MOST_PLACES) or "no line that could be found"
 
 
 def _gets_another_copy(path: str, code: Code, present: dict[Covered, list[str]], project: Project) -> bool:

@@ -20,7 +20,9 @@ def subjects(runs: Sequence[Claim]) -> list[Name]:
     candidates = [*names, *map(_owner, names)]
     observed = " ".join(claim.observed or "" for claim in runs)
     chosen = _named_in(runs[0].claim, candidates) or _named_in(observed, names) or names
-    return [name for name in dict.fromkeys(chosen) if not any(name.leads_to(other) for other in chosen)]
+    exact = [name for name in chosen if not any(name.leads_to(other) for other in chosen)]
+    members = [name for name in names if not name.keyword and _owner(name) in exact]  # a class stands for them too
+    return list(dict.fromkeys(exact + members))
 
 
 def mentions(text: str, word: str) -> bool:

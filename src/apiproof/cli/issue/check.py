@@ -7,6 +7,7 @@ from apiproof.cli.issue.choice import ISSUE_HELP, open_project, read_issue
 from apiproof.cli.issue.display import as_json, print_validation
 from apiproof.cli.options import json_option
 from apiproof.cli.output import error, note, print_json
+from apiproof.gate.judge import finish
 from apiproof.issues.issue import Issue
 from apiproof.issues.target_evidence import Attempts
 from apiproof.issues.targets import Target, targets_of
@@ -42,6 +43,7 @@ def run(options: Namespace) -> int:
         project = Project(project.root)  # the old one does not know of the new records
     validator = Validator(project, tracker, attempts)
     validations = [validator.validate(issue, targets) for issue, targets in targets_by_issue.items()]
+    finish(project)
 
     if options.json:
         print_json([as_json(validation) for validation in validations])

@@ -7,6 +7,7 @@ from apiproof.cli.issue.choice import open_project, read_issue
 from apiproof.cli.issue.display import as_json, print_report, print_validation
 from apiproof.cli.issue.review_options import review_options
 from apiproof.cli.output import note, print_json
+from apiproof.gate.judge import finish
 from apiproof.issues.issue import Issue
 from apiproof.issues.review import READY_ISSUE, Review, run_review
 from apiproof.issues.rows import Check
@@ -79,9 +80,8 @@ def _validate_after_review(original: Issue, targets: Targets, attempts: Attempts
     edited = tracker.get(original.path) if original.path else original
     validator = Validator(project, tracker, attempts)
     before = validator.validate(original, targets)
-    if edited.text == original.text:
-        return before
-    after = validator.validate(edited, targets_of(edited, project))
+    after = before if edited.text == original.text else validator.validate(edited, targets_of(edited, project))
+    finish(project)
     if after.is_ready and any(row.check not in (Check.CALL, Check.CLAIM) for row in before.failing_rows):
         return before
     return after
