@@ -37,6 +37,8 @@ httpx.Client(proxies={{}})
 ```
 yaml.safe_loads(text)
 client = Http()
+```
+```python
 client.fetch("/")
 requests.append(client)
 ```
@@ -70,6 +72,8 @@ def test_a_javascript_fragment(box):
         ("safe_load reads an unquoted no as False.", []),
         ("Write:\n```py\nyaml.safe_load(text)\n```", [("claim", CLAIM, "WARN")]),
         ("This crashes:\n```py\nhttpx.Client(proxies=yaml.safe_load(text))\n```", []),
+        ("```py\nimport httpx\nhttpx.get(<url>)\n```", [("call", "import httpx", "WARN")]),
+        ("We rely on yaml.safe_load keeping an unquoted no as a string.", [("claim", CLAIM, "WARN")]),
         ("Upgrade httpx to 1.0.\n```py\nhttpx.Server()\n```", [("call", "httpx.Server()", "WARN")]),
     ],
 )
@@ -89,6 +93,10 @@ def test_what_does_not_hold_an_issue_back(project, text, rows):
         "```py\nbad()\n```\nThis now raises an error. It should be:\n```py\ngood()\n```",
         "```js\n// Before\nbad()\n// After\ngood()\n```",
         "```pycon\n>>> bad()  # TypeError\n>>> good()\nTrue\n```",
+        "# Bug\nThe following raises with 0.28:\n```py\nbad()\n```\n# Next\n```py\ngood()\n```",
+        "Right now there are no proxies.\n```py\ngood()\n```",
+        "We need a client that raises on errors:\n\n    good()\n",
+        "When I run\n```py\nbad()\n```\nI get `TypeError: no`. Use the existing helper:\n```py\ngood()\n```",
         "# Bug: it crashes\nThe current code is slow. Load it like so:\n```py\ngood()\n```",
     ],
 )

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from apiproof.gate.finding import BAD_ARGUMENTS, NO_SUCH_NAME, Finding
 from apiproof.gate.judge import judge, packages_in
 from apiproof.gate.wording import partly_checked
-from apiproof.issues.blocks import Block, blocks_in
+from apiproof.issues.blocks import Block, blocks_in, is_readable
 from apiproof.issues.fragments import completed
 from apiproof.issues.issue import Issue
 from apiproof.issues.rows import Check, Result, Row
@@ -66,6 +66,9 @@ def call_rows(issue: Issue, proposals: list[Proposal], project: Project) -> list
         if not any(package.installed for package in proposal.packages):
             continue
         code = proposal.block.code
+        if not is_readable(code):
+            rows.append(Row(Check.CALL, line_of(code, 1), Result.WARN, "this block does not parse, so it is unchecked"))
+            continue
         judgement = judge(Change(proposal.path, Code(code.language), code, rewrites=True), project, UNLIMITED)
         for finding in sorted(judgement.findings, key=lambda finding: finding.line):
             if finding.code in (NO_SUCH_NAME, BAD_ARGUMENTS) and finding.line in proposal.block.proposed_lines:

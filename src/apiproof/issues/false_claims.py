@@ -21,7 +21,10 @@ from apiproof.support.text import one_line
 _WORD = r"\w+(?:'t)?"
 _FILLER = "a an the is are be it its as of to in on by for with that this and or does do will when into from"
 _NEGATION = r"\b(?:not|never|cannot|no longer)\b|n't\b"
-_DISOWNING = r"\b(?:false|untrue|wrong\w*|refuted|disproved|mistaken\w*|incorrect\w*|myth|used to|assumed|thought)\b"
+_DISOWNING = (
+    r"\b(?:false|untrue|wrong\w*|refuted|disproved|mistaken\w*|incorrect\w*|myth|used to"
+    r"|(?:we|had) (?:assumed|thought))\b"
+)
 _FEWEST_WORDS = 3  # with fewer, a sentence could have them all by chance
 _WORDS_THAT_NEED_NO_PACKAGE = 5
 _NEARLY_ALL = 0.7
@@ -92,7 +95,8 @@ def _share_stated(claim: Claim, record: Record, stems_by_sentence: dict[str, set
         share = _share(claim, stems)
         if share < _NEARLY_ALL or _denies(sentence, claim):
             continue
-        if share == 1 or all(_share(true_claim, stems) < share for true_claim in record.claims(PASS)):
+        rivals = [true_claim for true_claim in record.claims(PASS) if _share(true_claim, _stems(claim.claim)) > 0]
+        if share == 1 or all(_share(rival, stems) < share for rival in rivals):
             best = max(best, share)
     return best
 

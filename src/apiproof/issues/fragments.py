@@ -9,9 +9,10 @@ from apiproof.packages.environments import environments_of
 from apiproof.packages.scan import read_sources, source_files
 from apiproof.project.project import Project
 from apiproof.registry.reliance import readable
-from apiproof.source.chains import OWN, Chain, Outline
+from apiproof.source.chains import OWN, PART, Chain, Outline, follow
 from apiproof.source.code import NPM, PYPI, Code
 from apiproof.source.outlines import outline_of
+from apiproof.source.reference import INSTANCE
 
 _USUAL_ALIASES = {
     (PYPI, "np"): Chain("numpy"),
@@ -34,6 +35,8 @@ def completed(blocks: list[Block], project: Project) -> list[Block]:
         statements = []
         for name in _undefined_names(outline):
             chain = _meaning(name, ecosystem, siblings, project)
+            if chain and chain.module == OWN:  # another block made it from a name that it does not import either
+                chain = follow(_meaning(chain.steps[0], ecosystem, siblings, project), *chain.steps[1:])
             if chain and chain.module != OWN:
                 statements.append(_binding(name, chain, ecosystem))
         whole_blocks.append(_with_prelude(block, "".join(statements)))
@@ -62,10 +65,20 @@ def _meaning(name: str, ecosystem: str, siblings: list[Outline], project: Projec
 
 
 def _binding(name: str, chain: Chain, ecosystem: str) -> str:
-    """Code that gives the name that meaning. Empty for a value that no import gives."""
-    if len(chain.steps) > 1 or chain.module.startswith("."):
+    """Code that gives the name that meaning. A call in it has no arguments, and is not checked itself."""
+    if PART in chain.steps or chain.module.startswith("."):
         return ""
+    if len(chain.steps) > 1:
+        start = f"_{name}_source"
+        imported = _binding(start, chain.replace(steps=chain.steps[:1]), ecosystem)
+        value = ".".join([start, *chain.steps[1:]]).replace(f".{INSTANCE}", INSTANCE)
+        if ecosystem == PYPI:
+            return f"{imported}{name} = {value}\n"
+        is_class = chain.steps[-1] == INSTANCE and chain.steps[-2][0].isupper()
+        return f"{imported}const {name} = {'new ' if is_class else ''}{value};\n"
     member = "".join(chain.steps)
+    if member == INSTANCE:
+        return ""
     if ecosystem == NPM:
         clause = {"": f"* as {name}", "default": name}.get(member, f"{{ {member} as {name} }}")
         return f"import {clause} from {chain.module!r};\n"

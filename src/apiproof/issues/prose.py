@@ -36,8 +36,13 @@ class Parts:
         snippets = list(self.fenced)
         for code in re.findall(_INLINE_CODE, self.prose):
             snippets.append(Snippet("", code))
-        for code in re.findall(_INDENTED_CODE, self.prose):
-            snippets.append(Snippet("", textwrap.dedent(code)))
+        return snippets + self.indented()
+
+    def indented(self) -> list[Snippet]:
+        pieces = re.split(f"({_INDENTED_CODE})", self.prose)  # prose and code in turn
+        snippets = []
+        for index in range(1, len(pieces), 2):
+            snippets.append(Snippet("", textwrap.dedent(pieces[index]), "", pieces[index - 1], pieces[index + 1]))
         return snippets
 
 
@@ -52,8 +57,8 @@ def split(text: str) -> Parts:
             stretches.append([])
         else:
             stretches[-1].append(line)
-            if line.startswith("##"):  # the title is about the whole issue
-                heading = line
+            if line.startswith("#"):
+                heading = line if heading or line.startswith("##") else "#"  # the title is about the whole issue
     between = ["\n".join(stretch) for stretch in stretches]
     fenced = [replace(block, before=between[index], after=between[index + 1]) for index, block in enumerate(fenced)]
     return Parts("\n".join(chain.from_iterable(stretches)), fenced)
@@ -61,7 +66,7 @@ def split(text: str) -> Parts:
 
 def sentences(text: str) -> list[str]:
     """A heading, a row of a table and an item of a list are each one too."""
-    return re.split(_SENTENCE_BREAK, text)
+    return re.split(_SENTENCE_BREAK, re.sub(r"(?m)^(#.*)\n(?=.)", r"\1\n\n", text))
 
 
 def _take_block(lines: Iterator[str], fence: str) -> str:
