@@ -1,194 +1,169 @@
-// Finds the places where a proof could fail, and what is wrong with those where it could not.
-import { acceptsAnyError, flagsSetByAnyError, isRejectionIgnored } from './catching.mjs'
-import { isConstant, isSameValue } from './constants.mjs'
+// Finds the places where a proof could fail, with what the syntax alone shows to be wrong with them.
+import { CHAINED_EXPECT, EXPECT, alwaysFails, assertionName, isTest, testAround } from './assertions.mjs'
+import { earlyReturnBefore, functionAround } from './branches.mjs'
+import { PREDICATES } from './disturbing.mjs'
+import { Formula } from './formula.mjs'
 import { isLiteral } from './literals.mjs'
 import { Origin } from './origins.mjs'
 import { Flaw } from './report.mjs'
-import { CALL, ancestry, calledMethod, descendants, nameParts, ts, variablesIn } from './syntax.mjs'
+import { ancestry, calledMethod, descendants, isAssignment, ts, unwrapped, variablesIn } from './syntax.mjs'
 
-const ASSERT_MODULE = /^(node:)?assert(\/strict)?$/
-const CHAINED_EXPECT = 'chained' // supertest's `request(app).get('/').expect(200)`
 const EXPECTS_AN_ERROR = ['throws', 'rejects']
-const RETURNS_A_PROMISE = ['rejects', 'doesNotReject']
-const EQUALITIES = ['equal', 'strictEqual', 'deepEqual', 'deepStrictEqual', 'partialDeepStrictEqual']
-const PASSES_FOR_ANY_PROMISE = ['ok', 'notEqual', 'notStrictEqual', 'notDeepEqual', 'notDeepStrictEqual']
 
 /**
  * @typedef {object} Check
- * @property {object} node The assertion or `throw`.
- * @property {object} trigger Once this has run, the check has.
+ * @property {object} node The assertion, or the `if` or `try` that keeps the test from a failure.
  * @property {?string} flaw Why it could not fail, as far as the syntax shows.
- * @property {boolean} [expectsError]
- * @property {object} [mayBePromise] An expression that would pass if it turned out to be any promise.
+ * @property {string} [assertion]
+ * @property {object[]} operands The expressions that it tests.
+ * @property {Formula} [formula]
+ * @property {boolean} [isGuard] It is an `if` or a `try`.
+ * @property {object} [failure] The `throw` or `assert.fail()` that it guards, or that it is.
+ * @property {boolean} [mustHold] The test shows nothing if it begins and does not end true.
+ * @property {boolean} [isCaughtByTest] A handler of the test's own would get its failure.
+ * @property {object} [requiredBy] The test that shows nothing unless it runs.
+ * @property {boolean} [isOptional]
+ * @property {object[]} [blindHandlers] If one of these has run, any error would have passed it.
+ * @property {object} [expected] The argument that says which error is expected.
  * @property {object} [mayBeEmpty] An expression that would pass if it turned out to be an empty array.
  */
 
-/** @returns {Check[]} */
-export function findChecks(file, imports, origins) {
-  const finder = new Finder(imports, origins)
-  const checks = []
-  for (const node of descendants(file)) {
-    const check = finder.checkAt(node)
-    if (check) checks.push(check)
-  }
-  return checks
-}
-
-class Finder {
+export class CheckFinder {
   #imports
   #origins
+  #sources
+  #branches
 
-  constructor(imports, origins) {
+  constructor(imports, origins, sources, branches) {
     this.#imports = imports
     this.#origins = origins
+    this.#sources = sources
+    this.#branches = branches
   }
 
-  checkAt(node) {
-    if (this.#alwaysFails(node)) return this.#guardOf(node)
-    const assertion = this.#assertionName(node)
-    if (!assertion) return undefined
-    return {
-      node,
-      trigger: node,
-      flaw: this.#flawOfAssertion(node, assertion),
-      expectsError: EXPECTS_AN_ERROR.includes(assertion),
-      ...valuesToWatch(node, assertion),
+  /** @returns {Check[]} */
+  checksAt(node) {
+    if (alwaysFails(node, this.#imports)) return [this.#failureAt(node), this.#guardOf(node)].filter(Boolean)
+    const assertion = assertionName(node, this.#imports)
+    return assertion ? [this.#assertionAt(node, assertion)] : []
+  }
+
+  #assertionAt(call, assertion) {
+    const node = assertion === EXPECT ? wholeChain(call) : call
+    const operands = operandsOf(call, assertion)
+    const check = this.#checkOf(node, assertion, operands)
+    if (EXPECTS_AN_ERROR.includes(assertion)) Object.assign(check, this.#expectationOf(call, check.flaw))
+    if (assertion === EXPECT && node === call) check.flaw = Flaw.CONSTANT
+    if (isUnsentRequest(call, assertion)) check.flaw = Flaw.UNAWAITED
+    if (assertion === 'ok' && operands.length > 0) {
+      const condition = unwrapped(operands[0])
+      check.mayBeEmpty = itemsTestedBy(condition)
+      if (isChoiceOfValues(condition)) check.flaw ??= Flaw.EITHER_WAY
     }
+    const isForErrorsOnly = assertion === 'ifError' || check.flaw === Flaw.CONSTANT
+    if (!isForErrorsOnly && !this.#branches.isChosenByProof(node)) check.requiredBy = testAround(node, this.#imports)
+    return { ...check, ...this.#fateOfFailure(node) }
   }
 
-  // The name of the assertion that the node makes, if it makes one. A bare `assert(…)` is 'ok'.
-  #assertionName(node) {
-    if (!ts.isCallExpression(node)) return undefined
-    const [first, ...rest] = nameParts(node.expression)
-    const method = rest.at(-1)
-    if (rest.includes(CALL)) {
-      // Of the methods of a result, only supertest's is an assertion. `assert.rejects(…).catch(…)` is not.
-      return method === 'expect' ? CHAINED_EXPECT : undefined
+  #checkOf(node, assertion, operands) {
+    const check = { node, assertion, operands, isOptional: this.#branches.isOptional(node) }
+    check.flaw = assertion === CHAINED_EXPECT ? null : this.#flawOfOperands(operands)
+    if (this.#branches.isSwallowed(node)) check.flaw ??= Flaw.SWALLOWED
+    check.blindHandlers = this.#branches.blindHandlersBehind(operands).map((handler) => handler.node)
+    if (assertion in PREDICATES && operands.length > 0 && !operands.some(ts.isSpreadElement)) {
+      check.formula = new Formula(operands, assertion === 'ok', this.#origins, this.#sources)
     }
-    const imported = this.#imports.get(first)
-    if (imported && ASSERT_MODULE.test(imported.from)) {
-      const name = method ?? imported.name
-      return ['default', 'strict'].includes(name) ? 'ok' : name
-    }
-    if (first === 'expect') return rest.length === 0 ? 'expect' : undefined
-    const isFromAnotherLibrary = first === 'assert' && imported !== undefined
-    const isOnAnObject = rest[0] === 'assert' && first !== 'console' // `t.assert.equal(…)`
-    if (isFromAnotherLibrary || isOnAnObject) return method ?? 'ok'
-    return undefined
+    return check
   }
 
-  // A `throw`, `assert.fail()` or `assert(false)`.
-  #alwaysFails(node) {
-    if (ts.isThrowStatement(node)) return true
-    const assertion = this.#assertionName(node)
-    return assertion === 'fail' || (assertion === 'ok' && node.arguments[0]?.kind === ts.SyntaxKind.FalseKeyword)
+  #flawOfOperands(operands) {
+    const isComputed = (operand) => variablesIn(operand).length > 0 || descendants(operand).some(ts.isCallExpression)
+    if (!operands.some(isComputed)) return Flaw.CONSTANT
+    if (operands.every((operand) => isLiteral(operand, this.#origins))) return Flaw.LITERAL
+    if (this.#origins.highest(operands) === Origin.FAKE) return Flaw.MOCK
+    return null
   }
 
-  #isQuiet(catchClause) {
-    return !descendants(catchClause).some((node) => this.#alwaysFails(node))
-  }
-
-  #ignoresAnyError(catchClause) {
-    return this.#isQuiet(catchClause) && !descendants(catchClause).some((node) => this.#assertionName(node))
-  }
-
-  // Whether something around the node would catch its failure and ignore it.
-  #isSwallowed(node) {
-    for (const [parent, child] of ancestry(node)) {
-      if (parent.tryBlock === child && parent.catchClause && this.#isQuiet(parent.catchClause)) return true
-      const isThenCallback = ts.isFunctionLike(parent) && calledMethod(parent.parent) === 'then'
-      if (isThenCallback && isRejectionIgnored(parent.parent)) return true
-    }
-    return false
-  }
-
-  #flawOfAssertion(call, assertion) {
-    if (this.#isSwallowed(call) || isRejectionIgnored(call)) return Flaw.SWALLOWED
-    if (isUnawaited(call, assertion)) return Flaw.UNAWAITED
-    if (assertion === CHAINED_EXPECT) return null
-    if (EXPECTS_AN_ERROR.includes(assertion)) return this.#flawOfExpectation(call)
-    if (testsFlagOfAnyError(call, assertion)) return Flaw.ANY_EXCEPTION
-    if (assertion === 'ok') return this.#flawOfCondition(call.arguments[0])
-    return this.#flawOfComparison(call, assertion)
-  }
-
-  #flawOfExpectation(call) {
+  // A validator that keeps the error is not shown a decoy. Its own assertions, or later ones, must tell the error.
+  #expectationOf(call, flaw) {
     const [action, expected] = call.arguments
     const statements = action?.body?.statements ?? []
-    if (statements.length > 0 && statements.every(ts.isThrowStatement)) return Flaw.CONSTANT
-    if (acceptsAnyError(expected)) return Flaw.ANY_EXCEPTION
-    return this.#flawOfInputs([action])
+    if (statements.length > 0 && statements.every(ts.isThrowStatement)) return { flaw: Flaw.CONSTANT }
+    const keepsError = (node) => isAssignment(node) || calledMethod(node) === 'push'
+    if (!expected || descendants(expected).some(keepsError)) return { flaw: flaw ?? Flaw.ANY_EXCEPTION }
+    return { expected }
   }
 
-  #flawOfCondition(condition) {
-    if (isConstant(condition, this.#imports)) return Flaw.CONSTANT
-    return this.#flawOfInputs([condition])
+  // An assertion inside `assert.throws` may be the very error that is expected.
+  #fateOfFailure(node) {
+    const expectsIt = (ancestor) =>
+      EXPECTS_AN_ERROR.includes(assertionName(ancestor.parent ?? ancestor, this.#imports)) &&
+      ancestor.parent.arguments[0] === ancestor &&
+      /ERR_ASSERTION|AssertionError/.test(ancestor.parent.arguments[1]?.getText())
+    return { mustHold: !ts.findAncestor(node, expectsIt), isCaughtByTest: tryAround(node) !== undefined }
   }
 
-  #flawOfComparison(call, assertion) {
-    const [actual, expected] = call.arguments
-    const inputs = call.arguments.slice(0, 2) // a third is the message
-    if (inputs.every((input) => variablesIn(input).length === 0)) return Flaw.CONSTANT
-    if (EQUALITIES.includes(assertion) && expected && isSameValue(actual, expected)) return Flaw.CONSTANT
-    return this.#flawOfInputs(inputs)
-  }
-
-  #flawOfInputs(inputs) {
-    if (inputs.every((input) => isLiteral(input, this.#origins))) return Flaw.LITERAL
-    if (this.#origins.highest(inputs) === Origin.FAKE) return Flaw.MOCK
-    return null
+  // A `throw` is often there for the package to catch. It is a check only if the test's own `try` is around it.
+  #failureAt(node) {
+    const isInTestItself = isTest(functionAround(node).parent ?? node, this.#imports)
+    const isUnconditional = isInTestItself && !this.#guardOf(node)
+    const check = { node, failure: node, operands: [], flaw: isUnconditional ? Flaw.CONSTANT : null }
+    if (!ts.isThrowStatement(node)) return { ...check, ...this.#fateOfFailure(node) }
+    const mustHold = tryAround(node)?.tryBlock.statements.length > 1
+    return { ...check, mustHold, isCaughtByTest: true }
   }
 
   // `assert.fail()` or a `throw` checks whatever keeps the test from reaching it.
   #guardOf(failure) {
     for (const [parent, child] of ancestry(failure)) {
-      const guard = earlyReturnBefore(parent, child) ?? parent
-      if (ts.isTryStatement(guard)) {
-        return { node: failure, trigger: guard, flaw: this.#flawOfTry(guard, child, failure), expectsError: true }
-      }
-      if (ts.isIfStatement(guard)) {
-        const flaw = this.#flawOfCondition(guard.expression)
-        return { node: failure, trigger: guard, flaw: this.#isSwallowed(failure) ? Flaw.SWALLOWED : flaw }
+      const node = earlyReturnBefore(parent, child) ?? parent
+      if (ts.isIfStatement(node)) return { ...this.#checkOf(node, 'ok', [node.expression]), failure, isGuard: true }
+      if (ts.isTryStatement(node)) {
+        const check = { ...this.#checkOf(node, undefined, [node.tryBlock]), failure, isGuard: true, blindHandlers: [] }
+        const forbidsErrors = child === node.catchClause
+        return forbidsErrors ? check : { ...check, flaw: Flaw.ANY_EXCEPTION }
       }
     }
-    return { node: failure, trigger: failure, flaw: Flaw.CONSTANT }
-  }
-
-  // `branch` is the block, clause or later statement that holds the failure.
-  #flawOfTry({ tryBlock, catchClause }, branch, failure) {
-    if (catchClause && branch !== catchClause && this.#ignoresAnyError(catchClause)) return Flaw.ANY_EXCEPTION
-    if (branch === tryBlock && this.#isSwallowed(failure)) return Flaw.SWALLOWED
-    return this.#flawOfInputs([tryBlock])
+    return undefined
   }
 }
 
-function isUnawaited(call, assertion) {
-  const [first, second] = call.arguments
-  if (assertion === 'doesNotThrow') return first !== undefined && /^async\b/.test(first.getText())
-  // supertest gives a promise unless it is given a callback.
-  const givesPromise = RETURNS_A_PROMISE.includes(assertion) || (assertion === CHAINED_EXPECT && !second)
-  return givesPromise && ts.isExpressionStatement(call.parent)
+// What comes after them is a message, or says which error is expected.
+function operandsOf(call, assertion) {
+  const takesOne = ['ok', 'ifError', 'doesNotThrow', 'doesNotReject', EXPECT, ...EXPECTS_AN_ERROR].includes(assertion)
+  return call.arguments.slice(0, takesOne ? 1 : 2)
 }
 
-function testsFlagOfAnyError(call, assertion) {
-  const [actual, expected] = call.arguments
-  const equalsTrue = EQUALITIES.includes(assertion) && expected?.kind === ts.SyntaxKind.TrueKeyword
-  return (assertion === 'ok' || equalsTrue) && flagsSetByAnyError(call).includes(actual?.getText())
-}
-
-// The expressions in which only a run can show a flaw.
-function valuesToWatch(call, assertion) {
-  const [actual] = call.arguments
-  if (!PASSES_FOR_ANY_PROMISE.includes(assertion) || !actual || ts.isSpreadElement(actual)) return {}
-  if (assertion === 'ok' && calledMethod(actual) === 'every' && !ts.isOptionalChain(actual)) {
-    return { mayBePromise: actual, mayBeEmpty: actual.expression.expression }
+// All of `expect(value).to.equal(1)`.
+function wholeChain(call) {
+  let node = call
+  while (node.parent.expression === node && (ts.isPropertyAccessExpression(node.parent) || ts.isCallExpression(node.parent))) {
+    node = node.parent
   }
-  return { mayBePromise: actual }
+  return node
 }
 
-// The nearest earlier statement of the block that may return.
-function earlyReturnBefore(parent, child) {
-  if (!parent.statements) return undefined
-  const earlier = parent.statements.slice(0, parent.statements.indexOf(child))
-  return earlier.findLast((statement) => descendants(statement).some(ts.isReturnStatement))
+// supertest sends nothing until it is awaited, or given a callback.
+function isUnsentRequest(call, assertion) {
+  return assertion === CHAINED_EXPECT && call.arguments.length < 2 && ts.isExpressionStatement(call.parent)
+}
+
+// The `items` of `items.every(…)`.
+function itemsTestedBy(condition) {
+  return calledMethod(condition) === 'every' && !ts.isOptionalChain(condition) ? condition.expression.expression : undefined
+}
+
+// `[200, 404].includes(status)`.
+function isChoiceOfValues(condition) {
+  if (calledMethod(condition) !== 'includes') return false
+  const choices = condition.expression.expression
+  return choices !== undefined && ts.isArrayLiteralExpression(choices) && choices.elements.length > 1
+}
+
+// The `try` of the same function whose handler would get what the node throws.
+function tryAround(node) {
+  for (const [parent, child] of ancestry(node)) {
+    if (parent.tryBlock === child && parent.catchClause) return parent
+  }
+  return undefined
 }

@@ -4,6 +4,9 @@ import { Outcome } from './report.mjs'
 
 const NETWORK_ERROR_CODE =
   /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH|ETIMEDOUT|UND_ERR_CONNECT|.*CERT)/
+const REFUSAL =
+  /\b(EROFS|EACCES|EPERM|ENOSPC|EDQUOT|EMFILE|EADDRINUSE|EADDRNOTAVAIL|EAFNOSUPPORT|ERR_ACCESS_DENIED)\b|Read-only file system|Operation not permitted|Permission denied/
+const MISSING_NAME = /is not (a function|a constructor|defined|iterable)|^Cannot read properties of/
 const CODING_MISTAKE = /^(Assignment to constant|(\w+\.)?(assert|JSON|Object|Array|fs|path)\.\w+ is not a function)/
 const ENGINE_ERRORS = ['TypeError', 'SyntaxError', 'RangeError']
 const SHELL_FOUND_NO_COMMAND = 127
@@ -11,6 +14,19 @@ const MOST_CAUSES = 50
 
 export function isAssertion(error) {
   return error?.code === 'ERR_ASSERTION' || error?.name === 'AssertionError'
+}
+
+// The error that shows that the machine refused, if there is one: thrown, wrapped, or the value that a check saw.
+export function refusalIn(error) {
+  const seen = isAssertion(error) ? error.actual : error
+  if (isAssertion(error) && REFUSAL.test(oneLine(error.expected))) return undefined // the claim is about a refusal
+  if (!(seen instanceof Object)) return REFUSAL.test(String(seen)) ? error : undefined
+  return withCauses(seen).find((cause) => REFUSAL.test(oneLine([cause.code, cause.message, String(cause.stderr)])))
+}
+
+// The engine threw it in the proof's own code, for a name that is not there.
+export function isAboutMissingName(error) {
+  return error instanceof Error && MISSING_NAME.test(error.message) && !isInPackage(stackFrames(error)[0])
 }
 
 // FAILED if the error says something about the claim. `step` is the mark of the last statement that began.

@@ -1,4 +1,4 @@
-// Inserts code around the nodes of a proof, so that everything still nests and every line keeps its number.
+// Inserts code around the nodes of a proof, so that everything still nests.
 import { ts } from './syntax.mjs'
 
 // Insertions at one offset appear in the order of their ranks. What closes comes before what opens; of two that close
@@ -11,10 +11,9 @@ export class Insertions {
     this.#text = text
   }
 
-  // `inset` puts this wrapping inside the others of the same node.
-  wrap(node, open, close, { inset = false } = {}) {
-    let size = node.end - node.pos
-    if (inset) size -= 0.5
+  // Of the wrappings of one node, those with a larger `inset`, up to 9, go inside.
+  wrap(node, open, close, { inset = 0 } = {}) {
+    const size = node.end - node.getStart() - inset / 10
     this.#insert(node.getStart(), open, -size)
     this.#insert(node.end, close, size - 2 * this.#text.length)
   }
@@ -23,6 +22,10 @@ export class Insertions {
   wrapOutermost(node, open, close) {
     this.#insert(node.getStart(), open, -2 * this.#text.length)
     this.#insert(node.end, close, -this.#text.length)
+  }
+
+  startBlock(block, code) {
+    this.#insert(block.getStart() + 1, `;${code};`, -2 * this.#text.length)
   }
 
   // Has the code evaluated just before the statement or expression.
@@ -41,9 +44,13 @@ export class Insertions {
   // From the end backwards, so that the offsets stay true.
   apply() {
     const lastFirst = [...this.#insertions].sort((one, other) => other.offset - one.offset || other.rank - one.rank)
-    let text = this.#text
-    for (const { offset, code } of lastFirst) text = text.slice(0, offset) + code + text.slice(offset)
-    return text
+    const pieces = []
+    let end = this.#text.length
+    for (const { offset, code } of lastFirst) {
+      pieces.push(this.#text.slice(offset, end), code)
+      end = offset
+    }
+    return this.#text.slice(0, end) + pieces.reverse().join('')
   }
 
   #insert(offset, code, rank) {

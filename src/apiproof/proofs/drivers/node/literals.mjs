@@ -2,7 +2,7 @@
 import { loadedSpecifier } from './imports.mjs'
 import { Origin } from './origins.mjs'
 import { declarationOf, isAssignedTo, usesOf } from './scopes.mjs'
-import { ancestors, descendants, nameParts, ts, variablesIn } from './syntax.mjs'
+import { ancestors, descendants, encloses, nameParts, ts, variablesIn } from './syntax.mjs'
 
 // The globals whose results depend on their arguments alone.
 const PURE = new Set('Array Boolean Infinity JSON Map Math NaN Number Object Set String parseInt undefined'.split(' '))
@@ -23,10 +23,6 @@ export function isLiteral(node, origins, visited = new Set()) {
 
 function reachesOutside(node) {
   return loadedSpecifier(node) !== undefined || node.kind === ts.SyntaxKind.ThisKeyword
-}
-
-function encloses(outer, inner) {
-  return inner.pos >= outer.pos && inner.end <= outer.end
 }
 
 function holdsLiteral(declaration, origins, visited) {

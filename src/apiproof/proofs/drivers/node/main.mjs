@@ -17,6 +17,7 @@ const job = JSON.parse(readFileSync(process.argv[2], 'utf8')) // a NodeJob of `p
 const report = { runtime: `node ${process.versions.node}`, packages: job.packages.map(installedPackage), tests: [] }
 const tracker = new Tracker()
 const endedTests = []
+let usage
 let pendingTests = 0
 let hasFinished = false
 
@@ -63,6 +64,7 @@ async function runProof() {
   const prepared = prepare(job.proof, readFileSync(job.proof, 'utf8'), job.packages)
   if (prepared.problem) exitWithProblem(prepared.problem)
   tracker.marks = prepared.marks
+  usage = prepared.usage
   process.on('unhandledRejection', (error) => tracker.noteUncaught(error))
   process.on('uncaughtException', (error) => tracker.noteUncaught(error))
   const path = join(dirname(job.proof), prepared.isModule ? 'run.mjs' : 'run.cjs')
@@ -71,8 +73,8 @@ async function runProof() {
     await import(pathToFileURL(path))
     exitWhenIdle()
   } catch (error) {
-    print(`${error?.name}: ${error?.message}`)
-    exitWithProblem(`the proof could not be loaded: ${summary(error)}`)
+    print(tracker.asWritten(`${error?.name}: ${error?.message}`))
+    exitWithProblem(`the proof could not be loaded: ${tracker.asWritten(summary(error))}`)
   }
 }
 
@@ -98,7 +100,7 @@ function writeReport() {
   if (tracker.hasUnreportedTests && !hasFinished) {
     report.problem ??= 'the proof ended the process before its tests were done'
   }
-  report.tests = endedTests.map((test) => resultOf(test, job.packages))
+  report.tests = endedTests.map((test) => resultOf(test, tracker, usage, job.packages))
   writeFileSync(job.report, JSON.stringify(report))
 }
 

@@ -1,6 +1,6 @@
 // Where the values in an expression come from: the package, a stand-in for it, or neither.
-import { loadedSpecifier } from './imports.mjs'
-import { declarationOf, isAssignedTo, isDefinition, usesOf } from './scopes.mjs'
+import { loadedSpecifier, startsPrograms } from './imports.mjs'
+import { declarationOf, valuesOf } from './scopes.mjs'
 import {
   descendants,
   isAssignment,
@@ -85,9 +85,8 @@ export class Origins {
     return this.highest(childrenOf(call))
   }
 
-  // A program that the proof starts counts as the package.
   #isPackage(specifier) {
-    if (/^(node:)?child_process$/.test(specifier)) return true
+    if (startsPrograms(specifier)) return true
     return this.#packages.some((name) => specifier === name || specifier?.startsWith(`${name}/`))
   }
 
@@ -110,22 +109,6 @@ function childrenOf(node) {
     children.push(child)
   })
   return children
-}
-
-// Every expression that the variable may get its value from.
-function valuesOf(declaration) {
-  const values = []
-  if (isDefinition(declaration)) {
-    values.push(declaration)
-  } else {
-    const iterated = declaration.parent.parent?.expression // the `items` of `for (const item of items)`
-    const initial = declaration.initializer ?? iterated
-    if (initial) values.push(initial)
-  }
-  for (const use of usesOf(declaration)) {
-    if (isAssignedTo(use)) values.push(use.parent.right)
-  }
-  return values
 }
 
 function makesMock(call) {

@@ -6,6 +6,8 @@ export const Outcome = Object.freeze({
   SKIPPED: 'skipped',
   SLIP: 'slip',
   HIDDEN: 'hidden',
+  CAUGHT: 'caught',
+  REFUSED: 'refused',
   UNREACHABLE: 'unreachable',
   ABSENT: 'absent',
 })
@@ -13,9 +15,14 @@ export const Outcome = Object.freeze({
 export const Flaw = Object.freeze({
   ANY_EXCEPTION: 'any exception',
   CONSTANT: 'constant',
+  EITHER_WAY: 'either way',
   EMPTY: 'empty',
+  INSENSITIVE: 'insensitive',
   LITERAL: 'literal',
+  LOOSE: 'loose',
+  MESSAGE: 'message',
   MOCK: 'mock',
+  NEVER_RAN: 'never ran',
   SWALLOWED: 'swallowed',
   UNAWAITED: 'unawaited',
 })

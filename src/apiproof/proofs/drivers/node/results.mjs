@@ -1,5 +1,5 @@
 // From node:test's verdict on a test, and its trace, to its entry in the report.
-import { outcomeOfError, summary } from './failures.mjs'
+import { outcomeOfError, refusalIn, summary } from './failures.mjs'
 import { print } from './output.mjs'
 import { Outcome } from './report.mjs'
 
@@ -7,36 +7,38 @@ import { Outcome } from './report.mjs'
 const FAILURES_OF_THE_TEST = ['testCodeFailure', 'uncaughtException', 'unhandledRejection']
 const MESSAGE_LIMIT = 4000
 
-// `event` is the data of a test:pass or test:fail event.
-export function resultOf({ event, trace, group }, packages) {
-  const used = [...trace.marks, ...trace.parentMarks].some((mark) => mark.usesPackage)
-  return { claim: event.name, group, used, ...outcomeOf(event, trace, packages) }
+// `event` is the data of a test:pass or test:fail event, and `covered` the packages that the proof is about.
+export function resultOf({ event, trace, group }, tracker, usage, covered) {
+  const steps = [...trace.steps]
+  const { packages, names } = usage.of(steps.map((step) => step.evaluated), covered)
+  const used = packages.some((name) => covered.includes(name))
+  return { claim: event.name, group, used, packages, names, ...outcomeOf(event, trace, tracker, covered) }
 }
 
-function outcomeOf({ name, skip, todo, details }, trace, packages) {
+function outcomeOf({ name, skip, todo, details }, trace, tracker, covered) {
   if (skip || todo) {
     return { outcome: Outcome.SKIPPED, detail: [skip, todo].find((reason) => typeof reason === 'string') }
   }
   const failure = details.error ?? trace.lateFailure
-  if (failure) return outcomeOfFailure(name, failure, trace, packages)
+  if (failure) return outcomeOfFailure(name, failure, trace, tracker, covered)
 
-  const checks = [...trace.marks].filter((mark) => mark.isCheck)
-  // An assertion that began and never returned has thrown, into a server perhaps.
-  const [unreturned] = trace.unreturned
-  if (unreturned && !checks.some((check) => check.expectsError)) {
-    return { outcome: Outcome.HIDDEN, detail: `line ${unreturned.line}` }
-  }
-  return { outcome: Outcome.PASSED, flaws: checks.map((check) => check.flaw) }
+  const broken = trace.brokenCheck
+  if (broken) return { outcome: broken.isCaughtByTest ? Outcome.CAUGHT : Outcome.HIDDEN, detail: `line ${broken.line}` }
+  return { outcome: Outcome.PASSED, flaws: trace.flaws(tracker.marks) }
 }
 
-function outcomeOfFailure(name, failure, { lastStep, lastCheck }, packages) {
+function outcomeOfFailure(name, failure, { lastStep, runs, errors }, tracker, covered) {
   const error = failure.cause ?? failure
-  const detail = summary(error)
+  const detail = tracker.asWritten(summary(error))
   const place = lastStep ? `line ${lastStep.line}: ` : ''
   print(`\n## ${name}\n${place}${detail.slice(0, MESSAGE_LIMIT)}`)
 
+  const lastRun = runs.at(-1)
+  const failedRun = lastRun && !lastRun.hasEnded && lastRun.check.line === lastStep?.line ? lastRun : undefined
+  const refusal = [error, ...errors, ...(failedRun?.values ?? [])].map(refusalIn).find(Boolean)
+  if (refusal) return { outcome: Outcome.REFUSED, detail: summary(refusal) }
+
   let outcome = Outcome.SLIP
-  if (FAILURES_OF_THE_TEST.includes(failure.failureType)) outcome = outcomeOfError(error, lastStep, packages)
-  const failedAtCheck = lastCheck !== undefined && lastCheck.line === lastStep?.line
-  return { outcome, detail, flaws: [failedAtCheck ? lastCheck.flaw : null] }
+  if (FAILURES_OF_THE_TEST.includes(failure.failureType)) outcome = outcomeOfError(error, lastStep, covered)
+  return { outcome, detail, flaws: [failedRun?.check.flaw ?? null] }
 }

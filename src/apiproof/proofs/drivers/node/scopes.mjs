@@ -1,5 +1,5 @@
 // Where a variable is declared, and where it is used.
-import { boundNames, descendants, isAssignment, isVariable, ts } from './syntax.mjs'
+import { boundNames, isAssignment, ts, variablesIn } from './syntax.mjs'
 
 // Undefined for a global, and for a name from an `import` statement.
 export function declarationOf(variable) {
@@ -31,18 +31,44 @@ function declaresAName(node) {
   return isDeclaration && node.name !== undefined
 }
 
-export function isDefinition(node) {
+function isDefinition(node) {
   return ts.isFunctionDeclaration(node) || ts.isClassDeclaration(node)
 }
 
+const usesByFile = new WeakMap()
+
 export function usesOf(declaration) {
-  const names = boundNames(declaration.name)
-  const namesakes = descendants(declaration.getSourceFile()).filter(
-    (node) => ts.isIdentifier(node) && names.includes(node.text),
-  )
-  return namesakes.filter((name) => isVariable(name) && declarationOf(name) === declaration)
+  const file = declaration.getSourceFile()
+  if (!usesByFile.has(file)) usesByFile.set(file, usesByDeclaration(file))
+  return usesByFile.get(file).get(declaration) ?? []
+}
+
+function usesByDeclaration(file) {
+  const uses = new Map()
+  for (const variable of variablesIn(file)) {
+    const declaration = declarationOf(variable)
+    if (!uses.has(declaration)) uses.set(declaration, [])
+    uses.get(declaration).push(variable)
+  }
+  return uses
 }
 
 export function isAssignedTo(variable) {
   return isAssignment(variable.parent) && variable.parent.left === variable
+}
+
+// Every expression that the variable may get its value from.
+export function valuesOf(declaration) {
+  const values = []
+  if (isDefinition(declaration)) {
+    values.push(declaration)
+  } else {
+    const iterated = declaration.parent.parent?.expression // the `items` of `for (const item of items)`
+    const initial = declaration.initializer ?? iterated
+    if (initial) values.push(initial)
+  }
+  for (const use of usesOf(declaration)) {
+    if (isAssignedTo(use)) values.push(use.parent.right)
+  }
+  return values
 }

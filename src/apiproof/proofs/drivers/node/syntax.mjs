@@ -27,6 +27,14 @@ export function ancestors(node) {
   return Array.from(ancestry(node), ([parent]) => parent)
 }
 
+export function encloses(outer, inner) {
+  return inner.pos >= outer.pos && inner.end <= outer.end
+}
+
+export function lineOf(node) {
+  return node.getSourceFile().getLineAndCharacterOfPosition(node.getStart()).line + 1
+}
+
 // The expression inside any parentheses, `await`, `as` and `!`.
 export function unwrapped(node) {
   while (node && isWrapper(node)) node = node.expression
@@ -38,8 +46,19 @@ function isWrapper(node) {
     ts.isParenthesizedExpression(node) ||
     ts.isAwaitExpression(node) ||
     ts.isAsExpression(node) ||
+    ts.isSatisfiesExpression(node) ||
     ts.isNonNullExpression(node)
   )
+}
+
+// The expression with any parentheses, `await`, `as` and `!` that are around it.
+export function wrapped(node) {
+  while (isWrapper(node.parent)) node = node.parent
+  return node
+}
+
+export function isAccess(node) {
+  return ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node)
 }
 
 // The parts of `a.b().c` are a, b, CALL and c. Whatever has no name is an empty part.

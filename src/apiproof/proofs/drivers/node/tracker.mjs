@@ -1,79 +1,122 @@
-// Follows a running proof, to see which of its marks each test reaches.
+// Follows a running proof, to see what each test does. marker.mjs inserts the calls.
 import { AsyncLocalStorage } from 'node:async_hooks'
 import { types } from 'node:util'
 import { isAssertion } from './failures.mjs'
 import { print } from './output.mjs'
 import { Flaw } from './report.mjs'
+import { CheckRun, Trace } from './trace.mjs'
 
-// What one test did.
-class Trace {
-  marks = new Set()
-  unreturned = [] // the assertions that began and have not returned
-  lastStep
-  lastCheck
-  lateFailure // an assertion that failed outside the test's own call
+const WRAPPED_RECEIVER = /globalThis\.__apiproof\.marks(?:\[|\.)(\d+)\]?\.read\(\.\.\.\)/g
 
-  constructor(name, parent) {
-    this.name = name
-    this.parentMarks = parent?.marks ?? new Set()
-  }
-}
-
-// The prepared proof calls `ran`, `held`, `saw`, `sawAll` and `watch`, with the number of a mark.
+// Most methods take the number of a mark and a value of the proof's, and give that value back.
 export class Tracker {
   marks = []
   #storage = new AsyncLocalStorage()
   #untaken = []
   #latest
+  #isDisturbing = false
 
   get hasUnreportedTests() {
     return this.#untaken.length > 0
   }
 
-  // The mark is about to run.
-  ran(number) {
-    const trace = this.#current()
-    if (!trace) return
-    const mark = this.marks[number]
-    trace.marks.add(mark)
-    if (mark.mustReturn) trace.unreturned.push(mark)
-    if (mark.isCheck) {
-      trace.lastCheck = mark
-    } else {
-      trace.lastStep = mark
-    }
-  }
-
-  // The assertion has returned.
-  held(number, value) {
-    const unreturned = this.#current()?.unreturned ?? []
-    const index = unreturned.indexOf(this.marks[number])
-    if (index !== -1) unreturned.splice(index, 1)
-    return value
-  }
-
-  // The assertion is about to test this value.
-  saw(number, value) {
-    if (types.isPromise(value)) this.#noteFlaw(number, Flaw.UNAWAITED)
-    return value
-  }
-
-  // The assertion is about to test every item of this value.
-  sawAll(number, value) {
-    if (Array.isArray(value) && value.length === 0) this.#noteFlaw(number, Flaw.EMPTY)
-    return value
-  }
-
   // Wraps a test's body, so that whatever it starts is traced as part of it.
-  watch(body) {
+  watch(number, body) {
     if (typeof body !== 'function') return body
     const tracker = this
     const watched = function (context, ...rest) {
-      const trace = tracker.#begin(context.name)
+      const trace = tracker.#beginTest(context, tracker.marks[number].node)
       return tracker.#storage.run(trace, () => body.call(this, context, ...rest))
     }
     // node:test passes `done` by the function's length, and names a nameless test after it.
     return Object.defineProperties(watched, { length: { value: body.length }, name: { value: body.name } })
+  }
+
+  step(number) {
+    const trace = this.#current()
+    if (!trace) return
+    trace.lastStep = this.marks[number]
+    trace.steps.add(trace.lastStep)
+  }
+
+  begin(number, variables, operandsFor) {
+    this.#current()?.runs.push(Object.assign(new CheckRun(this.marks[number]), { variables, operandsFor }))
+  }
+
+  input(number, position, value) {
+    const run = this.#runOf(number)
+    if (run) run.inputs[position] = value
+    return value
+  }
+
+  // The assertion is about to test every item of this value.
+  items(number, value) {
+    if (Array.isArray(value) && value.length === 0) this.#runOf(number)?.note(Flaw.EMPTY)
+    return value
+  }
+
+  expected(number, expected) {
+    Object.assign(this.#runOf(number) ?? {}, { expected })
+    return expected
+  }
+
+  message(number, message) {
+    Object.assign(this.#runOf(number) ?? {}, { message })
+    return message
+  }
+
+  // The function or promise that is expected to fail, or not to.
+  action(number, action) {
+    const [trace, run] = [this.#current(), this.#runOf(number)]
+    if (!run) return action
+    const noteError = (error) => {
+      run.error = error
+      trace.errors.add(error)
+    }
+    const follow = (result) => {
+      if (!types.isPromise(result)) return result
+      if (run.check.assertion === 'doesNotThrow') run.note(Flaw.UNAWAITED)
+      if (run.check.assertion === 'rejects') result.catch(noteError)
+      return result
+    }
+    if (typeof action !== 'function') return follow(action)
+    return () => {
+      try {
+        return follow(action())
+      } catch (error) {
+        noteError(error)
+        throw error
+      }
+    }
+  }
+
+  // The assertion has returned. `assert.rejects` has held only when its promise is fulfilled.
+  held(number, result) {
+    const [trace, run] = [this.#current(), this.#runOf(number)]
+    if (!run) return result
+    run.hasEnded = true
+    if (run.check.isGuard || !types.isPromise(result)) {
+      this.#noteHeld(run, trace)
+      return result
+    }
+    return result.then((value) => {
+      this.#noteHeld(run, trace)
+      return value
+    })
+  }
+
+  caught(number, error) {
+    const trace = this.#current()
+    trace?.handlers.add(this.marks[number].node)
+    trace?.errors.add(error)
+  }
+
+  handler(number, handler) {
+    if (typeof handler !== 'function') return handler
+    return (error) => {
+      this.caught(number, error)
+      return handler(error)
+    }
   }
 
   // node:test passes a test whose assertion fails after it has returned.
@@ -90,24 +133,41 @@ export class Tracker {
     return trace
   }
 
-  #begin(name) {
-    this.#latest = new Trace(name, this.#storage.getStore())
-    this.#untaken.push(this.#latest)
-    print(`\n## ${name}`)
-    return this.#latest
+  // An error's message, with the proof's own words where the engine quoted inserted code.
+  asWritten(message) {
+    return message.replace(WRAPPED_RECEIVER, (_, number) => this.marks[number].node.getText().replace(/\s+/g, ' '))
+  }
+
+  #noteHeld(run, trace) {
+    run.hasHeld = true
+    this.#isDisturbing = true
+    try {
+      run.disturb(trace)
+    } catch {
+      // A value that cannot be looked at, such as a revoked proxy, leaves the check as the syntax shows it.
+    } finally {
+      this.#isDisturbing = false
+    }
+  }
+
+  #beginTest(context, test) {
+    const trace = new Trace(context.name, test)
+    context.after(() => {
+      trace.hasEnded = true
+    })
+    this.#latest = trace
+    this.#untaken.push(trace)
+    print(`\n## ${trace.name}`)
+    return trace
   }
 
   // A callback may have lost its test's context, as a shared server's handler has.
   #current() {
-    return this.#storage.getStore() ?? this.#latest
+    if (this.#isDisturbing) return undefined
+    return this.#storage.getStore() ?? (this.#latest?.hasEnded ? undefined : this.#latest)
   }
 
-  // The running test gets a copy of the mark, since other tests may share the check.
-  #noteFlaw(number, flaw) {
-    const trace = this.#current()
-    const mark = this.marks[number]
-    if (!trace?.marks.has(mark)) return
-    trace.marks.delete(mark)
-    trace.marks.add({ ...mark, flaw: mark.flaw ?? flaw })
+  #runOf(number) {
+    return this.#current()?.runOf(this.marks[number])
   }
 }

@@ -1,0 +1,112 @@
+// Runs a check that has held again, with other results and errors in place of the package's. It must then fail.
+import assert from 'node:assert'
+import { isDeepStrictEqual, types } from 'node:util'
+import { isAboutMissingName } from './failures.mjs'
+import { Flaw } from './report.mjs'
+
+const OTHER_COUNTS = [0, 1, 2, Number.MAX_SAFE_INTEGER]
+const OTHER_VALUES = [undefined, null, true, false, ...OTHER_COUNTS, -1, -Infinity, '', '\0', {}, [], () => {}, 1n]
+
+// What each of node:assert's assertions asks of its operands.
+export const PREDICATES = {
+  __proto__: null,
+  ok: (value) => Boolean(value),
+  equal: (actual, expected) => actual == expected || Object.is(actual, expected),
+  notEqual: (actual, expected) => !Object.is(actual, expected),
+  strictEqual: Object.is,
+  notStrictEqual: (actual, expected) => !Object.is(actual, expected),
+  deepEqual: isDeepStrictEqual,
+  deepStrictEqual: isDeepStrictEqual,
+  notDeepEqual: (actual, expected) => !isDeepStrictEqual(actual, expected),
+  notDeepStrictEqual: (actual, expected) => !isDeepStrictEqual(actual, expected),
+  match: (text, pattern) => String(text).search(pattern) !== -1,
+}
+
+class Decoy extends Error {
+  name = 'Decoy'
+}
+
+// `values` are those that the inputs of the check's formula had.
+export function flawOfResults({ assertion, formula, isGuard }, values) {
+  const operands = formula.evaluate(values)
+  if (isAboutPromise(assertion, operands)) return Flaw.UNAWAITED
+  if (['equal', 'deepEqual'].includes(assertion) && differInType(...operands)) return Flaw.LOOSE
+
+  const holds = (inputs) => PREDICATES[assertion](...formula.evaluate(inputs))
+  const outcome = isGuard ? holds(values) : true
+  for (const inputs of disturbed(formula, values)) {
+    if (attempt(() => holds(inputs), outcome) !== outcome) return null
+  }
+  return Flaw.INSENSITIVE
+}
+
+// A check that any promise passes.
+function isAboutPromise(assertion, [actual, expected]) {
+  return /^(ok|not)/.test(assertion) && types.isPromise(actual) && !types.isPromise(expected)
+}
+
+// Whether two values that are loosely equal have, at some place, primitives of two types: '1' and 1.
+function differInType(actual, expected, depth = 0) {
+  if (Object(actual) !== actual && Object(expected) !== expected) return typeof actual !== typeof expected
+  if (Object(actual) !== actual || Object(expected) !== expected) return true
+  if (actual === expected || depth > 8) return false
+  return Object.keys(expected).some((key) => differInType(actual[key], expected[key], depth + 1))
+}
+
+// The values with one input changed, and with all of them changed.
+function* disturbed({ inputs, constants }, values) {
+  const movable = [...inputs.keys()].filter((number) => canBeOtherwise(inputs[number], values[number]))
+  const lookalikes = inputs.map((input, number) => (input.isFresh ? copyOf(values[number]) : values[number]))
+  for (const other of [...OTHER_VALUES, ...constants, ...lookalikes]) {
+    const isCount = Number.isInteger(other) && other >= 0
+    const changed = movable.filter((number) => isCount || !inputs[number].isCount)
+    for (const number of changed) yield values.with(number, other)
+    yield inputs.map((_, number) => (changed.includes(number) ? other : values[number]))
+  }
+}
+
+// Another result of the same call would be truthy too, so that says nothing unless it is a boolean or may be absent.
+function canBeOtherwise(input, value) {
+  if (input.isFixed || types.isModuleNamespaceObject(value)) return false
+  if (!input.isOnlyTruthy || !value || value === true) return true
+  const isUncalledMethod = typeof value === 'function' && !input.isExport
+  return input.mayBeAbsent && !isUncalledMethod
+}
+
+function copyOf(value) {
+  return Array.isArray(value) ? [...value] : { ...value }
+}
+
+// For `assert(value, message)`. A text after a text is more likely what the value was expected to be.
+export function flawOfMessage(value, message) {
+  if (typeof message === 'string') return typeof value === 'string' ? Flaw.MESSAGE : null
+  return message === undefined || message instanceof Error ? null : Flaw.MESSAGE
+}
+
+// `expected` is the second argument of `assert.throws` or `assert.rejects`, and `error` what that accepted.
+export function acceptsDecoy(expected, error) {
+  const throwDecoy = () => {
+    throw decoyFor(error)
+  }
+  return attempt(() => assert.throws(throwDecoy, expected) ?? true, false)
+}
+
+// `operandsFor` gives the check's operands from the values of its variables, of which `errors` were thrown.
+export function holdsForDecoy({ assertion, isGuard }, operandsFor, values, errors) {
+  const holds = (variables) => PREDICATES[assertion](...operandsFor(...variables))
+  const decoyed = values.map((value) => (errors.includes(value) ? decoyFor(value) : value))
+  return attempt(() => holds(decoyed) === (isGuard ? holds(values) : true), false)
+}
+
+// A misspelt call throws a TypeError too, so there the type alone is not enough.
+function decoyFor(error) {
+  return isAboutMissingName(error) ? new error.constructor('\0') : new Decoy('\0')
+}
+
+function attempt(action, fallback) {
+  try {
+    return action()
+  } catch {
+    return fallback
+  }
+}
