@@ -21,6 +21,7 @@ _FLAW_REASONS = {
     Flaw.EMPTY: "it asserts on all of nothing; assert how many there are too",
     Flaw.UNCALLED: "it tests a method that it never calls; to claim that one exists, use hasattr",
     Flaw.UNAWAITED: "it never waits for the result; await it, or consume it",
+    Flaw.LOOSE: "the values are of different types, and only loosely equal; use node:assert/strict",
     Flaw.MESSAGE: "its second argument is only a message; compare the two values",
     Flaw.LITERAL: "it asserts on literals, and the package was never used for them; assert on what the package gives",
     Flaw.CONSTANT: "its assertion is constant; compare what the package gives with the value that you expect",

@@ -40,6 +40,7 @@ class Flaw(Enum):
     NEVER_RAN = "never ran"  # an assertion in an empty loop, after a return, or in a callback that was not called
     UNASSERTED = "unasserted"  # a comparison, or an expectation, whose result is dropped
     OTHER_ERROR = "other error"  # what was raised is not what the claim names
+    LOOSE = "loose"  # it holds only because JavaScript converts one of the two values
     MESSAGE = "message"  # the expected value stands where the assertion's message goes
 
 
