@@ -1,7 +1,8 @@
 // Recognises the calls that make up a proof: its tests and its assertions.
-import { CALL, descendants, nameParts, ts } from './syntax.mjs'
+import { CALL, descendants, nameParts, ts, unwrapped } from './syntax.mjs'
 
 const ASSERT_MODULE = /^(node:)?assert(\/strict)?$/
+const COMPARISON = /^([!=]==?|[<>]=?|instanceof)$/
 const TEST_FUNCTION_PARTS = ['default', 'test', 'it', 'only', 'skip', 'todo']
 
 export const EXPECT = 'expect' // chai's `expect(value).to.equal(1)`
@@ -54,4 +55,12 @@ export function alwaysFails(node, imports) {
   if (ts.isThrowStatement(node)) return true
   const assertion = assertionName(node, imports)
   return assertion === 'fail' || (assertion === 'ok' && node.arguments[0]?.kind === ts.SyntaxKind.FalseKeyword)
+}
+
+// A statement that is written as a check and can never fail: a bare comparison, or `console.assert(…)`.
+export function isUnasserted(statement) {
+  if (!ts.isExpressionStatement(statement)) return false
+  const expression = unwrapped(statement.expression)
+  if (ts.isBinaryExpression(expression)) return COMPARISON.test(expression.operatorToken.getText())
+  return nameParts(expression).join('.') === `console.assert.${CALL}`
 }

@@ -1,7 +1,18 @@
 // Whether a test would also pass if it went another way: down the other branch, or into or past a handler.
 import { alwaysFails, assertionName } from './assertions.mjs'
+import { asksOnlyForError } from './conditions.mjs'
 import { declarationOf, usesOf, valuesOf } from './scopes.mjs'
-import { ancestry, calledMethod, descendants, encloses, isAssignment, nameParts, ts, variablesIn } from './syntax.mjs'
+import {
+  ancestors,
+  ancestry,
+  calledMethod,
+  descendants,
+  encloses,
+  isAssignment,
+  nameParts,
+  ts,
+  variablesIn,
+} from './syntax.mjs'
 
 /**
  * A `catch` clause, or the function that a promise calls when it is rejected.
@@ -38,33 +49,43 @@ export function functionAround(node) {
 export class Branches {
   #imports
   #sources
+  #blindHandlers
   handlers
 
   constructor(file, imports, sources) {
     this.#imports = imports
     this.#sources = sources
     this.handlers = descendants(file).map(handlerAt).filter(Boolean)
+    this.#blindHandlers = this.handlers.filter((handler) => this.#isBlind(handler))
+  }
+
+  // Those that would get what the node throws, with no package in between.
+  handlersOf(node) {
+    const owner = functionAround(node)
+    const isInChain = calledMethod(owner.parent) === 'then'
+    return this.handlers.filter((handler) => {
+      const isNear = functionAround(handler.node) === owner || (isInChain && !ts.isCatchClause(handler.node))
+      return isNear && encloses(handler.guarded, node)
+    })
   }
 
   // A handler would catch the check's failure, and the test would go on.
   isSwallowed(check) {
-    const owner = functionAround(check)
-    const isInChain = calledMethod(owner.parent) === 'then'
-    return this.handlers.some((handler) => {
-      const isNear = functionAround(handler.node) === owner || (isInChain && !ts.isCatchClause(handler.node))
-      return isNear && encloses(handler.guarded, check) && this.#dropsError(handler)
-    })
+    return this.handlersOf(check).some((handler) => this.#dropsError(handler))
   }
 
   // What the package does decides whether the check runs, and nothing fails if it does not.
   isOptional(check) {
     for (const [parent, child] of ancestry(check)) {
-      const handler = handlerAt(parent)
-      if (handler && !this.#isRequired(handler)) return true
       const condition = conditionOver(parent, child)
       if (condition && this.#isUpToPackage(condition) && !this.#failsElsewhere(child)) return true
     }
-    return false
+    return this.isInOptionalHandler(check)
+  }
+
+  // The test would pass if nothing were thrown.
+  isInOptionalHandler(check) {
+    return ancestors(check).map(handlerAt).some((handler) => handler && !this.#isRequired(handler))
   }
 
   // The proof's own data or the platform decides whether the check runs, as in a table of cases.
@@ -80,12 +101,12 @@ export class Branches {
   // The handlers that decide a value in the expressions without a look at the error, as `catch { threw = true }` does.
   blindHandlersBehind(expressions) {
     const sources = this.#sources.of(expressions)
-    return this.handlers.filter((handler) => {
+    return this.#blindHandlers.filter((handler) => {
       const owner = functionAround(handler.node)
       const isSetByTry = (node) => encloses(handler.guarded, node) && functionAround(node) === owner
       const decides = (node) => encloses(handler.node, node) || (ts.isCatchClause(handler.node) && isSetByTry(node))
       const isAround = expressions.some((node) => encloses(handler.node, node) || encloses(handler.guarded, node))
-      return !isAround && sources.some(decides) && this.#isBlind(handler)
+      return !isAround && sources.some(decides)
     })
   }
 
@@ -93,8 +114,8 @@ export class Branches {
   #isBlind({ node, error }) {
     if (!ts.isCatchClause(node) && !ts.isFunctionLike(node)) return isPrinting(node)
     if (!error) return true
-    const isPrintedOrAsserted = (ancestor) => isPrinting(ancestor) || assertionName(ancestor, this.#imports)
-    return usesOf(error).every((use) => [...ancestry(use)].some(([parent]) => isPrintedOrAsserted(parent)))
+    const keepsNothing = (user) => isPrinting(user) || asksOnlyForError(user) || assertionName(user, this.#imports)
+    return usesOf(error).every((use) => ancestors(use).some(keepsNothing))
   }
 
   #dropsError(handler) {

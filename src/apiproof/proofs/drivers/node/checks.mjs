@@ -1,12 +1,14 @@
 // Finds the places where a proof could fail, with what the syntax alone shows to be wrong with them.
 import { CHAINED_EXPECT, EXPECT, alwaysFails, assertionName, isTest, testAround } from './assertions.mjs'
 import { earlyReturnBefore, functionAround } from './branches.mjs'
+import { asksOnlyForError, flawOfForm, itemsTestedBy } from './conditions.mjs'
 import { PREDICATES } from './disturbing.mjs'
 import { Formula } from './formula.mjs'
 import { isLiteral } from './literals.mjs'
 import { Origin } from './origins.mjs'
 import { Flaw } from './report.mjs'
-import { ancestry, calledMethod, descendants, isAssignment, ts, unwrapped, variablesIn } from './syntax.mjs'
+import { resolved } from './scopes.mjs'
+import { ancestry, calledMethod, descendants, isAccess, isAssignment, isCallOrNew, ts, variablesIn } from './syntax.mjs'
 
 const EXPECTS_AN_ERROR = ['throws', 'rejects']
 
@@ -14,6 +16,8 @@ const EXPECTS_AN_ERROR = ['throws', 'rejects']
  * @typedef {object} Check
  * @property {object} node The assertion, or the `if` or `try` that keeps the test from a failure.
  * @property {?string} flaw Why it could not fail, as far as the syntax shows.
+ * @property {?string} [flawIfHeld] Why its holding would show nothing, though its failure would.
+ * @property {boolean} [acceptsAnyError]
  * @property {string} [assertion]
  * @property {object[]} operands The expressions that it tests.
  * @property {Formula} [formula]
@@ -22,7 +26,8 @@ const EXPECTS_AN_ERROR = ['throws', 'rejects']
  * @property {boolean} [mustHold] The test shows nothing if it begins and does not end true.
  * @property {boolean} [isCaughtByTest] A handler of the test's own would get its failure.
  * @property {object} [requiredBy] The test that shows nothing unless it runs.
- * @property {boolean} [isOptional]
+ * @property {boolean} [isOptional] It is in a branch or handler that the test would pass without.
+ * @property {boolean} [isInOptionalHandler]
  * @property {object[]} [blindHandlers] If one of these has run, any error would have passed it.
  * @property {object} [expected] The argument that says which error is expected.
  * @property {object} [mayBeEmpty] An expression that would pass if it turned out to be an empty array.
@@ -55,10 +60,10 @@ export class CheckFinder {
     if (EXPECTS_AN_ERROR.includes(assertion)) Object.assign(check, this.#expectationOf(call, check.flaw))
     if (assertion === EXPECT && node === call) check.flaw = Flaw.CONSTANT
     if (isUnsentRequest(call, assertion)) check.flaw = Flaw.UNAWAITED
-    if (assertion === 'ok' && operands.length > 0) {
-      const condition = unwrapped(operands[0])
-      check.mayBeEmpty = itemsTestedBy(condition)
-      if (isChoiceOfValues(condition)) check.flaw ??= Flaw.EITHER_WAY
+    if (check.formula) check.flawIfHeld = flawOfForm(assertion, operands)
+    if (check.formula && assertion === 'ok') {
+      check.mayBeEmpty = itemsTestedBy(operands[0])
+      check.acceptsAnyError = asksOnlyForError(resolved(operands[0]))
     }
     const isForErrorsOnly = assertion === 'ifError' || check.flaw === Flaw.CONSTANT
     if (!isForErrorsOnly && !this.#branches.isChosenByProof(node)) check.requiredBy = testAround(node, this.#imports)
@@ -68,6 +73,7 @@ export class CheckFinder {
   #checkOf(node, assertion, operands) {
     const check = { node, assertion, operands, isOptional: this.#branches.isOptional(node) }
     check.flaw = assertion === CHAINED_EXPECT ? null : this.#flawOfOperands(operands)
+    check.isInOptionalHandler = this.#branches.isInOptionalHandler(node)
     if (this.#branches.isSwallowed(node)) check.flaw ??= Flaw.SWALLOWED
     check.blindHandlers = this.#branches.blindHandlersBehind(operands).map((handler) => handler.node)
     if (assertion in PREDICATES && operands.length > 0 && !operands.some(ts.isSpreadElement)) {
@@ -96,21 +102,21 @@ export class CheckFinder {
 
   // An assertion inside `assert.throws` may be the very error that is expected.
   #fateOfFailure(node) {
-    const expectsIt = (ancestor) =>
-      EXPECTS_AN_ERROR.includes(assertionName(ancestor.parent ?? ancestor, this.#imports)) &&
-      ancestor.parent.arguments[0] === ancestor &&
-      /ERR_ASSERTION|AssertionError/.test(ancestor.parent.arguments[1]?.getText())
-    return { mustHold: !ts.findAncestor(node, expectsIt), isCaughtByTest: tryAround(node) !== undefined }
+    const expectsIt = (call) =>
+      EXPECTS_AN_ERROR.includes(assertionName(call, this.#imports)) &&
+      /ERR_ASSERTION|AssertionError/.test(call.arguments[1]?.getText())
+    const isCaughtByTest = this.#branches.handlersOf(node).length > 0
+    return { mustHold: !ts.findAncestor(node.parent, expectsIt), isCaughtByTest }
   }
 
-  // A `throw` is often there for the package to catch. It is a check only if the test's own `try` is around it.
+  // A `throw` is often there for the package to catch. It is a failure only if the test catches it itself.
   #failureAt(node) {
     const isInTestItself = isTest(functionAround(node).parent ?? node, this.#imports)
     const isUnconditional = isInTestItself && !this.#guardOf(node)
     const check = { node, failure: node, operands: [], flaw: isUnconditional ? Flaw.CONSTANT : null }
     if (!ts.isThrowStatement(node)) return { ...check, ...this.#fateOfFailure(node) }
-    const mustHold = tryAround(node)?.tryBlock.statements.length > 1
-    return { ...check, mustHold, isCaughtByTest: true }
+    const guardsMore = ({ guarded }) => guarded.statements?.length !== 1
+    return { ...check, mustHold: this.#branches.handlersOf(node).some(guardsMore), isCaughtByTest: true }
   }
 
   // `assert.fail()` or a `throw` checks whatever keeps the test from reaching it.
@@ -137,33 +143,11 @@ function operandsOf(call, assertion) {
 // All of `expect(value).to.equal(1)`.
 function wholeChain(call) {
   let node = call
-  while (node.parent.expression === node && (ts.isPropertyAccessExpression(node.parent) || ts.isCallExpression(node.parent))) {
-    node = node.parent
-  }
+  while (node.parent.expression === node && (isAccess(node.parent) || isCallOrNew(node.parent))) node = node.parent
   return node
 }
 
 // supertest sends nothing until it is awaited, or given a callback.
 function isUnsentRequest(call, assertion) {
   return assertion === CHAINED_EXPECT && call.arguments.length < 2 && ts.isExpressionStatement(call.parent)
-}
-
-// The `items` of `items.every(…)`.
-function itemsTestedBy(condition) {
-  return calledMethod(condition) === 'every' && !ts.isOptionalChain(condition) ? condition.expression.expression : undefined
-}
-
-// `[200, 404].includes(status)`.
-function isChoiceOfValues(condition) {
-  if (calledMethod(condition) !== 'includes') return false
-  const choices = condition.expression.expression
-  return choices !== undefined && ts.isArrayLiteralExpression(choices) && choices.elements.length > 1
-}
-
-// The `try` of the same function whose handler would get what the node throws.
-function tryAround(node) {
-  for (const [parent, child] of ancestry(node)) {
-    if (parent.tryBlock === child && parent.catchClause) return parent
-  }
-  return undefined
 }

@@ -5,7 +5,8 @@ import { isAboutMissingName } from './failures.mjs'
 import { Flaw } from './report.mjs'
 
 const OTHER_COUNTS = [0, 1, 2, Number.MAX_SAFE_INTEGER]
-const OTHER_VALUES = [undefined, null, true, false, ...OTHER_COUNTS, -1, -Infinity, '', '\0', {}, [], () => {}, 1n]
+const OF_OTHER_TYPES = [undefined, null, true, false, '', '\0', {}, [], () => {}, 1n, Symbol()]
+const OTHER_VALUES = [...OF_OTHER_TYPES, ...OTHER_COUNTS, -1, -Infinity]
 
 // What each of node:assert's assertions asks of its operands.
 export const PREDICATES = {
@@ -30,7 +31,10 @@ class Decoy extends Error {
 export function flawOfResults({ assertion, formula, isGuard }, values) {
   const operands = formula.evaluate(values)
   if (isAboutPromise(assertion, operands)) return Flaw.UNAWAITED
-  if (['equal', 'deepEqual'].includes(assertion) && differInType(...operands)) return Flaw.LOOSE
+  const loosePairs = isGuard ? [] : formula.looseComparisons.map((sides) => sides(values))
+  if (['equal', 'deepEqual'].includes(assertion)) loosePairs.push(operands)
+  if (loosePairs.some(([actual, expected]) => differInType(actual, expected))) return Flaw.LOOSE
+  if (areBothMissing(formula, operands)) return Flaw.INSENSITIVE
 
   const holds = (inputs) => PREDICATES[assertion](...formula.evaluate(inputs))
   const outcome = isGuard ? holds(values) : true
@@ -40,9 +44,30 @@ export function flawOfResults({ assertion, formula, isGuard }, values) {
   return Flaw.INSENSITIVE
 }
 
+// For a check that no other result would fail. It may only make sure of a value before the real check, as
+// `assert.ok(result)` does. But it is a mistake if it is a tautology, or if the truthy value says no.
+export function isMistaken({ formula }, values) {
+  return formula.inputs.some((input, position) => {
+    const value = values[position]
+    if (input.isOnlyTruthy) return !input.isReadAgain && saysNo(value)
+    return position in values && canBeOtherwise(input, value)
+  })
+}
+
+function saysNo(value) {
+  if (Array.isArray(value)) return value.length === 0
+  return value === -1 || [value?.success, value?.ok, value?.valid].includes(false) || value?.error instanceof Error
+}
+
 // A check that any promise passes.
 function isAboutPromise(assertion, [actual, expected]) {
   return /^(ok|not)/.test(assertion) && types.isPromise(actual) && !types.isPromise(expected)
+}
+
+// Two of the package's results are equal only because neither is there.
+function areBothMissing({ inputs }, operands) {
+  const results = inputs.filter((input) => input.isRead)
+  return results.length === 2 && operands.length === 2 && operands.every((operand) => operand === undefined)
 }
 
 // Whether two values that are loosely equal have, at some place, primitives of two types: '1' and 1.
@@ -75,12 +100,6 @@ function canBeOtherwise(input, value) {
 
 function copyOf(value) {
   return Array.isArray(value) ? [...value] : { ...value }
-}
-
-// For `assert(value, message)`. A text after a text is more likely what the value was expected to be.
-export function flawOfMessage(value, message) {
-  if (typeof message === 'string') return typeof value === 'string' ? Flaw.MESSAGE : null
-  return message === undefined || message instanceof Error ? null : Flaw.MESSAGE
 }
 
 // `expected` is the second argument of `assert.throws` or `assert.rejects`, and `error` what that accepted.

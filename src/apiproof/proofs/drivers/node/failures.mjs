@@ -4,9 +4,9 @@ import { Outcome } from './report.mjs'
 
 const NETWORK_ERROR_CODE =
   /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH|ETIMEDOUT|UND_ERR_CONNECT|.*CERT)/
-const REFUSAL =
-  /\b(EROFS|EACCES|EPERM|ENOSPC|EDQUOT|EMFILE|EADDRINUSE|EADDRNOTAVAIL|EAFNOSUPPORT|ERR_ACCESS_DENIED)\b|Read-only file system|Operation not permitted|Permission denied/
 const MISSING_NAME = /is not (a function|a constructor|defined|iterable)|^Cannot read properties of/
+const ERROR_CLASS = /(?<=\b(?:throws?|raises?|rejects?|with) (?:an? )?(?:\w+\.)?)[A-Z]\w*(Error|Exception)\b/g
+const NEGATION = /\b(no|not|never|instead|rather|without|unlike)\b|n't/i
 const CODING_MISTAKE = /^(Assignment to constant|(\w+\.)?(assert|JSON|Object|Array|fs|path)\.\w+ is not a function)/
 const ENGINE_ERRORS = ['TypeError', 'SyntaxError', 'RangeError']
 const SHELL_FOUND_NO_COMMAND = 127
@@ -16,17 +16,23 @@ export function isAssertion(error) {
   return error?.code === 'ERR_ASSERTION' || error?.name === 'AssertionError'
 }
 
-// The error that shows that the machine refused, if there is one: thrown, wrapped, or the value that a check saw.
-export function refusalIn(error) {
-  const seen = isAssertion(error) ? error.actual : error
-  if (isAssertion(error) && REFUSAL.test(oneLine(error.expected))) return undefined // the claim is about a refusal
-  if (!(seen instanceof Object)) return REFUSAL.test(String(seen)) ? error : undefined
-  return withCauses(seen).find((cause) => REFUSAL.test(oneLine([cause.code, cause.message, String(cause.stderr)])))
-}
-
 // The engine threw it in the proof's own code, for a name that is not there.
 export function isAboutMissingName(error) {
   return error instanceof Error && MISSING_NAME.test(error.message) && !isInPackage(stackFrames(error)[0])
+}
+
+// The claim names a class of error, and none of those that the test caught is of that class.
+export function isOtherThanClaimed(errors, claim) {
+  const claimed = claim.match(ERROR_CLASS) ?? []
+  const thrown = [...errors].filter((error) => error instanceof Object).flatMap(withCauses)
+  if (claimed.length === 0 || thrown.length === 0 || NEGATION.test(claim)) return false
+  const descriptions = thrown.flatMap((error) => [error.name, error.message, ...classNames(error)])
+  return !claimed.some((name) => descriptions.some((text) => typeof text === 'string' && text.includes(name)))
+}
+
+function classNames(value) {
+  const prototype = Object.getPrototypeOf(value)
+  return prototype ? [prototype.constructor?.name, ...classNames(prototype)] : []
 }
 
 // FAILED if the error says something about the claim. `step` is the mark of the last statement that began.
@@ -69,7 +75,7 @@ function isMistakeOfTheProof(error) {
   return CODING_MISTAKE.test(error.message)
 }
 
-function withCauses(error) {
+export function withCauses(error) {
   const errors = new Set([error])
   // A set's iterator also visits what is added on the way.
   for (const current of errors) {
@@ -109,6 +115,6 @@ function comparisonSummary(error) {
   return `${error.message.split('\n')[0]}: ${comparison}`
 }
 
-function oneLine(value) {
+export function oneLine(value) {
   return inspect(value, { breakLength: Infinity, depth: 4 })
 }

@@ -2,7 +2,8 @@
 // The operators have no effects, so they can be run again on other inputs, with no second call of the package.
 import { handlerAt } from './branches.mjs'
 import { isLiteral } from './literals.mjs'
-import { declarationOf, valuesOf } from './scopes.mjs'
+import { Origin } from './origins.mjs'
+import { declarationOf, usesOf, valuesOf } from './scopes.mjs'
 import { calledMethod, descendants, isAccess, isAssignment, isCallOrNew, lastName, ts, unwrapped } from './syntax.mjs'
 
 const { SyntaxKind } = ts
@@ -16,6 +17,8 @@ const FINDS_OR_NOT = /^(at|exec|find|get|lookup|match|query)/
  * @property {Set<object>} nodes Where it is written.
  * @property {boolean} isFixed The proof wrote its value down.
  * @property {boolean} isFresh An object or array that is made on the spot, so nothing else is the same one.
+ * @property {boolean} isRead A member of the package, or of what it gave.
+ * @property {boolean} isReadAgain A variable that later code reads too.
  * @property {boolean} isCount A length or size.
  * @property {boolean} isOnlyTruthy Nothing is asked of it but that it is truthy.
  * @property {boolean} mayBeAbsent A property or the result of a search, so that being truthy says that it is there.
@@ -26,6 +29,7 @@ export class Formula {
   /** @type {Input[]} */
   inputs = []
   constants = []
+  looseComparisons = [] // each gives the two sides of a `==`
   #inputsByText = new Map()
   #origins
   #sources
@@ -59,7 +63,11 @@ export class Formula {
     const operator = node.operatorToken?.getText()
     if (!OPERATORS.includes(operator)) return `inputs[${this.#numberOf(node, isCondition)}]`
     const areConditions = isCondition && LOGICAL.includes(operator)
-    return `(${this.#code(node.left, areConditions)} ${operator} ${this.#code(node.right, areConditions)})`
+    const [left, right] = [this.#code(node.left, areConditions), this.#code(node.right, areConditions)]
+    if (operator === '==' && ![left, right].some((side) => /^\((null|undefined)\)$/.test(side))) {
+      this.looseComparisons.push(compile(`[${left}, ${right}]`))
+    }
+    return `(${left} ${operator} ${right})`
   }
 
   #numberOf(node, isCondition) {
@@ -72,6 +80,8 @@ export class Formula {
         nodes: new Set(),
         isFixed: isLiteral(node, this.#origins),
         isFresh,
+        isRead: isAccess(node) && this.#origins.of(node.expression) !== Origin.NEITHER,
+        isReadAgain: ts.isIdentifier(node) && usesOf(declarationOf(node) ?? node).some((use) => use.pos > node.pos),
         isCount: isAccess(node) && ['length', 'size'].includes(lastName(node)),
         isOnlyTruthy: true,
         mayBeAbsent: this.#mayBeAbsent(node, new Set()),
@@ -94,8 +104,8 @@ export class Formula {
     if (!declaration || visited.has(declaration)) return false
     visited.add(declaration)
     const isWhole = ts.isVariableDeclaration(declaration) && ts.isIdentifier(declaration.name)
-    if (!isWhole || !declaration.initializer) return !valuesOf(declaration).some((value) => ts.findAncestor(value, handlerAt))
-    return valuesOf(declaration).some((value) => this.#mayBeAbsent(value, visited))
+    const values = valuesOf(declaration)
+    return !isWhole || values.length === 0 || values.some((value) => this.#mayBeAbsent(value, visited))
   }
 }
 

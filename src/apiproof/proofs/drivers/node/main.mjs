@@ -7,6 +7,7 @@ import { pathToFileURL } from 'node:url'
 import { summary } from './failures.mjs'
 import { print } from './output.mjs'
 import { prepare } from './prepare.mjs'
+import { watchSystemErrors } from './refusals.mjs'
 import { resultOf } from './results.mjs'
 import { Tracker } from './tracker.mjs'
 
@@ -17,7 +18,6 @@ const job = JSON.parse(readFileSync(process.argv[2], 'utf8')) // a NodeJob of `p
 const report = { runtime: `node ${process.versions.node}`, packages: job.packages.map(installedPackage), tests: [] }
 const tracker = new Tracker()
 const endedTests = []
-let usage
 let pendingTests = 0
 let hasFinished = false
 
@@ -63,8 +63,8 @@ function isClaim({ nesting, details }, lastNesting) {
 async function runProof() {
   const prepared = prepare(job.proof, readFileSync(job.proof, 'utf8'), job.packages)
   if (prepared.problem) exitWithProblem(prepared.problem)
-  tracker.marks = prepared.marks
-  usage = prepared.usage
+  tracker.follow(prepared.marks, prepared.usage)
+  watchSystemErrors((error) => tracker.noteSystemError(error))
   process.on('unhandledRejection', (error) => tracker.noteUncaught(error))
   process.on('uncaughtException', (error) => tracker.noteUncaught(error))
   const path = join(dirname(job.proof), prepared.isModule ? 'run.mjs' : 'run.cjs')
@@ -100,7 +100,7 @@ function writeReport() {
   if (tracker.hasUnreportedTests && !hasFinished) {
     report.problem ??= 'the proof ended the process before its tests were done'
   }
-  report.tests = endedTests.map((test) => resultOf(test, tracker, usage, job.packages))
+  report.tests = endedTests.map((test) => resultOf(test, tracker, job.packages))
   writeFileSync(job.report, JSON.stringify(report))
 }
 

@@ -1,4 +1,5 @@
 // Inserts the calls of tracker.mjs into a proof. Each names its place by the number of a mark.
+import { isUnasserted } from './assertions.mjs'
 import { Insertions } from './insertions.mjs'
 import { declarationOf } from './scopes.mjs'
 import { descendants, encloses, lineOf, ts, variablesIn } from './syntax.mjs'
@@ -19,7 +20,8 @@ export class Marker {
   }
 
   markStep(node, evaluated, usesPackage) {
-    this.insertions.precede(node, `${TRACKER}.step(${this.#mark({ node, evaluated, usesPackage })})`)
+    const number = this.#mark({ node, evaluated, usesPackage, isUnasserted: isUnasserted(node) })
+    this.insertions.precede(node, `${TRACKER}.step(${number})`)
   }
 
   /** @param {import('./checks.mjs').Check} check */
@@ -50,14 +52,8 @@ export class Marker {
     }
   }
 
-  // The number is in the callee, so that it shows in the engine's "… is not a function".
-  markReceiver(node, usage) {
-    const read = (value) => {
-      usage.noteValue(node, value)
-      return value
-    }
-    const number = this.#mark({ node, read })
-    this.insertions.wrap(node, `${TRACKER}.marks[${number}].read(`, ')', { inset: 3 })
+  markReceiver({ node, members }) {
+    this.insertions.wrap(node, `${TRACKER}.read[${this.#mark({ node, members })}](`, ')', { inset: 3 })
   }
 
   #wrap(node, method, leadingArguments, inset = 1) {

@@ -2,6 +2,7 @@
 import { loadedSpecifier, startsPrograms } from './imports.mjs'
 import { declarationOf, valuesOf } from './scopes.mjs'
 import {
+  childrenOf,
   descendants,
   isAssignment,
   isCallOrNew,
@@ -26,14 +27,14 @@ const MOCK_MAKERS = ['fn', 'method', 'getter', 'property', 'module']
 export class Origins {
   #imports
   #packages
-  #nodes
+  #replacers
   #inProgress = new Set() // a variable may be defined in terms of itself
   #known = new Map()
 
   constructor(file, imports, packages) {
     this.#imports = imports
     this.#packages = packages
-    this.#nodes = descendants(file)
+    this.#replacers = descendants(file).filter((node) => isAssignment(node) || makesMock(node))
   }
 
   of(node) {
@@ -72,7 +73,7 @@ export class Origins {
       // A mock that only the package called is a witness, not a stand-in.
       return isCalledByProof(access.expression) ? Origin.FAKE : Origin.NEITHER
     }
-    if (origin !== Origin.NEITHER && this.#nodes.some((node) => this.#replaces(node, access))) return Origin.FAKE
+    if (origin !== Origin.NEITHER && this.#replacers.some((node) => this.#replaces(node, access))) return Origin.FAKE
     return origin
   }
 
@@ -93,7 +94,7 @@ export class Origins {
   // Whether the node puts something of the proof's own at the property that `access` reads.
   #replaces(node, access) {
     const property = access.name.text
-    if (ts.isCallExpression(node) && makesMock(node)) {
+    if (makesMock(node)) {
       const [, name, implementation] = node.arguments // with no implementation it is only a spy
       return name?.text === property && implementation !== undefined && takesEffectBefore(node, access)
     }
@@ -103,16 +104,9 @@ export class Origins {
   }
 }
 
-function childrenOf(node) {
-  const children = []
-  ts.forEachChild(node, (child) => {
-    children.push(child)
-  })
-  return children
-}
-
-function makesMock(call) {
-  const callee = nameParts(call.expression)
+function makesMock(node) {
+  if (!ts.isCallExpression(node)) return false
+  const callee = nameParts(node.expression)
   return callee.at(-2) === 'mock' && MOCK_MAKERS.includes(callee.at(-1))
 }
 

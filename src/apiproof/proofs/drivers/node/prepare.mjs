@@ -42,7 +42,7 @@ function instrument(file, packages) {
     for (const check of finder.checksAt(node)) marker.markCheck(check)
   }
   for (const handler of branches.handlers) marker.markHandler(handler)
-  for (const receiver of usage.receivers) marker.markReceiver(receiver, usage)
+  for (const receiver of usage.receivers) marker.markReceiver(receiver)
   return { marker, usage }
 }
 

@@ -23,6 +23,8 @@ export const Flaw = Object.freeze({
   MESSAGE: 'message',
   MOCK: 'mock',
   NEVER_RAN: 'never ran',
+  OTHER_ERROR: 'other error',
   SWALLOWED: 'swallowed',
+  UNASSERTED: 'unasserted',
   UNAWAITED: 'unawaited',
 })

@@ -1,6 +1,7 @@
 // From node:test's verdict on a test, and its trace, to its entry in the report.
-import { outcomeOfError, refusalIn, summary } from './failures.mjs'
+import { outcomeOfError, summary } from './failures.mjs'
 import { print } from './output.mjs'
+import { refusalIn } from './refusals.mjs'
 import { Outcome } from './report.mjs'
 
 // Any other kind, such as a timeout or a failed hook, says nothing about the claim.
@@ -8,9 +9,9 @@ const FAILURES_OF_THE_TEST = ['testCodeFailure', 'uncaughtException', 'unhandled
 const MESSAGE_LIMIT = 4000
 
 // `event` is the data of a test:pass or test:fail event, and `covered` the packages that the proof is about.
-export function resultOf({ event, trace, group }, tracker, usage, covered) {
-  const steps = [...trace.steps]
-  const { packages, names } = usage.of(steps.map((step) => step.evaluated), covered)
+export function resultOf({ event, trace, group }, tracker, covered) {
+  const evaluated = [...trace.steps].map((step) => step.evaluated)
+  const { packages, names } = tracker.usage.of(evaluated, covered)
   const used = packages.some((name) => covered.includes(name))
   return { claim: event.name, group, used, packages, names, ...outcomeOf(event, trace, tracker, covered) }
 }
@@ -27,7 +28,7 @@ function outcomeOf({ name, skip, todo, details }, trace, tracker, covered) {
   return { outcome: Outcome.PASSED, flaws: trace.flaws(tracker.marks) }
 }
 
-function outcomeOfFailure(name, failure, { lastStep, runs, errors }, tracker, covered) {
+function outcomeOfFailure(name, failure, { lastStep, runs, errors, systemErrors }, tracker, covered) {
   const error = failure.cause ?? failure
   const detail = tracker.asWritten(summary(error))
   const place = lastStep ? `line ${lastStep.line}: ` : ''
@@ -35,8 +36,9 @@ function outcomeOfFailure(name, failure, { lastStep, runs, errors }, tracker, co
 
   const lastRun = runs.at(-1)
   const failedRun = lastRun && !lastRun.hasEnded && lastRun.check.line === lastStep?.line ? lastRun : undefined
-  const refusal = [error, ...errors, ...(failedRun?.values ?? [])].map(refusalIn).find(Boolean)
-  if (refusal) return { outcome: Outcome.REFUSED, detail: summary(refusal) }
+  const suspects = [error, ...errors, ...systemErrors, ...tracker.sharedSystemErrors, ...(failedRun?.values ?? [])]
+  const refusal = suspects.map(refusalIn).find(Boolean)
+  if (refusal) return { outcome: Outcome.REFUSED, detail: String(refusal.message ?? refusal.stderr ?? refusal) }
 
   let outcome = Outcome.SLIP
   if (FAILURES_OF_THE_TEST.includes(failure.failureType)) outcome = outcomeOfError(error, lastStep, covered)

@@ -1,16 +1,17 @@
 // Where a variable is declared, and where it is used.
-import { boundNames, isAssignment, ts, variablesIn } from './syntax.mjs'
+import { memoize } from './memoize.mjs'
+import { boundNames, isAssignment, ts, unwrapped, variablesIn } from './syntax.mjs'
 
 // Undefined for a global, and for a name from an `import` statement.
-export function declarationOf(variable) {
+export const declarationOf = memoize((variable) => {
   for (let scope = variable.parent; scope; scope = scope.parent) {
     const declaration = declarationsIn(scope).find((candidate) => boundNames(candidate.name).includes(variable.text))
     if (declaration) return declaration
   }
   return undefined
-}
+})
 
-function declarationsIn(scope) {
+const declarationsIn = memoize((scope) => {
   const members = [
     ...(scope.statements ?? []),
     ...(scope.parameters ?? []),
@@ -24,7 +25,7 @@ function declarationsIn(scope) {
     declarations.push(...(list.declarations ?? [member]))
   }
   return declarations.filter(declaresAName)
-}
+})
 
 function declaresAName(node) {
   const isDeclaration = ts.isVariableDeclaration(node) || ts.isParameter(node) || isDefinition(node)
@@ -35,15 +36,11 @@ function isDefinition(node) {
   return ts.isFunctionDeclaration(node) || ts.isClassDeclaration(node)
 }
 
-const usesByFile = new WeakMap()
-
 export function usesOf(declaration) {
-  const file = declaration.getSourceFile()
-  if (!usesByFile.has(file)) usesByFile.set(file, usesByDeclaration(file))
-  return usesByFile.get(file).get(declaration) ?? []
+  return usesByDeclaration(declaration.getSourceFile()).get(declaration) ?? []
 }
 
-function usesByDeclaration(file) {
+const usesByDeclaration = memoize((file) => {
   const uses = new Map()
   for (const variable of variablesIn(file)) {
     const declaration = declarationOf(variable)
@@ -51,14 +48,14 @@ function usesByDeclaration(file) {
     uses.get(declaration).push(variable)
   }
   return uses
-}
+})
 
 export function isAssignedTo(variable) {
   return isAssignment(variable.parent) && variable.parent.left === variable
 }
 
 // Every expression that the variable may get its value from.
-export function valuesOf(declaration) {
+export const valuesOf = memoize((declaration) => {
   const values = []
   if (isDefinition(declaration)) {
     values.push(declaration)
@@ -71,4 +68,13 @@ export function valuesOf(declaration) {
     if (isAssignedTo(use)) values.push(use.parent.right)
   }
   return values
+})
+
+// The expression itself or, for a variable that is given one value and keeps it, that value.
+export function resolved(expression) {
+  const node = unwrapped(expression)
+  const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined
+  if (!declaration?.initializer || !ts.isVariableDeclaration(declaration)) return node
+  const isKept = ts.isIdentifier(declaration.name) && !usesOf(declaration).some(isAssignedTo)
+  return isKept && declaration.end <= node.pos ? resolved(declaration.initializer) : node
 }

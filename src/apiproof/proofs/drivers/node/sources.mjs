@@ -1,6 +1,7 @@
 // Follows a value back through the proof, to all the code that may have had a part in it.
 import { containsTest } from './assertions.mjs'
 import { loadedSpecifier, packageOf, startsPrograms } from './imports.mjs'
+import { memoize } from './memoize.mjs'
 import { declarationOf, usesOf, valuesOf } from './scopes.mjs'
 import { descendants, isAccess, isCallOrNew, isVariable, lastName, nameParts, ts, unwrapped } from './syntax.mjs'
 
@@ -18,20 +19,27 @@ export class Sources {
 
   // Every node of the expressions, of what their variables were given, and so on. The nearest come first.
   of(expressions) {
-    const nodes = new Set(expressions.flatMap((expression) => descendants(expression)))
+    const nodes = new Set(expressions.flatMap(descendants))
+    const followed = new Set()
     // A set's iterator also visits what is added on the way.
     for (const node of nodes) {
-      if (!isVariable(node)) continue
-      for (const feeder of this.#feedersOf(node)) nodes.add(feeder)
+      const feeders = isVariable(node) ? this.#feedersOf(node) : undefined
+      if (!feeders || followed.has(feeders)) continue
+      followed.add(feeders)
+      for (const feeder of feeders) nodes.add(feeder)
     }
     return [...nodes]
   }
 
   // The modules, other than Node's own, that had a part in the expression.
   specifiersBehind(expression) {
-    const specifiers = this.of([expression]).map((node) => this.importedPath(node)?.[0])
-    return specifiers.filter((specifier) => specifier && (packageOf(specifier) || startsPrograms(specifier)))
+    return this.of([expression]).map(this.#specifierOf).filter(Boolean)
   }
+
+  #specifierOf = memoize((node) => {
+    const specifier = this.importedPath(node)?.[0]
+    return specifier && (packageOf(specifier) || startsPrograms(specifier)) ? specifier : undefined
+  })
 
   // ['zod', 'z', 'string'] for `z.string`, if the expression is a module or is read straight from one.
   importedPath(expression, depth = 0) {
@@ -47,7 +55,7 @@ export class Sources {
       return imported && extended([imported.from], imported.name)
     }
     const values = valuesOf(declaration)
-    if (values.length !== 1 || ts.isForOfStatement(declaration.parent.parent ?? declaration)) return undefined
+    if (values.length !== 1 || !ts.isVariableStatement(declaration.parent.parent ?? declaration)) return undefined
     const path = this.importedPath(values[0], depth + 1)
     if (ts.isIdentifier(declaration.name)) return path
     const element = declaration.name.elements.find((candidate) => candidate.name?.text === node.text)
@@ -59,7 +67,7 @@ export class Sources {
     const key = declaration ?? variable.text
     if (!this.#feeders.has(key)) {
       const feeders = declaration ? this.#givenTo(declaration) : this.#pluginsOf(variable.text)
-      this.#feeders.set(key, feeders.flatMap((feeder) => descendants(feeder)))
+      this.#feeders.set(key, feeders.flatMap(descendants))
     }
     return this.#feeders.get(key)
   }
@@ -79,9 +87,9 @@ export class Sources {
 
   // It runs before the tests, and may change what they share.
   #isSetUp(statement) {
-    if (containsTest(statement, this.#imports)) return false
     const owner = ts.findAncestor(statement, ts.isFunctionLike)
-    return !owner || (ts.isCallExpression(owner.parent) && SETS_UP.test(lastName(owner.parent.expression)))
+    const isShared = !owner || (ts.isCallExpression(owner.parent) && SETS_UP.test(lastName(owner.parent.expression)))
+    return isShared && !containsTest(statement, this.#imports)
   }
 }
 

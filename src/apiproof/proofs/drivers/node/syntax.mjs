@@ -1,5 +1,6 @@
 // A proof's syntax tree, and the questions about it that the other modules share.
 import { createRequire } from 'node:module'
+import { memoize } from './memoize.mjs'
 
 export const ts = createRequire(import.meta.url)(process.env.APIPROOF_TYPESCRIPT)
 
@@ -7,12 +8,14 @@ export const ts = createRequire(import.meta.url)(process.env.APIPROOF_TYPESCRIPT
 export const CALL = '()'
 
 // The node itself comes first.
-export function descendants(node, collected = []) {
-  collected.push(node)
+export const descendants = memoize((node) => [node].concat(...childrenOf(node).map(descendants)))
+
+export function childrenOf(node) {
+  const children = []
   ts.forEachChild(node, (child) => {
-    descendants(child, collected) // forEachChild would stop at a returned value
+    children.push(child) // forEachChild would stop at a returned value
   })
-  return collected
+  return children
 }
 
 // Each [parent, child] on the way up, as far as the enclosing function.
@@ -97,12 +100,12 @@ export function isOnlyAType(node) {
 }
 
 // Whether the node is an identifier that refers to a variable, and not a property, a declared name or a type.
-export function isVariable(node) {
+export const isVariable = memoize((node) => {
   if (!ts.isIdentifier(node)) return false
   const { parent } = node
   if (parent.name === node && !ts.isShorthandPropertyAssignment(parent)) return false
   return parent.propertyName !== node && !ts.findAncestor(node, isOnlyAType)
-}
+})
 
 export function variablesIn(node) {
   return descendants(node).filter(isVariable)

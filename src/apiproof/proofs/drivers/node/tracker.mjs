@@ -1,16 +1,20 @@
 // Follows a running proof, to see what each test does. marker.mjs inserts the calls.
 import { AsyncLocalStorage } from 'node:async_hooks'
 import { types } from 'node:util'
+import { CheckRun } from './check_run.mjs'
 import { isAssertion } from './failures.mjs'
 import { print } from './output.mjs'
 import { Flaw } from './report.mjs'
-import { CheckRun, Trace } from './trace.mjs'
+import { Trace } from './trace.mjs'
 
-const WRAPPED_RECEIVER = /globalThis\.__apiproof\.marks(?:\[|\.)(\d+)\]?\.read\(\.\.\.\)/g
+const WRAPPED_RECEIVER = /globalThis\.__apiproof\.read[[.](\d+)\]?\(\.\.\.\)/g
 
 // Most methods take the number of a mark and a value of the proof's, and give that value back.
 export class Tracker {
   marks = []
+  usage
+  read = [] // a function for each mark, so that its number shows in the engine's "… is not a function"
+  sharedSystemErrors = [] // those from outside any test, as in a hook that starts a server
   #storage = new AsyncLocalStorage()
   #untaken = []
   #latest
@@ -18,6 +22,12 @@ export class Tracker {
 
   get hasUnreportedTests() {
     return this.#untaken.length > 0
+  }
+
+  follow(marks, usage) {
+    this.marks = marks
+    this.usage = usage
+    this.read = marks.map((mark) => (value) => this.#read(mark, value))
   }
 
   // Wraps a test's body, so that whatever it starts is traced as part of it.
@@ -113,10 +123,16 @@ export class Tracker {
 
   handler(number, handler) {
     if (typeof handler !== 'function') return handler
-    return (error) => {
-      this.caught(number, error)
-      return handler(error)
+    const tracker = this
+    return function (error, ...rest) {
+      if (error instanceof Error) tracker.caught(number, error) // a package may have a `catch` of its own, as zod has
+      return handler.call(this, error, ...rest)
     }
+  }
+
+  noteSystemError(error) {
+    const errors = this.#current()?.systemErrors ?? this.sharedSystemErrors
+    errors.push(error)
   }
 
   // node:test passes a test whose assertion fails after it has returned.
@@ -136,6 +152,16 @@ export class Tracker {
   // An error's message, with the proof's own words where the engine quoted inserted code.
   asWritten(message) {
     return message.replace(WRAPPED_RECEIVER, (_, number) => this.marks[number].node.getText().replace(/\s+/g, ' '))
+  }
+
+  // A member of the value is about to be read.
+  #read({ node, members }, value) {
+    this.usage.noteValue(node, value)
+    if (types.isPromise(value) && !members.some((member) => member in value)) {
+      const run = this.#current()?.runs.at(-1)
+      if (run && !run.hasEnded) run.note(Flaw.UNAWAITED)
+    }
+    return value
   }
 
   #noteHeld(run, trace) {

@@ -5,7 +5,8 @@ import { descendants, isAccess, isCallOrNew, isOnlyAType, lastName, ts, wrapped 
 
 const PUBLIC_NAME = /^[A-Za-z$][\w$]*$/
 const OF_EVERY_VALUE = ['apply', 'bind', 'call', 'constructor', 'hasOwnProperty', 'prototype', 'stack', 'then']
-const MODULES_WITH_CLASSES = ['child_process', 'crypto', 'events', 'fs', 'http', 'net', 'stream']
+const MODULES_WITH_CLASSES = ['node:child_process', 'node:events', 'node:fs', 'node:http', 'node:net', 'node:stream']
+const HOMES_OF_CLASSES = [globalThis, ...MODULES_WITH_CLASSES.map(createRequire(import.meta.url))]
 const SHORTEST_CLASS_NAME = 3 // a shorter one was made up by a minifier
 
 export class Usage {
@@ -22,20 +23,21 @@ export class Usage {
       const members = membersReadFrom(node)
       if (members.length === 0 || sources.importedPath(node)) continue
       const specifier = sources.specifiersBehind(node).find(packageOf)
-      if (specifier) this.#reads.set(node, { specifier, members, classes: new Set() })
+      if (specifier) this.#reads.set(node, { node, specifier, members, classes: new Set() })
     }
   }
 
   // The expressions whose class only a run can show.
   get receivers() {
-    return [...this.#reads.keys()]
+    return [...this.#reads.values()]
   }
 
   noteValue(receiver, value) {
     if (typeof value !== 'object' || value === null) return
     const prototype = Object.getPrototypeOf(value)
     const name = prototype && Object.getOwnPropertyDescriptor(prototype, 'constructor')?.value?.name
-    if (this.#isClassOfPackage(name, prototype)) this.#reads.get(receiver).classes.add(name)
+    const { classes } = this.#reads.get(receiver)
+    if (!classes.has(name) && this.#isClassOfPackage(name, prototype)) classes.add(name)
   }
 
   // `expressions` are those that the test evaluated, and `covered` the packages that the proof is about.
@@ -55,7 +57,8 @@ export class Usage {
     }
     names.delete(undefined)
     if (packages.size === 0) return { packages: importedForEffect(this.#file), names: [] }
-    return { packages: [...packages].sort(), names: [...names].sort() }
+    const isTooling = (name) => name.startsWith('chai.') && !covered.includes('chai')
+    return { packages: [...packages].sort(), names: [...names].filter((name) => !isTooling(name)).sort() }
   }
 
   #memberNames(node) {
@@ -66,9 +69,7 @@ export class Usage {
 
   #isClassOfPackage(name, prototype) {
     if (typeof name !== 'string' || name.length < SHORTEST_CLASS_NAME || this.#ownClasses.includes(name)) return false
-    const require = createRequire(import.meta.url)
-    const homes = [globalThis, ...MODULES_WITH_CLASSES.map((module) => require(`node:${module}`))]
-    return !homes.some((home) => home[name]?.prototype === prototype)
+    return !HOMES_OF_CLASSES.some((home) => home[name]?.prototype === prototype)
   }
 }
 
