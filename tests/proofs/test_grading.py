@@ -46,6 +46,9 @@ def test_javascript(box, suffix):
     assert len(record["assertions"]) == len(re.findall(r"\b(?:test|it|todo)\(['`][\w ]+:", text)) + 1
     assert observed(record)["fail: a false belief"] == "expected 83, got 123"
     assert observed(record)["fail: a server is left open"] == "it was not 2: expected true, got false"
+    assert (
+        observed(record)["fail: a member of a result is gone"] == "TypeError: yaml.load('a: 1').old is not a function"
+    )
 
 
 def test_one_name_in_two_suites_is_two_claims(box):

@@ -1,9 +1,10 @@
 // Each claim starts with the grade that it must get: pass, fail, or words from the reason why it is untested.
 import assert, { deepEqual } from 'node:assert/strict'
+import loosely from 'node:assert'
 import { execFileSync, execSync } from 'node:child_process'
 import { createServer } from 'node:net'
 import { before, describe, it, mock, test } from 'node:test'
-import yaml from 'js-yaml'
+import yaml, * as namespace from 'js-yaml'
 
 const LOADED = yaml.load('a: 1')
 const parse = (text) => yaml.load(text)
@@ -105,13 +106,13 @@ test('constant: true', () => {
   yaml.load('1')
   assert.ok(true)
 })
-test('constant: or true', () => assert(yaml.load('1') === 2 || true))
-test('constant: equal to itself', () => {
+test('whatever: or true', () => assert(yaml.load('1') === 2 || true))
+test('whatever: equal to itself', () => {
   const loaded = yaml.load('1')
   assert.equal(loaded, loaded)
 })
-test('constant: a function that is never called', () => assert.ok(() => yaml.load('1') === 2))
-test('constant: the module', () => assert.ok(yaml))
+test('whatever: a function that is never called', () => assert.ok(() => yaml.load('1') === 2))
+test('whatever: the module', () => assert.ok(yaml))
 test('literals: after a call', () => {
   yaml.load('1')
   const list = [1, 2]
@@ -136,7 +137,7 @@ test('any exception: a handler', () => {
     assert.fail('it loaded')
   } catch {}
 })
-test('ignored: a handler', () => {
+test('caught it: a handler', () => {
   try {
     assert.equal(yaml.load('1'), 2)
   } catch {}
@@ -170,7 +171,7 @@ const soon = async (text) => yaml.load(text)
 const late = (text) => new Promise((resolve) => setTimeout(() => resolve(yaml.load(text)), 30))
 test('never waits: a promise is truthy', () => assert.ok(soon('false')))
 test('never waits: a promise equals nothing', () => assert.notEqual(soon('1'), 1))
-test('never waits: a rejection', () => {
+test('pass: a rejection that ends after the test', () => {
   assert.rejects(soon('['), /unexpected end/)
 })
 test('caught: by the chain', () => soon('1').then((it) => assert.equal(it, 2)).catch(() => {}))
@@ -215,11 +216,11 @@ test('pass: a flag for one kind of error', () => {
 const allAreTwo = (text) => assert.ok(yaml.load(text).every((it) => it === 2))
 test('all of nothing: an empty array', () => allAreTwo('[]'))
 test('pass: all of an array', () => allAreTwo('[2]'))
-test('constant: or another value', () => assert.ok(yaml.load('5') === 1 || 2))
-test('constant: typeof', () => assert.ok(typeof yaml.nothing))
-test('constant: a template', () => assert.ok(`got ${yaml.load('false')}`))
-test('constant: an assignment', () => assert.ok((yaml.load('a: 1').a = 2)))
-test('constant: what a filter left', () => assert.ok(yaml.load('[1]').filter((it) => it === 2)))
+test('whatever: or another value', () => assert.ok(yaml.load('5') === 1 || 2))
+test('whatever: typeof', () => assert.ok(typeof yaml.nothing))
+test('whatever: a template', () => assert.ok(`got ${yaml.load('false')}`))
+test('whatever: an assignment', () => assert.ok((yaml.load('a: 1').a = 2)))
+test('whatever: what a filter left', () => assert.ok(yaml.load('[1]').filter((it) => it === 2)))
 test('any exception: a validator', () => assert.throws(() => yaml.lod('['), (error) => { return true }))
 test('any exception: a flag for a promise', async () => {
   let threw = false
@@ -242,3 +243,102 @@ test('pass: a mock that is named fn', () => {
 const request = (text) => ({ expect: async (value) => assert.equal(yaml.load(text), value) })
 test('pass: an expectation in a chain', () => request('1').expect(1))
 test('missing: a program in a shell', () => assert.equal(String(execSync('no-such-program', { stdio: 'pipe' })), ''))
+
+// Disturbed results
+test('whatever: typeof is a text', () => assert.ok(typeof yaml.nothing !== undefined))
+test('whatever: a result is truthy', () => assert.ok(yaml.load('success: false')))
+test('whatever: a namespace is an object', () => assert.ok(typeof namespace === 'object'))
+test('whatever: not a fresh array', () => assert.notEqual(yaml.load('[1]'), [1]))
+test('whatever: a length', () => assert.ok(yaml.load('[]').length >= 0))
+test('whatever: any text', () => assert.match(yaml.dump(1), /.*/))
+test('whatever: a method that is not called', () => assert.ok(yaml.load('2020-01-01').getTime))
+test('whatever: two names that are missing', () => assert.equal(LOADED.x, LOADED.y))
+test('whatever: beside a sound check', () => {
+  assert.equal(yaml.load('1'), 1)
+  assert.notEqual(typeof yaml.nothing, undefined)
+})
+test('message: a number', () => assert(yaml.load('1'), 2))
+test('message: a text', () => assert.ok(yaml.load('a: x').a, 'y'))
+test('loosely: equal', () => loosely.deepEqual(yaml.load('["1"]'), [1]))
+test('loosely: an operator', () => assert.ok(yaml.load('"1"') == 1))
+test('never waits: a member of a promise', () => assert.ok(!soon('a: 1').a))
+test('never made: a comparison', () => {
+  assert.equal(typeof yaml.load('1'), 'number')
+  yaml.load('1') === 2
+})
+test('pass: undefined', () => assert.equal(yaml.load(''), undefined))
+test('pass: a member is there', () => assert.ok(LOADED.a, 'it should be'))
+test('pass: a type', () => assert.notEqual(typeof yaml.load('1'), 'string'))
+test('pass: identity', () => assert.notEqual(yaml.load('[]'), yaml.load('[]')))
+test('pass: it does not throw', () => assert.doesNotThrow(() => yaml.load('')))
+test('pass: truthy, and then read', () => {
+  const loaded = yaml.load('success: false')
+  assert.ok(loaded)
+  if (!loaded.success) assert.equal(loaded.success, false)
+  else assert.fail()
+})
+
+// Disturbed errors
+function errorOf(action) {
+  try { action() } catch (error) { return error }
+}
+test('any exception: one that is kept', () => {
+  const error = errorOf(() => yaml.lod('['))
+  assert.ok(error instanceof Error && error.message.length > 0)
+})
+test('any exception: the TypeError of a misspelt call', () => assert.throws(() => yaml.lod('['), TypeError))
+test('any exception: a fallback', () => {
+  let loaded
+  try { loaded = yaml.lod('1') } catch { loaded = 1 }
+  assert.equal(loaded, 1)
+})
+test('another error: it throws a SyntaxError', () => assert.throws(() => yaml.load('['), /unexpected end/))
+test('pass: an error that is kept', () => assert.equal(errorOf(() => yaml.load('[')).mark.line, 1))
+test('pass: a function is gone', () => assert.throws(() => yaml.old(), /yaml.old is not a function/))
+test('pass: a handler that must be reached', () => {
+  try { yaml.load('['); assert.fail() } catch (error) { assert.ok(error instanceof yaml.YAMLException) }
+})
+test('fail: a member of a result is gone', () => assert.ok(yaml.load('a: 1').old()))
+
+// Another way to pass
+test('caught it: its own failure', () => {
+  try { yaml.load('a: 1'); assert.fail('x') } catch (error) { assert.ok(error instanceof Error) }
+})
+test('caught it: its own throw', () => {
+  try { yaml.load('1'); throw new Error('no duplicate') } catch (error) { assert.match(error.message, /duplicate/) }
+})
+test('caught it: the call in an assertion', () => {
+  try { assert.ok(yaml.safeLoad('1')) } catch (error) { assert.match(error.message, /safeLoad/) }
+})
+test('either way: a handler alone', () => {
+  try { yaml.load('[') } catch (error) { assert.equal(error.name, 'YAMLException') }
+})
+test('either way: two branches', () => {
+  const loaded = yaml.load('no')
+  if (loaded === false) assert.equal(typeof loaded, 'boolean')
+  else assert.equal(loaded, 'no')
+})
+test('either way: two values', () => assert.ok(LOADED.a === 2 || LOADED.a === 1))
+test('either way: a default', () => assert.equal(yaml.load('') ?? 5, 5))
+test('never ran: a callback', () => {
+  assert.equal(yaml.loadAll('', (document) => assert.equal(document, 1)), undefined)
+})
+test('pass: a table of cases', () => {
+  for (const [text, isValid] of [['1', true], ['[', false]]) {
+    if (isValid) assert.equal(yaml.load(text), 1)
+    else assert.throws(() => yaml.load(text), yaml.YAMLException)
+  }
+})
+
+// The machine
+test('machine refused: a read-only folder', () => {
+  yaml.loadAll('1', () => { throw Object.assign(new Error('read-only file system'), { code: 'EROFS' }) })
+})
+test('machine refused: a socket, and nobody said so', async (t) => {
+  const first = createServer()
+  await new Promise((resolve) => first.listen(0, '127.0.0.1', resolve))
+  t.after(() => first.close())
+  const second = createServer()
+  await new Promise((resolve) => second.on('error', () => resolve()).listen(first.address().port, '127.0.0.1'))
+  assert.equal(yaml.load(String(second.listening)), true)
+})

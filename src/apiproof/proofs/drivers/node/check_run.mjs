@@ -5,7 +5,7 @@ import { Flaw } from './report.mjs'
 // A check with one of these is a mistake, and the test's other checks do not show what it was meant to.
 const SPOILING = [Flaw.EMPTY, Flaw.LOOSE, Flaw.MESSAGE, Flaw.UNAWAITED]
 const READS_AS_MESSAGE = /\b(should|present|exists?)\b/
-const CLAIMS_A_CHOICE = /\b(or|one of|either)\b/
+const CLAIMS_A_CHOICE = /\b(or|one of)\b/
 
 export class CheckRun {
   inputs = []

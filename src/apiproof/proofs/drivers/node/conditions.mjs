@@ -14,7 +14,7 @@ export function flawOfForm(assertion, operands) {
   const method = calledMethod(actual)
   const argument = actual.arguments?.[0]
   if (method === 'includes' && actual.expression.expression.elements?.length > 1) return Flaw.EITHER_WAY
-  if (SEARCHES_TEXT.includes(method) && argument && ts.isStringLiteralLike(argument) && argument.text === '') return Flaw.CONSTANT
+  if (SEARCHES_TEXT.includes(method) && argument?.text === '') return Flaw.CONSTANT
   if (TAKES_A_TEST.includes(method) && /^async\b/.test(argument?.getText())) return Flaw.UNAWAITED
   return null
 }
@@ -25,7 +25,8 @@ function hasFallback(node, expectedText) {
   const isChoice = ts.isConditionalExpression(node) && variablesIn(node).length > variablesIn(node.condition).length
   if (isChoice) fallbacks = [node.whenTrue, node.whenFalse]
   if (['??', '||'].includes(node.operatorToken?.getText())) fallbacks = [node.right]
-  return !['null', 'undefined'].includes(expectedText) && fallbacks.some((fallback) => fallback.getText() === expectedText)
+  if (['null', 'undefined'].includes(expectedText)) return false
+  return fallbacks.some((fallback) => fallback.getText() === expectedText)
 }
 
 // `error instanceof Error`.

@@ -4,7 +4,7 @@ import { isAssertion, oneLine, withCauses } from './failures.mjs'
 const REFUSAL_CODE = /\b(EROFS|EACCES|EPERM|ENOSPC|EDQUOT|EMFILE|EADDRINUSE|EADDRNOTAVAIL|ERR_ACCESS_DENIED)\b/
 const REFUSAL_TEXT = /Read-only file system|Operation not permitted|Permission denied|readonly database/
 
-// A package may swallow a refusal and then behave oddly. Node sets `syscall` on every such error, so this sees them all.
+// A package may swallow a refusal and then behave oddly. Node sets `syscall` on every such error.
 export function watchSystemErrors(listener) {
   Object.defineProperty(Error.prototype, 'syscall', {
     configurable: true,

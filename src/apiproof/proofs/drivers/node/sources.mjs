@@ -3,7 +3,17 @@ import { containsTest } from './assertions.mjs'
 import { loadedSpecifier, packageOf, startsPrograms } from './imports.mjs'
 import { memoize } from './memoize.mjs'
 import { declarationOf, usesOf, valuesOf } from './scopes.mjs'
-import { descendants, isAccess, isCallOrNew, isVariable, lastName, nameParts, ts, unwrapped } from './syntax.mjs'
+import {
+  descendants,
+  isAccess,
+  isAssignment,
+  isCallOrNew,
+  isVariable,
+  lastName,
+  nameParts,
+  ts,
+  unwrapped,
+} from './syntax.mjs'
 
 const SETS_UP = /^(before|beforeEach|describe|suite)$/
 
@@ -87,6 +97,7 @@ export class Sources {
 
   // It runs before the tests, and may change what they share.
   #isSetUp(statement) {
+    if (isAssignment(statement.expression) && ts.isIdentifier(statement.expression.left)) return false
     const owner = ts.findAncestor(statement, ts.isFunctionLike)
     const isShared = !owner || (ts.isCallExpression(owner.parent) && SETS_UP.test(lastName(owner.parent.expression)))
     return isShared && !containsTest(statement, this.#imports)

@@ -112,7 +112,7 @@ function membersReadFrom(node) {
   let members = keyAskedOf(node)
   if (isAccess(parent) && parent.expression === node) {
     members = [lastName(parent)]
-  } else if (ts.isVariableDeclaration(parent) && parent.initializer === node && ts.isObjectBindingPattern(parent.name)) {
+  } else if (parent.initializer === node && parent.name && ts.isObjectBindingPattern(parent.name)) {
     const named = parent.name.elements.filter((element) => !element.dotDotDotToken)
     members = named.map((element) => (element.propertyName ?? element.name).text ?? '')
   }
