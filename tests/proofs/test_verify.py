@@ -61,7 +61,7 @@ def test_an_upgrade_that_breaks_silently(box, name):
     old, new, proof = UPGRADES[name]
     use(box, old)
     user = "a.js" if "@" in old else "a.py"
-    box.add({user: f"import '{name}'" if "@" in old else f"import {name}"})
+    box.add({user: f"require('{name}').load('1')" if "@" in old else f"import {name}"})
     recorded(box, name, proof)
     assert box.run("verify").returncode == 0
     with_index(box)
