@@ -106,7 +106,7 @@ def built_environment():
     def build(folder):
         env = {"PATH": "/usr/bin:/bin", "HOME": str(folder), "APIPROOF_HOME": str(folder)}
         sh(CHECKOUT / "bin/apiproof", "doctor", "--build", cwd=folder, env={**env, **offline()})
-        names = ("pip", "pip-for-3.8", "typescript", "ty", "tsc")
+        names = ("pytest-for-3.8", "pip", "pip-for-3.8", "typescript", "ty", "tsc")
         the_rest = f"from apiproof.support.build import build\nfor name in {names}: build(name)"
         sh(sys.executable, "-c", the_rest, cwd=CHECKOUT / "src", env={**OUTSIDE, "APIPROOF_HOME": str(folder)})
 

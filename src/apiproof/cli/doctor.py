@@ -67,6 +67,7 @@ def _build_in_background(bundle: str) -> None:
     libraries.load()
     build.build(libraries.PYTEST)
     build.build(libraries.TY)
+    build.build(libraries.OLD_PYTEST)
 
 
 def _examine(project: Project) -> list[_Row]:
@@ -125,7 +126,7 @@ def _check_cache() -> _Row:
 
 def _build_proof_tools() -> Iterator[_Row]:
     """Fetches now what proofs will need, so that they also run with no network."""
-    bundles = [libraries.PYTEST]
+    bundles = [libraries.PYTEST, libraries.OLD_PYTEST]
     if process.find("npm"):
         bundles.append(libraries.TYPESCRIPT)
     for bundle in bundles:

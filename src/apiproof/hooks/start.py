@@ -57,7 +57,7 @@ def _start_missing_build(project: Project) -> str | None:
 
         return build.start()
     # Nothing waits for these. They are fetched now so that the first write and the first proof find them ready.
-    bundles = [libraries.PYTEST, libraries.TY]
+    bundles = [libraries.PYTEST, libraries.TY, libraries.OLD_PYTEST]
     if os.path.isfile(f"{project.root}/package.json"):
         bundles.append(libraries.TSC)
     for bundle in bundles:

@@ -10,8 +10,9 @@ from apiproof.packages.node.environment import NodeEnvironment
 from apiproof.packages.package import Package
 from apiproof.packages.protocol import Environment
 from apiproof.packages.python.environment import PythonEnvironment
+from apiproof.packages.python.pip import is_before_3_10
 from apiproof.proofs.proof import Proof
-from apiproof.source.python import references
+from apiproof.source.python import imports, references
 from apiproof.source.reference import INSTANCE
 from apiproof.support import build, libraries, process
 from apiproof.support.errors import Undecided
@@ -43,6 +44,7 @@ class PythonJob:
     proof: str
     report: str
     packages: list[PythonPackage]
+    imported: dict[str, str]  # the distribution of each third-party module that the proof imports
     used_names: list[tuple[str, tuple[str, ...]]]  # a module, and the attributes that the proof reads from it
     pytest_folder: str | None  # None for the project's own pytest
 
@@ -84,12 +86,13 @@ def _for_python(proof: Proof, environment: PythonEnvironment, scratch: str, env:
 
     pytest_folder = None
     if not _is_about_pytest(proof):
-        pytest_folder = build.build(libraries.PYTEST)
+        pytest_folder = build.build(libraries.OLD_PYTEST if is_before_3_10(python, scratch) else libraries.PYTEST)
         env["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     job = PythonJob(
         proof=f"{scratch}/test_proof.py",
         report=f"{scratch}/{_REPORT}",
         packages=[_python_package(package, environment) for package in proof.packages],
+        imported=_imported_distributions(proof, environment),
         used_names=_used_names(proof),
         pytest_folder=pytest_folder,
     )
@@ -106,6 +109,16 @@ def _python_package(package: Package, environment: PythonEnvironment) -> PythonP
     if not package.installed:
         distributions += package.aliases
     return PythonPackage(environment.import_names(package) or [package.name], distributions)
+
+
+def _imported_distributions(proof: Proof, environment: PythonEnvironment) -> dict[str, str]:
+    distributions = {}
+    for statement in imports.scan(proof.text):
+        for origin in environment.origins(statement, f"{proof.folder}/<proof>.py"):
+            if origin.package and origin.package.installed and origin.package.key != "pypi:pytest":
+                modules = environment.import_names(origin.package) or [origin.package.name]
+                distributions.update(dict.fromkeys(modules, origin.package.distribution))
+    return distributions
 
 
 def _used_names(proof: Proof) -> list[tuple[str, tuple[str, ...]]]:

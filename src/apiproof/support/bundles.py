@@ -149,6 +149,7 @@ LIBRARY = Wheels("library", "library.txt", compiled_for=_THIS_PYTHON)
 _ALL = (
     LIBRARY,
     Wheels("pytest", "pytest.txt"),
+    Wheels("pytest-for-3.8", "pytest-for-3.8.txt"),
     Wheels("ty", "ty.txt", compiled_for=os.uname().machine),
     Wheels("pip", "pip.txt"),
     Wheels("pip-for-3.8", "pip-for-3.8.txt"),

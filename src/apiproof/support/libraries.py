@@ -10,6 +10,7 @@ from apiproof.support.errors import NotBuilt
 # The names in `bundles.BUNDLES`. Every hook imports this module, and few need that one.
 LIBRARY = "library"  # what apiproof runs on
 PYTEST = "pytest"  # runs Python proofs
+OLD_PYTEST = "pytest-for-3.8"  # and for 3.9
 PIP = "pip"  # makes their overlays
 OLD_PIP = "pip-for-3.8"  # no one pip runs on both 3.8 and 3.15
 TYPESCRIPT = "typescript"  # reads JavaScript proofs

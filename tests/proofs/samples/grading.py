@@ -231,7 +231,7 @@ def test_return_or_fail():
 
 
 def test_does_not_raise():
-    """pass: failing if it raises"""
+    """pass: it does not raise"""
     try:
         yaml.safe_load("[]")
     except Exception as error:
@@ -350,7 +350,7 @@ def test_nothing():
 
 
 def test_empty_loop():
-    """no assertion: a loop over nothing"""
+    """never ran: a loop over nothing"""
     for item in yaml.safe_load("[]"):
         assert item == 1
 
@@ -362,7 +362,7 @@ def test_returned():
 
 
 def test_handler_not_entered():
-    """no assertion: only in a handler"""
+    """either way: only in a handler"""
     try:
         yaml.safe_load("1")
     except yaml.YAMLError as error:
@@ -511,7 +511,7 @@ def test_any_exception_by_hand():
 
 
 def test_swallowed():
-    """ignored: a handler"""
+    """caught it: a handler"""
     try:
         assert yaml.safe_load("1") == 2
     except Exception:
@@ -519,7 +519,7 @@ def test_swallowed():
 
 
 def test_suppressed():
-    """ignored: suppress"""
+    """caught it: suppress"""
     with contextlib.suppress(AssertionError):
         assert yaml.safe_load("1") == 2
 
@@ -592,7 +592,7 @@ def test_optional():
 
 
 def test_any_error_is_an_error():
-    """any exception: the caught error is not None"""
+    """caught it: the caught error is not None"""
     try:
         yaml.safe_load("1")
         assert False

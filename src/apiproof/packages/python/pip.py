@@ -29,11 +29,16 @@ _VAGUE_ERRORS = re.compile(rb"ERROR: (?:ResolutionImpossible|Exception:).*")  # 
 _FAILED = "pip failed: it needs Python 3.8 or later, settings that it can read, and a well-formed index"
 
 
-def pip_for(python: str, folder: str) -> str:
-    """The folder of the bundled pip that runs on this Python."""
+def is_before_3_10(python: str, folder: str) -> bool:
+    """The newest pip and pytest do not run on such a Python."""
     command = [python, "-B", "-S", "-c", "import sys; print(sys.version_info < (3, 10))"]
     output = process.run(command, cwd=folder, timeout=process.INSTALL_TIMEOUT, errors=False).text
-    if output.split()[-1:] == ["True"]:
+    return output.split()[-1:] == ["True"]
+
+
+def pip_for(python: str, folder: str) -> str:
+    """The folder of the bundled pip that runs on this Python."""
+    if is_before_3_10(python, folder):
         return build.build(libraries.OLD_PIP)
     return build.build(libraries.PIP)
 

@@ -1,23 +1,25 @@
-"""How a proof fails on purpose, and the ways in which it may catch too much."""
+"""How a proof fails on purpose, and where it catches errors."""
 
 from __future__ import annotations
 
 import ast
+from typing import Iterator
 
-from .source import (
-    WITHS,
-    Source,
-    constant_value,
-    header,
-    header_calls,
-    last_name,
-    last_names_in,
-    receiver_name,
-    statements_in,
-)
+from .source import WITHS, Source, header, header_calls, last_name, last_names_in, receiver_name
 
+TRIES = (ast.Try, getattr(ast, "TryStar", ast.Try))
 _ANY_EXCEPTION = {"Exception", "BaseException"}
-_EXPECTATIONS = ("raises", "warns", "deprecated_call", "assertRaises", "assertWarns", "assertLogs", "assert_raises")
+_EXPECTATIONS = (
+    "raises",
+    "Raises",
+    "warns",
+    "deprecated_call",
+    "assertRaises",
+    "assertWarns",
+    "assertLogs",
+    "assertNoLogs",
+    "assert_raises",
+)
 _PATTERNS_THAT_MATCH_ANYTHING = (None, "", ".", ".*", ".+")
 
 
@@ -32,6 +34,19 @@ def always_fails(statement: ast.stmt) -> bool:
     return False
 
 
+def cannot_pass(block: list[ast.stmt]) -> bool:
+    """Whether a test that enters the block ends there, as failed or skipped."""
+    for statement in block:
+        is_skip = isinstance(statement, ast.Expr) and last_name(statement.value) in ("skip", "skipTest", "xfail")
+        if always_fails(statement) or isinstance(statement, ast.Raise) or is_skip:
+            return True
+        if isinstance(statement, ast.If) and cannot_pass(statement.body) and cannot_pass(statement.orelse):
+            return True
+        if isinstance(statement, ast.Return):
+            return False
+    return False
+
+
 def is_expectation(call: ast.Call) -> bool:
     """`pytest.raises(…)`, or a call like it that expects an error, a warning or a log entry."""
     return last_name(call).startswith(_EXPECTATIONS)
@@ -43,8 +58,12 @@ def expects_an_error(statement: ast.stmt) -> bool:
     return any(is_expectation(call) or last_name(call).startswith("suppress") for call in header_calls(statement))
 
 
+def is_any_exception(classes: ast.expr | None) -> bool:
+    return classes is None or not _ANY_EXCEPTION.isdisjoint(last_names_in(classes))
+
+
 def accepts_any_exception(expectation: ast.Call) -> bool:
-    if not expectation.args or _ANY_EXCEPTION.isdisjoint(last_names_in(expectation.args[0])):
+    if not expectation.args or not is_any_exception(expectation.args[0]):
         return False
     patterns = [keyword.value for keyword in expectation.keywords if keyword.arg in ("match", "check")]
     if last_name(expectation).endswith("Regex") and len(expectation.args) > 1:
@@ -56,73 +75,20 @@ def _matches_anything(pattern: ast.expr) -> bool:
     return isinstance(pattern, ast.Constant) and pattern.value in _PATTERNS_THAT_MATCH_ANYTHING
 
 
-def ignores_any_exception(handler: ast.ExceptHandler) -> bool:
-    return _catches(handler, _ANY_EXCEPTION) and _is_quiet(handler)
-
-
-def is_swallowed(statement: ast.stmt, source: Source) -> bool:
-    """Whether something around the statement would catch its failure and ignore it."""
-    exceptions = {"AssertionError", *_ANY_EXCEPTION}
-    if last_name(getattr(statement, "value", None)) == "fail":
-        exceptions = set()  # what pytest.fail() raises gets past `except Exception`
+def is_caught(statement: ast.stmt, source: Source, is_failed_assertion: bool) -> bool:
+    """Whether a block around the statement takes its errors. One that expects an error may well hold an assertion."""
+    catchers = ("suppress", "raises", "assertRaises") if is_failed_assertion else ("suppress",)
     for parent, child in source.ancestry(statement):
-        if isinstance(parent, ast.Try) and child in parent.body and _is_handled_quietly(parent, exceptions):
+        if isinstance(parent, TRIES) and parent.handlers and child in parent.body:
             return True
-        if isinstance(parent, WITHS) and any(_suppresses(manager, exceptions) for manager in header(parent)):
-            return True
-    return False
-
-
-def _is_handled_quietly(statement: ast.Try, exceptions: set[str]) -> bool:
-    for handler in statement.handlers:
-        if _catches(handler, exceptions):
-            return _is_quiet(handler)
-    return False
-
-
-def _suppresses(manager: ast.expr, exceptions: set[str]) -> bool:
-    is_catcher = isinstance(manager, ast.Call) and last_name(manager) in ("suppress", "raises")
-    return is_catcher and not exceptions.isdisjoint(last_names_in(manager))
-
-
-def _catches(handler: ast.ExceptHandler, exceptions: set[str]) -> bool:
-    return handler.type is None or not exceptions.isdisjoint(last_names_in(handler.type))
-
-
-def _is_quiet(handler: ast.ExceptHandler) -> bool:
-    for statement in statements_in(handler.body):
-        if isinstance(statement, ast.Raise) or always_fails(statement):
-            return False
-    return True
-
-
-def tests_flag_of_any_exception(test: ast.expr, scope: ast.AST) -> bool:
-    """Whether it only tests the `raised` of `except Exception: raised = True`, or of `raised = error`."""
-    flag = _expected_flag(test)
-    if flag is None:
-        return False
-    for node in ast.walk(scope):
-        if isinstance(node, ast.ExceptHandler) and _catches(node, _ANY_EXCEPTION) and _sets_flag(node, flag):
+        if any(last_name(manager) in catchers for manager in managers_of(parent)):
             return True
     return False
 
 
-def _expected_flag(test: ast.expr) -> str | None:
-    """The variable of `flag`, `flag is True` or `flag is not None`."""
-    if isinstance(test, ast.Name):
-        return test.id
-    if isinstance(test, ast.Compare) and isinstance(test.comparators[0], ast.Constant):
-        value = test.comparators[0].value
-        is_negated = isinstance(test.ops[0], (ast.IsNot, ast.NotEq))
-        if (is_negated and value is None) or (not is_negated and value is True):
-            return _expected_flag(test.left)
-    return None
-
-
-def _sets_flag(handler: ast.ExceptHandler, flag: str) -> bool:
-    for statement in handler.body:
-        if isinstance(statement, ast.Assign) and last_name(statement.targets[0]) == flag:
-            is_the_error = isinstance(statement.value, ast.Name) and statement.value.id == handler.name
-            if is_the_error or constant_value(statement.value) is True:
-                return True
-    return False
+def managers_of(node: ast.AST) -> Iterator[ast.Call]:
+    """The calls that open a `with` block."""
+    if isinstance(node, WITHS):
+        for manager in header(node):
+            if isinstance(manager, ast.Call):
+                yield manager

@@ -12,7 +12,9 @@ import traceback
 from collections import deque
 from types import FrameType
 
+from .catching import always_fails
 from .origins import Origin
+from .refusals import is_refusal
 from .report import Outcome
 from .source import FUNCTIONS, WITHS, Source, header, last_name, last_names_in
 from .watch import Watch
@@ -52,10 +54,13 @@ def line_of(error: BaseException, path: str) -> int:
 
 def outcome_of(error: BaseException, watch: Watch, has_package: bool) -> Outcome:
     """FAILED if the error says something about the claim."""
-    if is_assertion(error):
-        return Outcome.FAILED
     causes = _with_causes(error)
     line = line_of(error, watch.source.path)
+    if is_assertion(error):
+        only_passes_it_on = any(always_fails(statement) for statement in watch.source.at(line))
+        if only_passes_it_on and error.__context__:  # `except Exception: pytest.fail()`
+            return outcome_of(error.__context__, watch, has_package)
+        return Outcome.FAILED
     if any(_is_network_error(cause) for cause in causes) and not _expects_network_error(line, watch.source):
         return Outcome.UNREACHABLE
     if any(_is_missing_requirement(cause, watch) for cause in causes):
@@ -63,6 +68,13 @@ def outcome_of(error: BaseException, watch: Watch, has_package: bool) -> Outcome
     if _is_slip(error, line, watch, has_package):
         return Outcome.SLIP
     return Outcome.FAILED
+
+
+def refusal_behind(error: BaseException) -> str | None:
+    for cause in _with_causes(error):
+        if is_refusal(cause):
+            return summary(cause)
+    return None
 
 
 def _frames(error: BaseException) -> list[FrameType]:

@@ -20,6 +20,7 @@ class Job(NamedTuple):
     proof: str
     report: str
     packages: list[Package]
+    imported: dict[str, str]  # the distribution of each third-party module that the proof imports
     used_names: list[UsedName]
     pytest_folder: str | None  # None for the project's own pytest
 
@@ -31,6 +32,7 @@ def read_job(path: str) -> Job:
         proof=fields["proof"],
         report=fields["report"],
         packages=[Package(**package) for package in fields["packages"]],
+        imported=fields["imported"],
         used_names=[UsedName(*name) for name in fields["used_names"]],
         pytest_folder=fields["pytest_folder"],
     )

@@ -9,15 +9,17 @@ import sys
 from . import distributions
 from .absences import missing_names
 from .borrowed_pytest import BorrowedPytest
+from .duplicates import replaced_tests
 from .job import Job, read_job
 from .origins import Origins
 from .report import Report
 from .source import Source
+from .values import report_values
 from .watch import Watch
 
 _OPTIONS = """
 -q -s --noconftest --runxfail --tb=no -p no:cacheprovider -p no:faulthandler -p no:doctest -p no:junitxml -p no:pastebin
--p no:stepwise -p no:threadexception -o verbosity_assertions=2
+-p no:stepwise -p no:threadexception -p no:unraisableexception -o verbosity_assertions=2
 """
 
 
@@ -47,12 +49,21 @@ def _run_tests(job: Job, report: Report) -> None:
     from .coroutines import Coroutines
     from .plugin import Reporter
 
-    watch = Watch(source, Origins(job.packages))
+    covered = {
+        installed.name: package.modules for package, installed in zip(job.packages, report.packages) if installed
+    }
+    providers = dict(job.imported)
+    for name, modules in covered.items():
+        providers.update(dict.fromkeys(modules, name))
+    watch = Watch(source, Origins(job.packages), providers)
     watch.pause()
-    reporter = Reporter(watch, has_package=bool(job.packages), before_collection=borrowed.withdraw)
+    report_values(job.proof, watch.note_value)
+    reporter = Reporter(watch, covered, before_collection=borrowed.withdraw)
     status = pytest.main(_pytest_arguments(job.proof), [reporter, Coroutines()])
 
     report.tests = reporter.results
+    if report.tests:
+        report.tests += replaced_tests(source.tree)
     report.problem = reporter.problem
     usual_statuses = (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED, pytest.ExitCode.NO_TESTS_COLLECTED)
     if not report.problem and status not in usual_statuses:

@@ -14,7 +14,7 @@ from typing import Iterable, NamedTuple
 from .job import Package
 from .source import constant_value, last_name, receiver_name
 
-_UNKNOWN = object()
+UNKNOWN = object()
 _MOCK_MAKERS = {"patch", "Mock", "MagicMock", "AsyncMock", "NonCallableMock", "PropertyMock", "create_autospec"}
 _MOCK_HISTORY = (
     "assert_",
@@ -51,7 +51,7 @@ class Origin(IntEnum):
 
 class _Evaluation(NamedTuple):
     origin: Origin
-    value: object = _UNKNOWN  # known if it can be had without running anything
+    value: object = UNKNOWN  # known if it can be had without running anything
 
 
 class Origins:
@@ -102,7 +102,7 @@ class Origins:
         return _Evaluation(self.highest(ast.iter_child_nodes(node), frame))
 
     def _variable(self, name: str, frame: FrameType) -> _Evaluation:
-        value = frame.f_locals.get(name, frame.f_globals.get(name, _UNKNOWN))
+        value = frame.f_locals.get(name, frame.f_globals.get(name, UNKNOWN))
         assigned = self.variables.get(name, Origin.NEITHER)
         if assigned is Origin.FAKE or _is_mock(value):
             return _Evaluation(Origin.FAKE, value)
@@ -115,9 +115,9 @@ class Origins:
             if node.attr.startswith(_MOCK_HISTORY) and id(owner) not in self._called_mock_ids:
                 return _Evaluation(Origin.NEITHER)
             return _Evaluation(Origin.FAKE, owner)
-        value = _UNKNOWN
-        if owner is not _UNKNOWN:
-            value = inspect.getattr_static(owner, node.attr, _UNKNOWN)
+        value = UNKNOWN
+        if owner is not UNKNOWN:
+            value = inspect.getattr_static(owner, node.attr, UNKNOWN)
         is_replaced = origin is not Origin.NEITHER and node.attr in self.replaced_attributes
         if origin is Origin.FAKE or _is_mock(value) or is_replaced:
             return _Evaluation(Origin.FAKE, value)

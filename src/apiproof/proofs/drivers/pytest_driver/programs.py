@@ -1,11 +1,13 @@
-"""Notices a subprocess that failed only because its program is not there."""
+"""Notices a subprocess that failed only because its program is not there, or because the machine refused."""
 
 from __future__ import annotations
 
 import importlib.util
 import re
 import sys
-from types import FrameType
+from typing import Any
+
+from .refusals import refusal_in
 
 _SHELL_FOUND_NO_COMMAND = 127
 _PYTHON_FAILED = 1
@@ -14,11 +16,14 @@ _NOT_FOUND = re.compile(r"No module named|not found|No such file")
 _RUNS_A_MODULE = re.compile(r"\S*python[\d.]* (?:-[A-Za-z] )*?-m (\w+)")
 
 
-def missing_program(frame: FrameType) -> str | None:
-    """What was missing, if the frame is `subprocess` making a CompletedProcess or a CalledProcessError."""
-    if frame.f_code.co_name != "__init__" or frame.f_globals.get("__name__") != "subprocess":
+def refusal(arguments: dict[str, Any]) -> str | None:
+    """`arguments` are those of a CompletedProcess or a CalledProcessError, here and below."""
+    if not arguments.get("returncode"):
         return None
-    arguments = frame.f_locals
+    return refusal_in(repr([arguments.get(stream) for stream in ("stderr", "stdout", "output")]))
+
+
+def missing_program(arguments: dict[str, Any]) -> str | None:
     stderr = arguments.get("stderr")
     if isinstance(stderr, (str, bytes)) and not _NOT_FOUND.search(repr(stderr[:_STDERR_LIMIT])):
         return None

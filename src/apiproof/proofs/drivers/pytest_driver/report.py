@@ -13,6 +13,9 @@ class Outcome(str, Enum):
     SKIPPED = "skipped"
     SLIP = "slip"
     HIDDEN = "hidden"
+    CAUGHT = "caught"
+    REFUSED = "refused"
+    DUPLICATE = "duplicate"
     UNREACHABLE = "unreachable"
     ABSENT = "absent"
 
@@ -20,10 +23,15 @@ class Outcome(str, Enum):
 class Flaw(str, Enum):
     ANY_EXCEPTION = "any exception"
     CONSTANT = "constant"
+    EITHER_WAY = "either way"
     EMPTY = "empty"
+    INSENSITIVE = "insensitive"
     LITERAL = "literal"
+    MESSAGE = "message"
     MOCK = "mock"
-    SWALLOWED = "swallowed"
+    NEVER_RAN = "never ran"
+    OTHER_ERROR = "other error"
+    UNASSERTED = "unasserted"
     UNAWAITED = "unawaited"
     UNCALLED = "uncalled"
     UNREACHED = "unreached"
@@ -37,6 +45,8 @@ class Result:
     claim: str = ""
     group: str = ""
     used: bool = False  # whether the test used the package
+    packages: list[str] = field(default_factory=list)
+    names: list[str] = field(default_factory=list)
 
 
 @dataclass

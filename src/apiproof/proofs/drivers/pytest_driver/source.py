@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import ast
-from typing import Iterator
+import copy
+from typing import Any, Iterator
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 WITHS = (ast.With, ast.AsyncWith)
@@ -39,6 +40,22 @@ class Source:
 
     def ancestors(self, node: ast.AST) -> list[ast.AST]:
         return [parent for parent, _ in self.ancestry(node)]
+
+    def preceding(self, node: ast.AST) -> list[ast.stmt]:
+        """The statements before it in its block."""
+        block = self._block_of(node)
+        return block[: block.index(node)] if block else []
+
+    def following(self, node: ast.AST) -> list[ast.stmt]:
+        block = self._block_of(node)
+        return block[block.index(node) + 1 :] if block else []
+
+    def _block_of(self, node: ast.AST) -> list[Any]:
+        for field in ("body", "orelse", "finalbody"):
+            block = getattr(self._parents.get(node), field, None)
+            if isinstance(block, list) and node in block:
+                return block
+        return []
 
     def scope_of(self, node: ast.AST) -> ast.AST:
         """The enclosing function, or the module."""
@@ -134,3 +151,41 @@ def bound_name(alias: ast.alias) -> str:
 def names_in(node: ast.AST, context: type = ast.Load) -> set[str]:
     """The variables that are read under the node or, with `ast.Store`, assigned."""
     return {child.id for child in ast.walk(node) if isinstance(child, ast.Name) and isinstance(child.ctx, context)}
+
+
+def builtin_called(node: ast.AST) -> str:
+    """The `f` of `f(…)`. It is empty for anything else."""
+    if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
+        return node.func.id
+    return ""
+
+
+def is_same_code(one: ast.AST, other: ast.AST) -> bool:
+    return ast.dump(one) == ast.dump(other)
+
+
+def substituted(expression: ast.expr, definitions: dict[str, ast.expr]) -> ast.expr:
+    """A copy, with the definitions in place of their variables."""
+
+    class Substitution(ast.NodeTransformer):
+        def visit_Name(self, node: ast.Name) -> ast.expr:
+            return definitions.get(node.id, node)
+
+    result: ast.expr = Substitution().visit(copy.deepcopy(expression))
+    return result
+
+
+def targets_of(statement: ast.stmt) -> list[ast.expr]:
+    if isinstance(statement, (ast.Assign, ast.Delete)):
+        return statement.targets
+    if isinstance(statement, (ast.AugAssign, ast.AnnAssign, ast.For, ast.AsyncFor)):
+        return [statement.target]
+    return with_targets(statement)
+
+
+def names_read_by(statement: ast.stmt) -> set[str]:
+    """Not those of the statements inside it."""
+    names: set[str] = set()
+    for expression in header(statement):
+        names |= names_in(expression)
+    return names

@@ -3,27 +3,36 @@
 from __future__ import annotations
 
 import ast
+import re
 import sys
 import threading
+from itertools import takewhile
 from types import FrameType, TracebackType
 from typing import Any, Iterable
 
-from . import programs, unfinished
-from .catching import expects_an_error
-from .checks import Check, find_checks
-from .origins import Origin, Origins, is_stand_in_class
+from . import programs
+from .catching import always_fails, expects_an_error, is_caught
+from .checks import find_checks
+from .origins import UNKNOWN, Origin, Origins, is_stand_in_class
 from .report import Flaw
-from .source import FUNCTIONS, Source, bound_name, header, names_in, with_targets
+from .source import FUNCTIONS, Source, bound_name, header, last_name, names_in, receiver_name, targets_of
+from .trace import Raised, Trace
+from .usage import Usage
+from .values import Place, place_of, snapshot
 
 _MOST_VISITS = 20  # that are analysed, to one statement in one test, so that a hot loop stays fast
+_ENDS_OF_ITERATION = (StopIteration, StopAsyncIteration, GeneratorExit)  # every `await` raises one
+_MISSING_NAME = re.compile(r"(?:unexpected keyword argument|module '[\w.]+' has no attribute) '(\w+)'")
 _EXPRESSION_FRAMES = ("<lambda>", "<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
 
 
 class Watch:
-    def __init__(self, source: Source, origins: Origins) -> None:
+    def __init__(self, source: Source, origins: Origins, distributions: dict[str, str]) -> None:
         self.source = source
         self.origins = origins
-        self._checks = find_checks(source)
+        self.checks = find_checks(source)
+        self.usage = Usage(source, distributions, origins.value_of)
+        self._checks_by_statement = {check.statement: check for check in self.checks}
         self._lasting_variables: dict[str, Origin] = {}  # globals and the values of fixtures, which outlive a test
         self._functions_using_package: set[str] = set()
         self.begin()
@@ -31,11 +40,12 @@ class Watch:
     def begin(self) -> None:
         """Start on a new test, or on the module's own statements."""
         self.missing_program: str | None = None
+        self.refusal: str | None = None  # that a subprocess met
+        self.trace = Trace()
+        self.modules_run: set[object] = set()
         self._used_package = False
         self._first_error: BaseException | None = None
-        self._executed: dict[ast.stmt, Origin] = {}
         self._visits: dict[ast.stmt, int] = {}
-        self._runtime_flaws: dict[ast.stmt, Flaw | None] = {}  # of `assert` statements, when they last ran
         self.origins.begin(self._lasting_variables)
         sys.settrace(self._on_call)
         threading.settrace(self._on_call)
@@ -46,67 +56,65 @@ class Watch:
 
     def has_used_package(self, functions: list[str]) -> bool:
         """In this test, or earlier in these functions: a fixture with a wide scope, or a test's decorator."""
-        if self._used_package:
+        if self._used_package or any(self.origins.is_package(module) for module in list(self.modules_run)):
             return True
         for name in functions:
             if name in self._functions_using_package or self._lasting_variables.get(name) is Origin.REAL:
                 return True
         return False
 
-    def flaws(self) -> list[Flaw | None]:
-        """One for each check that ran."""
-        return [self._flaw(check) for check in self._checks if check.trigger in self._executed]
-
     def flaw_at(self, line: int) -> Flaw | None:
         """What is wrong with the check on this line, which failed."""
-        checks = self._checks_at(line)
-        if checks:
-            return self._flaw(checks[0])
-        if self.origin_at(line) is Origin.FAKE:
+        subjects = self.source.at(line)
+        for statement in self.source.at(line):
+            if check := self._checks_by_statement.get(statement):
+                if check.flaw:
+                    return check.flaw
+                subjects = check.subjects
+        if self.trace.origin_of(subjects) is Origin.FAKE:
             return Flaw.MOCK
         return None
 
     def origin_at(self, line: int) -> Origin:
-        return self._highest_origin(self.source.at(line))
+        return self.trace.origin_of(self.source.at(line))
+
+    def note_value(self, place: Place, value: object) -> None:
+        """A part of an assertion has this value."""
+        if place not in self.trace.values:
+            self.trace.values[place] = snapshot(value)
 
     def unexpected_error(self) -> BaseException | None:
         """The first failed assertion or undefined name, even if a server caught it, unless the test expects errors."""
-        if any(expects_an_error(statement) for statement in self._executed):
+        if any(expects_an_error(statement) for statement in self.trace.executed):
             return None
         return self._first_error
-
-    def _checks_at(self, line: int) -> list[Check]:
-        return [check for check in self._checks if check.trigger in self.source.at(line)]
-
-    def _highest_origin(self, statements: list[ast.stmt]) -> Origin:
-        origins = [self._executed.get(statement, Origin.NEITHER) for statement in statements]
-        return max(origins, default=Origin.NEITHER)
-
-    def _flaw(self, check: Check) -> Flaw | None:
-        if check.must_reach and check.must_reach not in self._executed:
-            return Flaw.UNREACHED
-        if check.flaw:
-            return check.flaw
-        if self._highest_origin(check.subjects) is Origin.FAKE:
-            return Flaw.MOCK
-        return self._runtime_flaws.get(check.trigger)
 
     def _on_call(self, frame: FrameType, _event: str, _argument: object) -> Any:
         """Python calls this for every function that starts, and traces its lines with what is returned."""
         code = frame.f_code
         if code.co_filename == self.source.path:
+            if code.co_name == "<genexpr>":
+                self.trace.generator_steps[code.co_firstlineno] += 1
             if code.co_name in _EXPRESSION_FRAMES:  # these are analysed with their statement
                 return None
             return self._on_proof_event
-        # The garbage collector may run the `__del__` of an earlier test's object.
-        if not self._used_package and code.co_name != "__del__" and self._is_in_package(frame):
-            self._used_package = True
-        if not self.missing_program:
-            self.missing_program = programs.missing_program(frame)
+        module = frame.f_globals.get("__name__")
+        if module in ("subprocess", "unittest.case"):
+            self._on_standard_call(frame)
+        elif code.co_name != "__del__":  # the garbage collector may run that of an earlier test's object
+            self.modules_run.add(module)
         return None
 
-    def _is_in_package(self, frame: FrameType) -> bool:
-        return self.origins.is_package(frame.f_globals.get("__name__"))
+    def _on_standard_call(self, frame: FrameType) -> None:
+        function, caller = frame.f_code.co_name, frame.f_back
+        if function == "__init__" and "returncode" in frame.f_locals:
+            self.missing_program = self.missing_program or programs.missing_program(frame.f_locals)
+            self.refusal = self.refusal or programs.refusal(frame.f_locals)
+        elif function == "assertTrue" and caller and caller.f_code.co_filename == self.source.path:
+            for statement in self.source.at(caller.f_lineno):
+                check = self._checks_by_statement.get(statement)
+                if check and check.condition:
+                    self.note_value(place_of(check.condition), frame.f_locals["expr"])
 
     def _on_proof_event(self, frame: FrameType, event: str, argument: Any) -> Any:
         if event == "exception":
@@ -118,20 +126,29 @@ class Watch:
         return self._on_proof_event
 
     def _on_error(self, error: BaseException, traceback: TracebackType | None, line: int) -> None:
-        if isinstance(error, AssertionError):
-            self._on_failed_assertion(error, line)
-        elif isinstance(error, NameError):
-            was_raised_here = traceback is None or traceback.tb_next is None
-            if was_raised_here:
-                self._first_error = self._first_error or error
+        """The error has reached this line of the proof, or has begun there."""
+        entries = []
+        while traceback:
+            entries.append(traceback)
+            traceback = traceback.tb_next
+        own_lines = [entry.tb_lineno for entry in takewhile(self._is_in_proof, entries)] or [line]
+        began_in_proof = not entries or self._is_in_proof(entries[-1])
+        last_line = entries[-1].tb_lineno if entries else line
+        is_the_proofs = began_in_proof and any(isinstance(step, ast.Raise) for step in self.source.at(last_line))
+        is_in_assertion = any(_is_assertion(statement) for statement in self.source.at(own_lines[-1]))
+        has_failed = isinstance(error, AssertionError) or type(error).__name__ == "Failed"
 
-    def _on_failed_assertion(self, error: AssertionError, line: int) -> None:
-        for check in self._checks_at(line):
-            if check.subjects != [check.trigger]:  # a block that expects an error
-                continue
+        for statement in self.source.at(line):
+            self.trace.raised.add(Raised(statement, type(error), is_the_proofs, _missing_name(error)))
+            was_cut_short = is_in_assertion and not isinstance(error, _ENDS_OF_ITERATION)
+            if was_cut_short and is_caught(statement, self.source, has_failed):
+                self.trace.caught_assertion = f"line {own_lines[-1]}, {type(error).__name__}"
+        is_undefined_name = isinstance(error, NameError) and len(entries) < 2
+        if is_undefined_name or (has_failed and is_in_assertion):
             self._first_error = self._first_error or error
-            if isinstance(check.trigger, ast.Assert):  # if the test still passes, something caught it
-                self._runtime_flaws[check.trigger] = Flaw.SWALLOWED
+
+    def _is_in_proof(self, entry: TracebackType) -> bool:
+        return entry.tb_frame.f_code.co_filename == self.source.path
 
     def _on_statement(self, statement: ast.stmt, frame: FrameType) -> None:
         """The statement is about to run."""
@@ -140,33 +157,46 @@ class Watch:
         if visits > _MOST_VISITS:
             return
         try:
+            if visits == 1:
+                self.usage.note(statement, frame)
+                self._note_variables(statement, frame)
             if isinstance(statement, (ast.Import, ast.ImportFrom)):
                 self._analyse_import(statement, frame)
             else:
                 self._analyse(statement, frame)
         except Exception:  # an odd object must not fail the test
-            self._executed.setdefault(statement, Origin.NEITHER)
+            self.trace.executed.setdefault(statement, Origin.NEITHER)
+
+    def _note_variables(self, statement: ast.stmt, frame: FrameType) -> None:
+        """pytest's rewriting does not reach the parts of a tuple, nor any check but `assert`."""
+        check = self._checks_by_statement.get(statement)
+        if check is None or check.condition is None:
+            return
+        for node in ast.walk(check.condition):
+            if isinstance(node, (ast.Name, ast.Attribute)):
+                value = self.origins.value_of(node, frame)
+                if isinstance(node, ast.Name) and value is UNKNOWN:
+                    value = frame.f_builtins.get(node.id, UNKNOWN)
+                if issubclass(type(value), type) or (isinstance(node, ast.Name) and value is not UNKNOWN):
+                    self.note_value(place_of(node), value)
 
     def _analyse_import(self, statement: ast.Import | ast.ImportFrom, frame: FrameType) -> None:
         prefix = f"{statement.module}." if isinstance(statement, ast.ImportFrom) else ""
         names = [bound_name(alias) for alias in statement.names if self.origins.is_package(prefix + alias.name)]
         if not names:
-            self._executed[statement] = Origin.NEITHER
+            self.trace.executed[statement] = Origin.NEITHER
             return
-        self._executed[statement] = Origin.NAMED
+        self.trace.executed[statement] = Origin.NAMED
         self._used_package = True
         self._bind(names, Origin.NAMED, frame)
 
     def _analyse(self, statement: ast.stmt, frame: FrameType) -> None:
-        if isinstance(statement, ast.Assert):
-            flaw = unfinished.flaw_in(statement.test, lambda node: self.origins.value_of(node, frame))
-            self._runtime_flaws[statement] = flaw
         inputs = _inputs(statement)
         origin = self.origins.highest(inputs, frame)
         if origin is Origin.REAL:
             for expression in inputs:
                 self._note_handed_to_package(names_in(expression), frame)
-        for target in _targets(statement):
+        for target in targets_of(statement):
             if isinstance(target, ast.Attribute):
                 self.origins.note_assignment(target.value, target.attr, frame)
         self._note_origin(statement, origin, frame)
@@ -181,14 +211,14 @@ class Watch:
 
     def _note_origin(self, statement: ast.stmt, origin: Origin, frame: FrameType) -> None:
         """Pass the origin on to whatever the statement defines, assigns or returns."""
-        origin = max(origin, self._executed.get(statement, Origin.NEITHER))
-        self._executed[statement] = origin
+        origin = max(origin, self.trace.executed.get(statement, Origin.NEITHER))
+        self.trace.executed[statement] = origin
         if origin in (Origin.NAMED, Origin.REAL):
             self._used_package = True
             self._functions_using_package.add(frame.f_code.co_name)
         if isinstance(statement, (*FUNCTIONS, ast.ClassDef)):
             self._bind([statement.name], origin, frame)
-        for target in _targets(statement):
+        for target in targets_of(statement):
             self._bind(names_in(target, ast.Store), origin, frame)
             if origin is Origin.REAL:  # the `self` of `self.result = …` now holds something of the package's
                 self._bind(names_in(target), origin, frame)
@@ -219,16 +249,22 @@ def _inputs(statement: ast.stmt) -> list[ast.expr]:
         return [statement.test]
     if isinstance(statement, ast.AugAssign):
         return [statement.target, statement.value]
-    targets = _targets(statement)
+    targets = targets_of(statement)
     return [expression for expression in header(statement) if expression not in targets]
 
 
-def _targets(statement: ast.stmt) -> list[ast.expr]:
-    if isinstance(statement, (ast.Assign, ast.Delete)):
-        return statement.targets
-    if isinstance(statement, (ast.AugAssign, ast.AnnAssign, ast.For, ast.AsyncFor)):
-        return [statement.target]
-    return with_targets(statement)
+def _missing_name(error: BaseException) -> str | None:
+    if type(error) in (TypeError, AttributeError) and (match := _MISSING_NAME.search(str(error))):
+        return match[1]
+    return None
+
+
+def _is_assertion(statement: ast.stmt) -> bool:
+    """One of the test's own. A package's, such as `assert_frame_equal`, may be what is claimed to raise."""
+    if isinstance(statement, ast.Expr) and receiver_name(statement.value) == "self":
+        name = last_name(statement.value)
+        return name.startswith(("assert", "fail")) and not name.startswith("assertRaises")
+    return isinstance(statement, ast.Assert) or always_fails(statement)
 
 
 def _returns_or_yields(statement: ast.stmt) -> bool:
