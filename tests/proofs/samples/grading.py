@@ -83,7 +83,7 @@ def test_absent():
 
 
 def test_raises():
-    """pass: a particular exception"""
+    """pass: a particular exception, for proxies"""
     with pytest.raises(TypeError):
         httpx.Client(proxies={})
 

@@ -30,7 +30,7 @@ def flaw_of(checks: list[Check], trace: Trace, claim: str) -> Flaw | None:
         if not isinstance(classes, ast.Tuple):
             seen |= names
         for error in errors:
-            if error.missing_name and not wording.is_about_missing(error.missing_name, claim):
+            if error.missing_name and not _is_meant(error.missing_name, trace, claim):
                 return Flaw.OTHER_ERROR
             seen.update(base.__name__ for base in error.kind.__mro__)
     for statement in trace.executed:
@@ -41,6 +41,11 @@ def flaw_of(checks: list[Check], trace: Trace, claim: str) -> Flaw | None:
     if named and named.isdisjoint(seen):
         return Flaw.OTHER_ERROR
     return None
+
+
+def _is_meant(missing_name: str, trace: Trace, claim: str) -> bool:
+    """A misspelt name raises too."""
+    return wording.is_about_missing(missing_name, claim) or any(missing_name in text for text in trace.texts())
 
 
 def _expectations(checks: list[Check], trace: Trace) -> Iterator[_Expected]:

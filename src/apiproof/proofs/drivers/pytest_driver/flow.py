@@ -8,8 +8,10 @@ from typing import Container, Iterable
 from .source import (
     Source,
     is_same_code,
+    last_name,
     names_in,
     names_read_by,
+    receiver_name,
     statements_in,
     statements_under,
     substituted,
@@ -32,9 +34,8 @@ class Flow:
         """Also the `seen` of `seen.append(…)` and of `seen[key] = …`."""
         if isinstance(statement, ast.Return):
             return {getattr(self._source.scope_of(statement), "name", "")}
-        if isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Call):
-            callee = statement.value.func
-            return names_in(callee) if isinstance(callee, ast.Attribute) else set()
+        if isinstance(statement, ast.Expr) and last_name(statement.value) in ("append", "add", "extend"):
+            return {receiver_name(statement.value)}
         names: set[str] = set()
         for target in targets_of(statement):
             names |= names_in(target, ast.Store) or names_in(target)

@@ -47,7 +47,7 @@ class Judge:
         for check in sorted(ran, key=lambda check: check.expectation is not None):  # those need `_examined`
             flaws += self._flaws_of(check)
         path_flaws = Paths(self._source, self._trace, self._checks, self._examined, self._claim).flaws()
-        spoilers = [
+        spoilers: list[Flaw | None] = [
             flaw
             for flaw in [*flaws, *path_flaws, errors.flaw_of(self._checks, self._trace, self._claim)]
             if flaw not in _HARMLESS

@@ -78,7 +78,7 @@ class Usage:
         for node in ast.walk(definition):
             if node in self._names and (is_fixture or not isinstance(self._source.scope_of(node), FUNCTIONS)):
                 parts.append(node)
-        return parts  # type: ignore[return-value]
+        return parts
 
     def distribution_of(self, name: str) -> str | None:
         module = name.partition("(")[0]

@@ -25,7 +25,7 @@ _NO_ERROR = _words(
 _PRESENCE = _words(
     r"exists?|has|have|exposes?|exports?|provides?|defines?|available|present|callable|finds?|matches"
     r"|is (?:set|called|an? (?:function|method|attribute))|warns|(?:emits|logs|issues) an? (?:warning|message|record)"
-    r"|import\w*|sets|adds|fails"
+    r"|import\w*|sets|adds|fails?"
 )
 _MISSING_NAME = _words(
     r"keyword|kwargs?|arguments?|parameters?|options?|attributes?|fields?|removed?|gone|exists?|no longer|accept\w*"
@@ -40,7 +40,9 @@ _EXPLICIT = {
         r"same|agrees?|equal\w*|identical|determin\w+|stable|cach\w+|memoi\w+|twice|repeat\w*|idempotent|consistent\w*"
         r"|reproduc\w+|seed\w*|singleton|intern\w*|hash\w*|reuse\w*|compar\w+"
     ),
-    Reach.ALTERNATIVES: _words(r"or|either|one of|fall\w* back|fallback|(?:the|its|a|given) default (?:for|when|if)"),
+    Reach.ALTERNATIVES: _words(
+        r"\d+ or \d+|either|one of|fall\w* back|fallback|(?:the|its|a|given) default (?:for|when|if)"
+    ),
     Reach.PRESENCE: _SOMETHING,
 }
 _TYPE_WORDS = {
