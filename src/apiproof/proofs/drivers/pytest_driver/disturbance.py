@@ -12,7 +12,7 @@ from enum import Enum
 from types import ModuleType
 from typing import Any, Callable, NamedTuple
 
-from .source import builtin_called, is_same_code, last_name
+from .source import builtin_called, is_same_code, last_name, names_in
 from .values import StandIn, Unknown, kind_of
 
 _OPERATIONS = (ast.BoolOp, ast.UnaryOp, ast.Compare, ast.IfExp, ast.Tuple, ast.List, ast.Set)
@@ -169,7 +169,7 @@ def _other_values(node: ast.expr, value: object, constants: list[object]) -> lis
     if isinstance(node, ast.BinOp):  # as in `flags & READ`
         return [0, *_OTHER_NUMBERS]
     if isinstance(value, (int, float)):
-        return [kind(number) for number in (abs(value) + 1, *_OTHER_NUMBERS)]
+        return [kind(number) for number in _other_numbers(value, constants)]
     if isinstance(value, (str, bytes)):
         return _other_texts(value, constants)
     if isinstance(value, type):
@@ -180,6 +180,14 @@ def _other_values(node: ast.expr, value: object, constants: list[object]) -> lis
     if kind is re.Match:
         others.append(None)
     return others
+
+
+def _other_numbers(number: float, constants: list[object]) -> list[float]:
+    """Negative ones only against a negative bound: `count > 0` shows no more than that there are some."""
+    numbers = [abs(number) + 1, *_OTHER_NUMBERS]
+    if any(isinstance(bound, (int, float)) and bound < 0 for bound in constants):
+        numbers.append(-max(numbers))
+    return numbers
 
 
 def _other_texts(text: Any, constants: list[object]) -> list[object]:
@@ -213,6 +221,13 @@ def _foreign_to(value: object) -> StandIn:
     return StandIn(object)
 
 
+def _adapts(side: ast.expr, other: ast.expr) -> bool:
+    """`result or expected`, or an expected value that is chosen by looking at the result."""
+    if isinstance(side, ast.IfExp):
+        return not names_in(side.test).isdisjoint(names_in(other) | names_in(side.body) | names_in(side.orelse))
+    return isinstance(side, ast.BoolOp)
+
+
 def _lists_several(node: ast.expr) -> bool:
     return isinstance(node, (ast.Tuple, ast.List, ast.Set)) and len(node.elts) > 1
 
@@ -234,7 +249,7 @@ def _has_alternatives(condition: ast.expr) -> bool:
     left, operator, right = condition.left, condition.ops[0], condition.comparators[0]
     if isinstance(operator, ast.In):
         return _lists_several(right)
-    if any(isinstance(side, (ast.BoolOp, ast.IfExp)) for side in (left, right)):
+    if _adapts(left, right) or _adapts(right, left):
         return True
     if isinstance(left, ast.Call) and (last_name(left), len(left.args)) in (("get", 2), ("getattr", 3)):
         return isinstance(operator, (ast.Eq, ast.Is)) and is_same_code(left.args[-1], right)

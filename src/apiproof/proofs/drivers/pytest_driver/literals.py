@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from .source import WITHS, Source, header, names_in, statements_under, with_targets
+from .source import WITHS, Source, header, names_in, parameters_in, statements_under, with_targets
 
 # The builtins and modules whose results depend on their arguments alone.
 _PURE = """
@@ -33,7 +33,7 @@ class Literals:
         """Start from every variable, and strike out those that depend on anything else until no more do."""
         module = self._source.tree
         inherited = self._pure_names if scope is module else self._literal_names(module)
-        parameters = {node.arg for node in ast.walk(scope) if isinstance(node, ast.arg)}
+        parameters = parameters_in(scope)
         assigned = names_in(scope, ast.Store)
         literal_names = (inherited | assigned) - parameters
         while True:

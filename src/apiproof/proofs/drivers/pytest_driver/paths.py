@@ -3,14 +3,24 @@
 from __future__ import annotations
 
 import ast
-from typing import Iterator
+from typing import Any, Iterator
 
 from .catching import TRIES, cannot_pass, is_any_exception, managers_of
 from .checks import Check
 from .flow import Flow
 from .origins import Origin
 from .report import Flaw
-from .source import FUNCTIONS, Source, contains, last_name, names_in, statements_in, statements_under
+from .source import (
+    FUNCTIONS,
+    WITHS,
+    Source,
+    contains,
+    last_name,
+    names_in,
+    parameters_in,
+    statements_in,
+    statements_under,
+)
 from .trace import Trace
 from .wording import claims_no_error
 
@@ -35,8 +45,8 @@ class Paths:
                 yield self._flaw_of_try(statement)
             elif isinstance(statement, ast.If):
                 yield self._flaw_of_if(statement)
-            elif any(last_name(manager) == "suppress" for manager in managers_of(statement)):
-                yield self._flaw_of_suppress(statement)
+            elif isinstance(statement, WITHS) and "suppress" in map(last_name, managers_of(statement)):
+                yield self._flaw_of_suppress(statement.body)
         entered = {self._source.scope_of(statement) for statement in self._trace.executed}
         for assertion in self._assertions.difference(self._trace.executed):
             if self._belongs_to(assertion, entered) and not self._is_excused(assertion):
@@ -81,11 +91,16 @@ class Paths:
                 return True
         return False
 
-    def _is_the_tests_choice(self, branch: ast.AST) -> bool:
-        """Whether it depends only on the test's parameters, or on the platform."""
-        subject = getattr(branch, "test", None) or getattr(branch, "subject")  # noqa: B009
-        assigned = self._flow.assigned_in(self._source.scope_of(branch))
-        return self._trace.executed.get(branch) is Origin.NEITHER and assigned.isdisjoint(names_in(subject))  # type: ignore[call-overload]
+    def _is_the_tests_choice(self, branch: Any) -> bool:
+        """Whether an `if` or a `match` depends only on the test's parameters, or on the platform."""
+        scope = self._source.scope_of(branch)
+        names = names_in(branch.test if isinstance(branch, ast.If) else branch.subject)
+        if not names.isdisjoint(self._flow.assigned_in(scope)):
+            return False
+        origin = self._trace.executed.get(branch)
+        if origin is Origin.NAMED:  # as a parameter is, once the package has been handed it
+            return names <= names_in(scope, ast.Store) | parameters_in(scope)
+        return origin is Origin.NEITHER
 
     def _flaw_of_try(self, block: ast.Try) -> Flaw | None:
         for handler in block.handlers:
@@ -154,8 +169,7 @@ class Paths:
         failed = [error.statement for error in self._trace.raised_in(statements_in(body))]
         return self._is_read_outside(self._flow.results(failed), body[0])
 
-    def _flaw_of_suppress(self, block: ast.stmt) -> Flaw | None:
-        body: list[ast.stmt] = block.body  # type: ignore[attr-defined]
+    def _flaw_of_suppress(self, body: list[ast.stmt]) -> Flaw | None:
         if self._asserts(body) or self._reads_fallback(body) or self._hides_a_failure(statements_in(body)):
             return Flaw.EITHER_WAY
         return None
@@ -164,6 +178,8 @@ class Paths:
         """Whether its function ran, or is a callback that the test defined."""
         scope = self._source.scope_of(assertion)
         if not isinstance(scope, FUNCTIONS):
+            return False
+        if not _is_test(scope) and self._trace.raised_in(scope.body):  # an expected error ended the helper
             return False
         return scope in entered or (scope in self._trace.executed and _is_test(self._source.scope_of(scope)))
 

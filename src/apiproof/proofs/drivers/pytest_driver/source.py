@@ -189,3 +189,7 @@ def names_read_by(statement: ast.stmt) -> set[str]:
     for expression in header(statement):
         names |= names_in(expression)
     return names
+
+
+def parameters_in(scope: ast.AST) -> set[str]:
+    return {node.arg for node in ast.walk(scope) if isinstance(node, ast.arg)}
