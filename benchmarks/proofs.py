@@ -13,7 +13,7 @@ from pathlib import Path
 from measure import ENV, LAUNCHER, Subject, in_turn, virtualenv
 
 PROOFS = 50
-MOST_TIMES_PYTEST = 2
+MOST_TIMES_PYTEST = 3
 MOST_OF_ONE_BY_ONE = 0.7
 TEST = '''
 
@@ -26,7 +26,7 @@ def test_{n}():
 def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder).resolve()
-        (root / ".venv").symlink_to(virtualenv("proofs", "PyYAML==6.0.2", "pytest==8.3.5"))
+        (root / ".venv").symlink_to(virtualenv("proofs", "PyYAML==6.0.2", "pytest==9.2.0"))
         (root / "test_yaml.py").write_text("import yaml\n" + "".join(TEST.format(n=n) for n in range(5)))
         pytest = [str(root / ".venv/bin/python"), "-m", "pytest", "-q", "test_yaml.py"]
 

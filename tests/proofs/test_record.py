@@ -44,6 +44,7 @@ def test_all_that_is_written(box):
     done = record(box, {**TRUE, **FALSE}, "--assume", "yes: it is")
     printed = json.loads(done.stdout)
     runtime, receipt = printed["proof"]["runtime"], printed["proof"]["receipt"]
+    used = ["  packages:", "  - PyYAML", "  names:", "  - yaml.safe_load"]
 
     assert (done.returncode, done.stdout) == (0, box.run("check", "yaml").stdout)
     assert box.read(KEPT) == box.read("p.py")
@@ -55,9 +56,11 @@ def test_all_that_is_written(box):
         "assertions:",
         "- claim: no is False",
         "  result: pass",
+        *used,
         "- claim: no is text",
         "  result: fail",
         "  observed: assert False == 'no'",
+        *used,
         "- claim: 'yes: it is'",
         "  result: untested",
         "raw_output_path: .ll/learning-tests/raw/yaml.txt",

@@ -34,6 +34,11 @@ def always_fails(statement: ast.stmt) -> bool:
     return False
 
 
+def is_failed_assertion(error: BaseException) -> bool:
+    """`Failed` is what `pytest.fail` and `pytest.raises` raise."""
+    return isinstance(error, AssertionError) or type(error).__name__ == "Failed"
+
+
 def cannot_pass(block: list[ast.stmt]) -> bool:
     """Whether a test that enters the block ends there, as failed or skipped."""
     for statement in block:
@@ -75,9 +80,9 @@ def _matches_anything(pattern: ast.expr) -> bool:
     return isinstance(pattern, ast.Constant) and pattern.value in _PATTERNS_THAT_MATCH_ANYTHING
 
 
-def is_caught(statement: ast.stmt, source: Source, is_failed_assertion: bool) -> bool:
+def is_caught(statement: ast.stmt, source: Source, has_failed: bool) -> bool:
     """Whether a block around the statement takes its errors. One that expects an error may well hold an assertion."""
-    catchers = ("suppress", "raises", "assertRaises") if is_failed_assertion else ("suppress",)
+    catchers = ("suppress", "raises", "assertRaises") if has_failed else ("suppress",)
     for parent, child in source.ancestry(statement):
         if isinstance(parent, TRIES) and parent.handlers and child in parent.body:
             return True

@@ -82,7 +82,8 @@ class _Formula(ast.NodeTransformer):
         if builtin_called(node) in _FUNCTIONS:
             node.args = [self.visit(argument) for argument in node.args]
             return node
-        if isinstance(node, _OPERATIONS) or not isinstance(node, ast.expr):
+        is_negative_number = isinstance(getattr(node, "op", None), ast.USub)
+        if (isinstance(node, _OPERATIONS) and not is_negative_number) or not isinstance(node, ast.expr):
             return self.generic_visit(node)
         variable = self._variables.setdefault(ast.dump(node), f"input_{len(self._variables)}")
         try:

@@ -12,7 +12,7 @@ import traceback
 from collections import deque
 from types import FrameType
 
-from .catching import always_fails
+from .catching import always_fails, is_failed_assertion
 from .origins import Origin
 from .refusals import is_refusal
 from .report import Outcome
@@ -38,11 +38,6 @@ _MOST_LINES = 4
 MESSAGE_LIMIT = 4000
 
 
-def is_assertion(error: BaseException) -> bool:
-    """`Failed` is what `pytest.fail` and `pytest.raises` raise."""
-    return isinstance(error, AssertionError) or type(error).__name__ == "Failed"
-
-
 def line_of(error: BaseException, path: str) -> int:
     """The innermost line of the proof on the way to the error, or 0 if there is none."""
     innermost = 0
@@ -56,7 +51,7 @@ def outcome_of(error: BaseException, watch: Watch, has_package: bool) -> Outcome
     """FAILED if the error says something about the claim."""
     causes = _with_causes(error)
     line = line_of(error, watch.source.path)
-    if is_assertion(error):
+    if is_failed_assertion(error):
         only_passes_it_on = any(always_fails(statement) for statement in watch.source.at(line))
         if only_passes_it_on and error.__context__:  # `except Exception: pytest.fail()`
             return outcome_of(error.__context__, watch, has_package)

@@ -11,6 +11,7 @@ from typing import Any, Callable
 import pytest
 
 from . import failures
+from .catching import is_failed_assertion
 from .judging import Judge
 from .refusals import Attempts, is_refusal
 from .report import Outcome, Result
@@ -34,7 +35,7 @@ class Reporter:
         threading.excepthook = self._on_thread_error
 
     def _on_thread_error(self, arguments: Any) -> None:
-        if failures.is_assertion(arguments.exc_value):
+        if is_failed_assertion(arguments.exc_value):
             self._thread_failures.append(arguments.exc_value)
         elif is_refusal(arguments.exc_value):
             self._watch.refusal = failures.summary(arguments.exc_value)

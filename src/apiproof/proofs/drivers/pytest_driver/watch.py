@@ -11,7 +11,7 @@ from types import FrameType, TracebackType
 from typing import Any, Iterable
 
 from . import programs
-from .catching import always_fails, expects_an_error, is_caught
+from .catching import always_fails, expects_an_error, is_caught, is_failed_assertion
 from .checks import find_checks
 from .origins import UNKNOWN, Origin, Origins, is_stand_in_class
 from .report import Flaw
@@ -135,8 +135,8 @@ class Watch:
         began_in_proof = not entries or self._is_in_proof(entries[-1])
         last_line = entries[-1].tb_lineno if entries else line
         is_the_proofs = began_in_proof and any(isinstance(step, ast.Raise) for step in self.source.at(last_line))
-        is_in_assertion = any(_is_assertion(statement) for statement in self.source.at(own_lines[-1]))
-        has_failed = isinstance(error, AssertionError) or type(error).__name__ == "Failed"
+        has_failed = is_failed_assertion(error)
+        is_in_assertion = any(_is_assertion(statement, has_failed) for statement in self.source.at(own_lines[-1]))
 
         for statement in self.source.at(line):
             self.trace.raised.add(Raised(statement, type(error), is_the_proofs, _missing_name(error)))
@@ -259,12 +259,14 @@ def _missing_name(error: BaseException) -> str | None:
     return None
 
 
-def _is_assertion(statement: ast.stmt) -> bool:
+def _is_assertion(statement: ast.stmt, has_failed: bool) -> bool:
     """One of the test's own. A package's, such as `assert_frame_equal`, may be what is claimed to raise."""
+    if always_fails(statement):
+        return has_failed
     if isinstance(statement, ast.Expr) and receiver_name(statement.value) == "self":
         name = last_name(statement.value)
-        return name.startswith(("assert", "fail")) and not name.startswith("assertRaises")
-    return isinstance(statement, ast.Assert) or always_fails(statement)
+        return name.startswith("assert") and not name.startswith("assertRaises")
+    return isinstance(statement, ast.Assert)
 
 
 def _returns_or_yields(statement: ast.stmt) -> bool:

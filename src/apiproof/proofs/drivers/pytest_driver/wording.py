@@ -40,9 +40,7 @@ _EXPLICIT = {
         r"same|agrees?|equal\w*|identical|determin\w+|stable|cach\w+|memoi\w+|twice|repeat\w*|idempotent|consistent\w*"
         r"|reproduc\w+|seed\w*|singleton|intern\w*|hash\w*|reuse\w*|compar\w+"
     ),
-    Reach.ALTERNATIVES: _words(
-        r"\d+ or \d+|either|one of|fall\w* back|fallback|(?:the|its|a|given) default (?:for|when|if)"
-    ),
+    Reach.ALTERNATIVES: _words(r"\d+ or \d+|either|one of|fall\w* ?back|the default (?:for|when|if)"),
     Reach.PRESENCE: _SOMETHING,
 }
 _TYPE_WORDS = {
@@ -50,7 +48,7 @@ _TYPE_WORDS = {
     "int": "integer number",
     "float": "number",
     "bool": "boolean",
-    "dict": "dictionary mapping",
+    "dict": "dictionary",
     "list": "array",
     "bytes": "byte binary",
     "generator": "lazy lazily iterator",
