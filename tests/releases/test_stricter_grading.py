@@ -32,7 +32,7 @@ def test_it_still_verifies_and_is_told_how_to_mend_the_test(project, hedged_proo
 
 
 def test_recording_it_again_applies_todays_rules(project, hedged_proof):
-    record = project.json("record", TARGET, "--proof", str(hedged_proof))
+    record = project.json("record", TARGET, "--proof", str(hedged_proof), code=1)
     assert record["assertions"][0]["result"] == "untested"
 
 

@@ -15,7 +15,8 @@ from typing import Any, Callable, NamedTuple
 from .source import builtin_called, is_same_code, last_name, names_in
 from .values import StandIn, Unknown, kind_of
 
-_OPERATIONS = (ast.BoolOp, ast.UnaryOp, ast.Compare, ast.IfExp, ast.Tuple, ast.List, ast.Set)
+_DISPLAYS = (ast.Tuple, ast.List, ast.Set)
+_OPERATIONS = (ast.BoolOp, ast.UnaryOp, ast.Compare, ast.IfExp, *_DISPLAYS)
 _PRESENCE_TESTS = ("hasattr", "callable")
 # These give one type whatever they are handed. The value serves where the real one was not seen.
 _CONVERSIONS = {"len": 1, "str": "text", "repr": "text", "hasattr": True, "callable": True}
@@ -82,9 +83,19 @@ class _Formula(ast.NodeTransformer):
         if builtin_called(node) in _FUNCTIONS:
             node.args = [self.visit(argument) for argument in node.args]
             return node
+        if isinstance(node, ast.Compare) and isinstance(node.ops[0], (ast.Eq, ast.NotEq)):
+            node.left, *node.comparators = [self._operand(side) for side in (node.left, *node.comparators)]
+            return node
         is_negative_number = isinstance(getattr(node, "op", None), ast.USub)
         if (isinstance(node, _OPERATIONS) and not is_negative_number) or not isinstance(node, ast.expr):
             return self.generic_visit(node)
+        return self._variable_for(node)
+
+    def _operand(self, node: ast.expr) -> Any:
+        """A list is compared as a whole."""
+        return self._variable_for(node) if isinstance(node, _DISPLAYS) else self.visit(node)
+
+    def _variable_for(self, node: ast.expr) -> ast.Name:
         variable = self._variables.setdefault(ast.dump(node), f"input_{len(self._variables)}")
         try:
             self._values[variable] = ast.literal_eval(node)
@@ -133,11 +144,12 @@ class _Formula(ast.NodeTransformer):
         disturbances = []
         if function not in _CONVERSIONS:
             others += self._values_compared_with(variable)
-            empties.append(None)
+            empties += [None, *(constant for constant in self._constants if not constant)]
             disturbances.append(Disturbance(Reach.TYPE, _foreign_to(value)))
             disturbances += [Disturbance(Reach.ONE_VALUE, constant) for constant in self._constants if constant]
-        elif function == "len":
-            disturbances += [Disturbance(Reach.ONE_VALUE, size) for size in self._constants if size]
+        else:
+            same_kind = [constant for constant in self._constants if constant and type(constant) is type(value)]
+            disturbances += [Disturbance(Reach.ONE_VALUE, constant) for constant in same_kind]
         disturbances += [Disturbance(Reach.VALUE, other) for other in others]
         return disturbances + [Disturbance(Reach.PRESENCE, empty) for empty in empties]
 
@@ -148,7 +160,7 @@ class _Formula(ast.NodeTransformer):
             value = self._values[other]
             if other != variable and isinstance(value, type) and not isinstance(self._values[variable], type):
                 values.append(StandIn(value))
-            elif other != variable:
+            if other != variable:
                 values.append(value)
         return values
 
@@ -194,7 +206,7 @@ def _other_numbers(number: float, constants: list[object]) -> list[float]:
 def _other_texts(text: Any, constants: list[object]) -> list[object]:
     filler: Any = "~" if isinstance(text, str) else b"~"
     mentioned = [constant for constant in constants if type(constant) is type(text)]
-    return [filler, filler.join([text, *mentioned, filler])]
+    return [filler, text[:1], filler.join([text, *mentioned, filler])]
 
 
 def _is_an_answer(node: ast.expr, kind: type) -> bool:
@@ -230,7 +242,7 @@ def _adapts(side: ast.expr, other: ast.expr) -> bool:
 
 
 def _lists_several(node: ast.expr) -> bool:
-    return isinstance(node, (ast.Tuple, ast.List, ast.Set)) and len(node.elts) > 1
+    return isinstance(node, _DISPLAYS) and len(node.elts) > 1
 
 
 def _compares_two_runs(condition: ast.expr) -> bool:
