@@ -342,3 +342,14 @@ test('machine refused: a socket, and nobody said so', async (t) => {
   await new Promise((resolve) => second.on('error', () => resolve()).listen(first.address().port, '127.0.0.1'))
   assert.equal(yaml.load(String(second.listening)), true)
 })
+
+test('pass: no prototype is changed', () => {
+  yaml.load('__proto__: {x: 1}')
+  assert.equal({}.x, undefined)
+})
+test('pass: not both', () => assert.ok(!(LOADED.a === 2 && LOADED.b === 3)))
+test('broke: a text for a pattern', () => assert.match(yaml.dump(1), '1'))
+test('all of nothing: in a variable', () => {
+  const areTwo = yaml.load('[]').every((item) => item === 2)
+  assert.equal(areTwo, true)
+})

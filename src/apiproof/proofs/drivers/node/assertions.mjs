@@ -44,7 +44,7 @@ export function assertionName(node, imports) {
   }
   if (first === 'expect' && method === undefined) return EXPECT
   if (first === 'expect' && method === 'fail') return method
-  const isFromAnotherLibrary = first === 'assert' && imported !== undefined
+  const isFromAnotherLibrary = imported !== undefined && [first, imported.name].includes('assert')
   const isOnAnObject = rest[0] === 'assert' && first !== 'console' // `t.assert.equal(…)`
   if (isFromAnotherLibrary || isOnAnObject) return method ?? 'ok'
   return undefined

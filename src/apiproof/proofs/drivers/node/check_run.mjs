@@ -49,6 +49,7 @@ export class CheckRun {
     if (check.expected) this.#noteDecoy(acceptsDecoy(this.expected, this.error))
     if (check.blindHandlers.some((handler) => trace.handlers.has(handler))) this.note(Flaw.ANY_EXCEPTION)
     if (check.acceptsAnyError && trace.errors.size > 0) this.note(Flaw.ANY_EXCEPTION)
+    if (trace.overNothing.has(check)) this.note(Flaw.EMPTY)
     if (!check.formula) return
     this.#disturbErrors(trace)
     this.#noteMessage()
@@ -59,6 +60,8 @@ export class CheckRun {
 
   #disturbErrors(trace) {
     const { check, values } = this
+    const [first] = check.formula.evaluate(this.inputs)
+    if (check.assertion === 'ok' && first instanceof Error && trace.errors.has(first)) this.note(Flaw.ANY_EXCEPTION)
     const wasThrown = (value, position) => trace.errors.has(value) || check.areParameters[position]
     const errors = values.filter((value, position) => value instanceof Error && wasThrown(value, position))
     if (errors.length > 0) this.#noteDecoy(holdsForDecoy(check, this.operandsFor, values, errors))

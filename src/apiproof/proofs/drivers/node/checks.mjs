@@ -61,8 +61,9 @@ export class CheckFinder {
     if (assertion === EXPECT && node === call) check.flaw = Flaw.CONSTANT
     if (isUnsentRequest(call, assertion)) check.flaw = Flaw.UNAWAITED
     if (check.formula) check.flawIfHeld = flawOfForm(assertion, operands)
-    if (check.formula && assertion === 'ok') {
-      check.mayBeEmpty = itemsTestedBy(operands[0])
+    const expectsTrue = assertion === 'ok' || (!assertion.startsWith('not') && operands[1]?.getText() === 'true')
+    if (check.formula && expectsTrue) {
+      check.mayBeEmpty = itemsTestedBy(resolved(operands[0]))
       check.acceptsAnyError = asksOnlyForError(resolved(operands[0]))
     }
     const isForErrorsOnly = assertion === 'ifError' || check.flaw === Flaw.CONSTANT

@@ -36,6 +36,8 @@ export function flawOfResults({ assertion, formula, isGuard }, values) {
   if (loosePairs.some(([actual, expected]) => differInType(actual, expected))) return Flaw.LOOSE
   if (areBothMissing(formula, operands)) return Flaw.INSENSITIVE
 
+  const wasCutShort = formula.inputs.some((_, position) => !(position in values)) // as `b` is in `!(a && b)`
+  if (wasCutShort && !formula.firstAlternative) return null
   const holds = (inputs) => PREDICATES[assertion](...formula.evaluate(inputs))
   const outcome = isGuard ? holds(values) : true
   for (const inputs of disturbed(formula, values)) {

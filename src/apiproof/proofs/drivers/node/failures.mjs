@@ -4,10 +4,11 @@ import { Outcome } from './report.mjs'
 
 const NETWORK_ERROR_CODE =
   /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH|ETIMEDOUT|UND_ERR_CONNECT|.*CERT)/
-const MISSING_NAME = /is not (a function|a constructor|defined|iterable)|^Cannot read properties of/
+export const MISSING_NAME = /not (a function|a constructor|defined|iterable)|Cannot read properties of/
 const ERROR_CLASS = /(?<=\b(?:throws?|raises?|rejects?|with) (?:an? )?(?:\w+\.)?)[A-Z]\w*(Error|Exception)\b/g
 const NEGATION = /\b(no|not|never|instead|rather|without|unlike)\b|n't/i
 const CODING_MISTAKE = /^(Assignment to constant|(\w+\.)?(assert|JSON|Object|Array|fs|path)\.\w+ is not a function)/
+const MISUSED_ASSERTION = /^The "(actual" and "expected|regexp|fn|error|error\/message)" argument/
 const ENGINE_ERRORS = ['TypeError', 'SyntaxError', 'RangeError']
 const SHELL_FOUND_NO_COMMAND = 127
 const MOST_CAUSES = 50
@@ -72,7 +73,7 @@ function isInPackage(frame) {
 // A missing temporary file is no mistake, since the package may have been meant to write it.
 function isMistakeOfTheProof(error) {
   if (error.code === 'ENOENT') return !String(error.path).startsWith(process.env.TMPDIR)
-  return CODING_MISTAKE.test(error.message)
+  return CODING_MISTAKE.test(error.message) || MISUSED_ASSERTION.test(error.message)
 }
 
 export function withCauses(error) {

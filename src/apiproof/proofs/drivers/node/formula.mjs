@@ -97,7 +97,7 @@ export class Formula {
   #mayBeAbsent(expression, visited) {
     const node = unwrapped(expression)
     const path = this.#sources.importedPath(node)
-    if (path) return path.length > 1
+    if (path) return path.length > 1 || isAccess(node)
     if (isAccess(node)) return !ts.findAncestor(node, handlerAt)
     if (ts.isCallExpression(node)) return !ts.isAwaitExpression(expression) && FINDS_OR_NOT.test(calledMethod(node))
     const declaration = ts.isIdentifier(node) && declarationOf(node)

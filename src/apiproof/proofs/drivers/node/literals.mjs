@@ -1,8 +1,18 @@
 // Expressions that can hold only what the proof itself wrote down, so that the package has no part in them.
 import { loadedSpecifier } from './imports.mjs'
 import { Origin } from './origins.mjs'
-import { declarationOf, isAssignedTo, usesOf } from './scopes.mjs'
-import { ancestors, descendants, encloses, nameParts, ts, variablesIn } from './syntax.mjs'
+import { declarationOf, resolved, usesOf } from './scopes.mjs'
+import {
+  ancestors,
+  descendants,
+  encloses,
+  isAccess,
+  isAssignment,
+  lastName,
+  nameParts,
+  ts,
+  variablesIn,
+} from './syntax.mjs'
 
 // The globals whose results depend on their arguments alone.
 const PURE = new Set('Array Boolean Infinity JSON Map Math NaN Number Object Set String parseInt undefined'.split(' '))
@@ -21,7 +31,9 @@ export function isLiteral(node, origins, visited = new Set()) {
   return true
 }
 
+// A package may have changed a prototype, and with it `{}.name`.
 function reachesOutside(node) {
+  if (isAccess(node) && (lastName(node) === 'prototype' || resolved(node.expression).getText() === '{}')) return true
   return loadedSpecifier(node) !== undefined || node.kind === ts.SyntaxKind.ThisKeyword
 }
 
@@ -35,7 +47,8 @@ function mayChange(declaration, origins) {
   const isMutable = descendants(declaration.initializer).some(makesObject)
   for (const use of usesOf(declaration)) {
     const isOperand = use.parent.operand === use // as in `count++`
-    if (isAssignedTo(use) || isOperand) return true
+    const isTarget = ancestors(use).some((parent) => isAssignment(parent) && encloses(parent.left, use))
+    if (isTarget || isOperand) return true
     if (isMutable && !isOnlyAssertedOn(use, origins)) return true
   }
   return false

@@ -1,5 +1,5 @@
 // What one test did, and whether it could have failed.
-import { isAboutMissingName, isOtherThanClaimed } from './failures.mjs'
+import { MISSING_NAME, isAboutMissingName, isOtherThanClaimed } from './failures.mjs'
 import { Flaw } from './report.mjs'
 
 export class Trace {
@@ -8,6 +8,7 @@ export class Trace {
   handlers = new Set() // those that have run
   errors = new Set() // those that it caught
   systemErrors = [] // also those that a package kept to itself
+  overNothing = new Set() // the checks whose `every` had no items
   lastStep
   lateFailure // an assertion that failed outside the test's own call
   hasEnded = false
@@ -46,8 +47,8 @@ export class Trace {
     if (spoiling) return spoiling.flaw
     if (runs.some((run) => run.check.isInOptionalHandler)) return Flaw.EITHER_WAY
     if ([...this.steps].some((step) => step.isUnasserted)) return Flaw.UNASSERTED
-    const acceptsAnyError = runs.some((run) => run.flaw === Flaw.ANY_EXCEPTION) && !runs.some((run) => run.tellsErrors)
-    if (acceptsAnyError && [...this.errors].some(isAboutMissingName)) return Flaw.ANY_EXCEPTION
+    const expectsMissingName = runs.some((run) => run.tellsErrors) || MISSING_NAME.test(this.test.getText())
+    if (!expectsMissingName && [...this.errors].some(isAboutMissingName)) return Flaw.ANY_EXCEPTION
     return isOtherThanClaimed(this.errors, this.name) ? Flaw.OTHER_ERROR : null
   }
 }

@@ -59,9 +59,9 @@ export class Tracker {
     return value
   }
 
-  // The assertion is about to test every item of this value.
+  // Every item of this value is about to be tested for the assertion.
   items(number, value) {
-    if (Array.isArray(value) && value.length === 0) this.#runOf(number)?.note(Flaw.EMPTY)
+    if (Array.isArray(value) && value.length === 0) this.#current()?.overNothing.add(this.marks[number])
     return value
   }
 
