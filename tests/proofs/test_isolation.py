@@ -32,6 +32,7 @@ import fs from 'node:fs'
 import test from 'node:test'
 test('writes', () => {
   for (const path of ['../log.txt', 'b/gone.txt', '../node_modules/ms/index.js']) fs.appendFileSync(path, '!')
+  fs.rmSync('../node_modules/.bin/js-yaml')
   fs.mkdirSync('../node_modules/.cache')
   execSync('mv ../config.yaml moved && rm -r ../c')
   assert.equal(fs.readFileSync('moved', 'utf8') + fs.readFileSync('../log.txt', 'utf8'), 'minemine!')

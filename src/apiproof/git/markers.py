@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from apiproof.support import files
+
 START = "<<<<<<<"
 _CONFLICT = (
     r"(?ms)^<{7,}(?: [^\n]*)?\n(?P<ours>.*?)"
@@ -20,7 +22,8 @@ def sides(text: str) -> tuple[str, str]:
     """The text as we have it, and as they do. Both have the changes that git could merge."""
     if not has_conflict(text):
         return text, text
-    return re.sub(_CONFLICT, r"\g<ours>", text), re.sub(_CONFLICT, r"\g<theirs>", text)
+    ours, theirs = re.sub(_CONFLICT, r"\g<ours>", text), re.sub(_CONFLICT, r"\g<theirs>", text)
+    return files.plain(ours), files.plain(theirs)  # only one of them may have been saved with a BOM
 
 
 def quoted(text: str) -> str:

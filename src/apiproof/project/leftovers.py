@@ -15,7 +15,10 @@ _OUR_FOLDERS = (root.HOME, root.RECORDS, root.PROOFS, root.RAW, root.DRAFTS, roo
 
 def remove_leftovers() -> None:
     remove_abandoned_folders()
-    here = os.path.realpath(".")
+    try:
+        here = os.getcwd()
+    except OSError:  # the working folder is gone, which not every command minds
+        return
     project_root = root.find_root(here, here)
     for folder in _OUR_FOLDERS:
         with suppress(Undecided):  # a link leads elsewhere

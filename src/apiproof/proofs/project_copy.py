@@ -65,18 +65,25 @@ class ProjectCopy:
         """A real folder with a link for each package, so that caches and installs are written in the copy."""
         os.mkdir(copy)
         for name in files.names_in(modules):
-            real = os.path.realpath(f"{modules}/{name}")
-            is_named = _MODULES in self._needs.names and name in self._needs.names
+            path = f"{modules}/{name}"
             if name.startswith("@"):
-                self.link_modules(real, f"{copy}/{name}")
-            elif not is_installed(real) and files.is_within(real, self._original) and not name.startswith("."):
-                os.symlink(self._place_of(real) or real, f"{copy}/{name}")  # a workspace
-            elif os.path.isfile(real):
-                _copy_file(real, f"{copy}/{name}")
-            elif is_named and name != ".bin" and not os.path.islink(f"{modules}/{name}"):
-                shutil.copytree(real, f"{copy}/{name}", symlinks=True)
-            elif name == ".bin" or not name.startswith("."):
-                os.symlink(real, f"{copy}/{name}")
+                self.link_modules(path, f"{copy}/{name}")
+            elif name == ".bin":
+                _link_programs(path, f"{copy}/{name}")
+            elif os.path.isfile(path):
+                _copy_file(path, f"{copy}/{name}")
+            elif not name.startswith("."):
+                self._link_package(path, f"{copy}/{name}")
+
+    def _link_package(self, package: str, copy: str) -> None:
+        real = os.path.realpath(package)
+        is_workspace = not is_installed(real) and files.is_within(real, self._original)
+        if is_workspace:
+            os.symlink(self._place_of(real) or real, copy)
+        elif {_MODULES, os.path.basename(package)} <= self._needs.names and not os.path.islink(package):
+            shutil.copytree(real, copy, symlinks=True)
+        else:
+            os.symlink(real, copy)
 
     def _copy_folder(self, folder: str, is_whole: bool) -> None:
         is_whole = is_whole or folder in self._needs.missed
@@ -164,6 +171,16 @@ class ProjectCopy:
             self._left_out.add(path)
         else:
             self._left_out.add_for_lack_of_room(path)
+
+
+def _link_programs(folder: str, copy: str) -> None:
+    names = files.names_in(folder)
+    if not all(os.path.islink(f"{folder}/{name}") for name in names):
+        os.symlink(os.path.realpath(folder), copy)  # pnpm's scripts find their package from the folder that they are in
+        return
+    os.mkdir(copy)
+    for name in names:
+        os.symlink(os.path.realpath(f"{folder}/{name}"), f"{copy}/{name}")
 
 
 def _copy_file(original: str, copy: str) -> None:
