@@ -114,10 +114,20 @@ def test_all_of_a_large_project_can_be_read_and_none_of_it_harmed(box, mocker, l
     assert snapshot(box.root) == before
 
 
+def test_a_walk_is_noticed_when_files_take_up_all_the_room(box):
+    box.add({**{f"{number}.txt": "" for number in range(400)}, "x/y/deep.csv": "", "z/deep.csv": ""})
+    test = "assert subprocess.getoutput('find . -name *.csv').count('csv') == 2"
+    assert claims(record(box, {"walks": test})) == {"walks": "pass"}
+
+
 def test_a_false_claim_in_a_large_project_runs_once_on_a_small_copy(box):
     fill(box)
     count = f"open('{box.folder}/runs', 'a').write(os.getcwd() + chr(10))"
-    tests = {"named": f"{count}; assert open('wide/9/7.txt').read() == 'mine'", "false": "assert os.sep == 'x'"}
+    box.add({f"{folder}/file": "" for folder in range(400)})
+    tests = {
+        "named": f"{count}; assert open('wide/9/7.txt').read() == open('crowded/7.txt').read()",
+        "false": "assert subprocess.check_output(['python', '-c', 'import json; print(1)']) == b'2'",
+    }
     assert claims(record(box, tests)) == {"named": "pass", "false": "fail"}
     assert len(box.read("../runs").splitlines()) == 1
 

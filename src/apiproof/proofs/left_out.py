@@ -10,10 +10,14 @@ _NAME = re.compile(r"[\w.@+-]*\w")
 _LONG_AGO = (1, 2)  # the times of access and of change: most systems note an access only if the last is the older
 
 
-def names_in_strings(code: str) -> set[str]:
-    """Whatever in the code's strings could be the name of a file or a folder."""
+def strings_in(code: str) -> list[str]:
+    return [text for _, text in _STRING.findall(code)]
+
+
+def names_in(strings: list[str]) -> set[str]:
+    """Whatever in them could be the name of a file or a folder."""
     names: set[str] = set()
-    for _, text in _STRING.findall(code):
+    for text in strings:
         names.update(text.split("/"), _NAME.findall(text))
     return names
 
@@ -28,39 +32,49 @@ class LeftOut:
         self._copy = copy
         self._nowhere = f"{scratch}/left-out/of-the-copy"
         self._linked: list[str] = []  # all paths are relative to the copy
-        self._unlinked: list[str] = []
-        self._folders: set[str] = set()  # that a larger copy would have more of
+        self._unwatched: list[str] = []
+        self._partial_folders: set[str] = set()  # that a larger copy would have more of
+        self._crowded_folders: set[str] = set()  # that lack even the links
+        self._folders: list[str] = []
         self._links_tell = self._notes_access(f"{scratch}/probe")
 
-    def add_for_lack_of_room(self, path: str, *, with_link: bool = True) -> None:
-        self._folders.add(path.rpartition("/")[0])
-        self.add(path, with_link=with_link)
+    def add(self, path: str) -> None:
+        self._link(f"{self._copy}/{path}")
+        self._linked.append(path)
+        if not self._links_tell:
+            self._unwatched.append(path)
 
-    def add(self, path: str, *, with_link: bool = True) -> None:
-        if with_link and self._links_tell:
-            self._link(f"{self._copy}/{path}")
-            self._linked.append(path)
-        else:
-            self._unlinked.append(path)
+    def add_for_lack_of_room(self, path: str) -> None:
+        self._partial_folders.add(path.rpartition("/")[0])
+        self.add(path)
 
-    def start_watching(self) -> None:
-        for folder in self._folders:
+    def add_crowd(self, folder: str, paths: list[str]) -> None:
+        self._crowded_folders.add(folder)
+        self._unwatched += paths
+
+    def watch_listings(self, folders: list[str]) -> None:
+        """These are the copy's folders, once it is made."""
+        self._folders = folders
+        for folder in folders:
             os.utime(f"{self._copy}/{folder}", _LONG_AGO)
 
     def reached(self) -> set[str]:
         """What the run is known to have asked for."""
         return {path for path in self._linked if _was_read(f"{self._copy}/{path}")}
 
-    def suspects(self, named: set[str], output: str) -> set[str]:
+    def suspects(self, working_folder: str, loose_names: set[str], output: str) -> set[str]:
         """What may explain a claim that did not pass: it was moved, its folder was listed, or there is talk of it."""
         paths = {path for path in self._linked if not os.path.islink(f"{self._copy}/{path}")}
-        paths.update(folder for folder in self._folders if _was_read(f"{self._copy}/{folder}"))
-        mentioned = {*_NAME.findall(output), *names_in_strings(output)}
-        for path in self._unlinked:
+        listed = {folder for folder in self._folders if _was_read(f"{self._copy}/{folder}")}
+        paths |= listed & self._crowded_folders
+        if listed != {working_folder}:  # which `python -c` and many tools list as they start
+            paths |= listed & self._partial_folders
+        mentioned = names_in([*strings_in(output), output])
+        for path in self._unwatched:
             folder, _, name = path.rpartition("/")
             if name in mentioned:
                 paths.add(path)
-            elif folder and folder.rpartition("/")[2] in named:
+            elif folder and folder.rpartition("/")[2] in loose_names:
                 paths.add(folder)
         return paths
 

@@ -33,6 +33,7 @@ class Needs:
 
     working_folder: str
     names: set[str]  # from its strings
+    loose_names: set[str]  # from those that are no whole path of a file, and so may be the start of one
     missed: set[str] = field(default_factory=set)  # by earlier runs; a folder stands for all that it holds
 
     def asks_for(self, path: str) -> bool:
@@ -50,6 +51,7 @@ class ProjectCopy:
         self._left_out = left_out
         self._places = {original: top}  # and of the folders outside the project that its links lead to
         self._waiting: deque[tuple[str, bool]] = deque()  # folders, and whether each is needed whole
+        self.folders: list[str] = []  # that have been made
         self._entries_left = _ROOM_IN_ENTRIES
         self._bytes_left = _ROOM_IN_BYTES
 
@@ -88,18 +90,30 @@ class ProjectCopy:
     def _copy_folder(self, folder: str, is_whole: bool) -> None:
         is_whole = is_whole or folder in self._needs.missed
         is_needed = is_whole or folder == EVERYTHING or self._needs.asks_for(folder)
-        if not is_needed and not self._has_room_for(folder):
+        if not (is_needed or self._is_first_in_working_folder(folder) or self._has_room_for(folder)):
             self._left_out.add_for_lack_of_room(folder)
             return
         os.makedirs(f"{self._top}/{folder}")
+        self.folders.append(folder)
         names = files.names_in(f"{self._original}/{folder}")
-        is_crowded = len(names) > _MOST_LINKS_IN_A_FOLDER and not is_whole
-        for name in names:
-            path = f"{folder}/{name}".removeprefix("/")
+        # The temp folder may be in the project.
+        paths = [f"{folder}/{name}".removeprefix("/") for name in names if not is_scratch_folder(name)]
+        is_crowded = len(paths) > _MOST_LINKS_IN_A_FOLDER and not is_whole
+        crowd = []
+        for path in paths:
             if is_crowded and not self._needs.asks_for(path):
-                self._left_out.add_for_lack_of_room(path, with_link=False)
-            elif not is_scratch_folder(name):  # the temp folder may be in the project
+                crowd.append(path)
+            else:
                 self._copy_entry(path, is_whole)
+        if crowd:
+            self._left_out.add_crowd(folder, crowd)
+
+    def _is_first_in_working_folder(self, folder: str) -> bool:
+        """One subfolder must be real, for a walk to differ from a mere listing."""
+        parent = os.path.dirname(folder)
+        if parent != self._needs.working_folder:
+            return False
+        return not any(made and os.path.dirname(made) == parent for made in self.folders)
 
     def _has_room_for(self, folder: str) -> bool:
         if self._entries_left <= 0:

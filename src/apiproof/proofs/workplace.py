@@ -7,7 +7,7 @@ import os
 from apiproof.packages.node.environment import NodeEnvironment
 from apiproof.packages.protocol import Environment
 from apiproof.project.project import Project
-from apiproof.proofs.left_out import LeftOut, names_in_strings
+from apiproof.proofs.left_out import LeftOut, names_in, strings_in
 from apiproof.proofs.project_copy import Needs, ProjectCopy
 from apiproof.proofs.proof import Proof
 from apiproof.support import files
@@ -18,7 +18,10 @@ _WAYS_BACK = ("OLDPWD", "INIT_CWD", "npm_config_local_prefix", "GIT_DIR", "GIT_W
 
 
 def first_needs(proof: Proof, project: Project) -> Needs:
-    return Needs(os.path.relpath(proof.folder, project.top), names_in_strings(proof.text))
+    strings = strings_in(proof.text)
+    loose_strings = [text for text in strings if not os.path.isfile(os.path.join(proof.folder, text))]
+    working_folder = proof.folder.removeprefix(project.top).strip("/")
+    return Needs(working_folder, names_in(strings), names_in(loose_strings))
 
 
 class Workplace:
@@ -43,7 +46,7 @@ class Workplace:
                 copy.link_modules(f"{environment.overlay}/node_modules", f"{self.cwd}/node_modules")
         except OSError as error:
             raise Undecided(f"the project could not be copied for the proof to run in: {error}") from None
-        self._left_out.start_watching()
+        self._left_out.watch_listings(copy.folders)
 
     def variables(self, env: dict[str, str]) -> dict[str, str]:
         kept = {name: value for name, value in env.items() if name not in _WAYS_BACK}
@@ -53,5 +56,5 @@ class Workplace:
         """The paths that the copy lacked, and that may have changed the run's results."""
         missed = self._left_out.reached()
         if not has_passed:
-            missed |= self._left_out.suspects(self._needs.names, output)
+            missed |= self._left_out.suspects(self._needs.working_folder, self._needs.loose_names, output)
         return missed
