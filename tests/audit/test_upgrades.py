@@ -60,6 +60,13 @@ def test_an_upgrade_shows_nothing_or_names_the_claim_that_breaks(box, index, eco
     assert snapshot(box.root) == before
 
 
+def test_a_broken_claim_comes_with_the_lines_that_use_it(box, index):
+    install(box, index, "pypi")
+    box.add({"a.py": "import acme\nacme.name()\nacme.answer()\n", "b.py": "import acme\n"})
+    release(index, "pypi", "2.0.0", 2)
+    assert upgrades(box, 1).endswith("\n      - Used at: a.py:3")
+
+
 def test_one_broken_record_decides_and_a_live_one_is_not_run(box, index, other):
     install(box, index, "pypi")
     record(box, "acme name", {"it is named": "assert acme.name() == 'acme'"})

@@ -209,6 +209,14 @@ def test_a_claim_that_changes(upgrade, box):
     assert finding["message"].startswith('the claim "the answer is 1" was true, and is now false')
 
 
+def test_a_claim_that_changes_is_found_at_the_lines_that_use_it(upgrade, box):
+    upgrade.python("def answer(): return 1\ndef name(): ...", "def answer(): return 2\ndef name(): ...")
+    code = "import kit\nkit.name()\nkit.answer()  # breaks"
+    box.add({"../proof.py": python_proof("kit", {"the answer is 1": "assert kit.answer() == 1"}), "a.py": code})
+    box.json("record", "kit answer", "--proof", "../proof.py")
+    assert places(upgrade.report("kit==2.0.0", code=1)) == marked("a.py", code, "claim")
+
+
 def test_formats(upgrade, box):
     upgrade.python("def gone(): ...", "def done(): ...")
     box.add({"a,[b].py": "import kit\nkit.gone()\nkit.gone()\n"})

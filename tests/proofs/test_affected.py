@@ -19,7 +19,7 @@ def test_verify_gives_the_line_in_a_file_that_imports_only_a_type(box):
         {
             "../proof.mjs": ZOD_PROOF,
             "schema.ts": "import { z } from 'zod'\nexport const Name = z.string()\nName.safeParse('a')\n",
-            "show.ts": "import type { ZodError } from 'zod'\nexport function show(e: ZodError) {\n  return e.errors\n}\n",
+            "show.ts": "import type { ZodError } from 'zod'\nfunction show(e: ZodError) {\n  return e.errors\n}\n",
         }
     )
     box.json("record", "zod errors", "--proof", "../proof.mjs")
@@ -35,7 +35,7 @@ def test_a_receipt_covers_a_claims_packages_and_names(box):
     box.use_python(*PACKAGES)
     box.add({"../proof.py": python_proof("yaml, httpx", {"1 is a number": "assert yaml.safe_load('1') == 1"})})
     record = box.json("record", "numbers", "--proof", "../proof.py")
-    [claim] = record["assertions"]
+    [claim] = record["uses"]
     assert (claim["packages"], claim["names"]) == (["PyYAML"], ["yaml.safe_load"])
     assert box.write("a.py", "import yaml, httpx\n").flagged == {"httpx"}
     text = box.read(record["path"])

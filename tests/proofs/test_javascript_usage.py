@@ -23,7 +23,7 @@ def test_each_claim_keeps_the_packages_and_names_that_its_test_used(box):
 
     record = box.json("record", "parsing", "--proof", "proof.cjs")
 
-    assert {claim["claim"]: (claim["packages"], claim["names"]) for claim in record["assertions"]} == {
+    assert {claim["claim"]: (claim["packages"], claim["names"]) for claim in record["uses"]} == {
         "an import": (["js-yaml"], ["js-yaml.dump"]),
         "a member of a result": (["zod"], ["zod.ZodError.errors", "zod.ZodString.safeParse", "zod.z.string"]),
         "a name that is absent": (["js-yaml"], ["js-yaml.old"]),

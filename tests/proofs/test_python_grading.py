@@ -133,8 +133,8 @@ def record(project, tests, imports=IMPORTS, head=""):
     return project.json("record", "grading", "--proof", "proof.py")
 
 
-def by_claim(recorded, field):
-    return {claim["claim"]: claim.get(field) for claim in recorded["assertions"]}
+def by_claim(recorded, field, key="assertions"):
+    return {claim["claim"]: claim.get(field) for claim in recorded[key]}
 
 
 def test_sound_tests_pass(project):
@@ -200,16 +200,16 @@ def test_a_claim_keeps_what_its_own_test_used(project):
 
     recorded = record(project, tests, head=head)
 
-    assert by_claim(recorded, "names") == {
+    assert by_claim(recorded, "names", "uses") == {
         "call": ["yaml.safe_load"],
         "keyword": ["httpx.Client", "httpx.Client(proxies=)"],
         "instance": ["httpx.Client", "httpx.Client.timeout", "httpx.Timeout.read"],
         "absent": ["httpx.old"],
         "alias": ["httpx.URL", "httpx.URL.host", "yaml.safe_load"],
         "subclass": ["pydantic.BaseModel", "pydantic.BaseModel.model_dump"],
-        "program": None,
+        "program": [],
     }
-    packages = by_claim(recorded, "packages")
+    packages = by_claim(recorded, "packages", "uses")
     assert [packages[claim] for claim in ("call", "keyword", "alias", "program")] == [
         ["PyYAML"],
         ["httpx"],

@@ -50,7 +50,7 @@ class Claim(Struct):
         return self.result == FAIL or bool(self.was)
 
     def as_plain(self) -> dict[str, object]:
-        """The fields that are not empty, for YAML and JSON."""
+        """The fields that are not empty, for YAML."""
         return {key: list(value) if isinstance(value, tuple) else value for key, value in self.given().items()}
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from apiproof.registry.record import FAIL, Covered, KeptProof, Record
+from apiproof.registry.record import FAIL, Claim, Covered, KeptProof, Record
 from apiproof.registry.state import State
 
 
@@ -12,7 +12,7 @@ def as_json(record: Record, state: State) -> dict[str, object]:
         "target": record.target,
         "date": record.date,
         "status": record.status,
-        "assertions": [claim.as_plain() for claim in record.assertions],
+        "assertions": [claim.replace(packages=(), names=()).given() for claim in record.assertions],
         "raw_output_path": record.raw_output_path,
         "proven_package": record.proven_package,
         "proven_version": record.proven_version,
@@ -22,7 +22,13 @@ def as_json(record: Record, state: State) -> dict[str, object]:
         "path": record.path,
         "packages": [_package_as_json(package) for package in record.packages],
         "proof": _proof_as_json(record.proof),
+        "uses": [_uses_as_json(claim) for claim in record.assertions if claim.packages or claim.names],
     }
+
+
+def _uses_as_json(claim: Claim) -> dict[str, object]:
+    """Apart from `assertions`, so that a claim that passed is printed there just as little-loops prints it."""
+    return {"claim": claim.claim, "packages": list(claim.packages), "names": list(claim.names)}
 
 
 def _package_as_json(package: Covered) -> dict[str, object]:
