@@ -10,7 +10,7 @@ from apiproof.packages.node.environment import NodeEnvironment
 from apiproof.packages.package import Package
 from apiproof.packages.protocol import Environment
 from apiproof.packages.python.environment import PythonEnvironment
-from apiproof.packages.python.pip import is_before_3_10
+from apiproof.packages.python.interpreter import is_before_3_10
 from apiproof.proofs.proof import Proof
 from apiproof.source.python import imports, references
 from apiproof.source.reference import INSTANCE

@@ -13,6 +13,7 @@ from packaging.requirements import Requirement
 
 from apiproof.packages.package import canonical
 from apiproof.packages.python.drivers.pip_driver import JOB_VARIABLE, pack
+from apiproof.packages.python.interpreter import is_before_3_10
 from apiproof.packages.python.requirements_file import parse_requirement
 from apiproof.packages.python.sources.model import Sources
 from apiproof.support import build, files, libraries, process
@@ -27,13 +28,6 @@ _INSTALL_OPTIONS = (
 _SETTINGS = {"PIP_REQUIRE_VIRTUALENV": "0", "PIP_REFRESH_PACKAGE": ":all:", "PIP_NO_INPUT": "1"}
 _VAGUE_ERRORS = re.compile(rb"ERROR: (?:ResolutionImpossible|Exception:).*")  # another line says more
 _FAILED = "pip failed: it needs Python 3.8 or later, settings that it can read, and a well-formed index"
-
-
-def is_before_3_10(python: str, folder: str) -> bool:
-    """The newest pip and pytest do not run on such a Python."""
-    command = [python, "-B", "-S", "-c", "import sys; print(sys.version_info < (3, 10))"]
-    output = process.run(command, cwd=folder, timeout=process.INSTALL_TIMEOUT, errors=False).text
-    return output.split()[-1:] == ["True"]
 
 
 def pip_for(python: str, folder: str) -> str:
