@@ -22,7 +22,7 @@ from .source import (
     statements_under,
 )
 from .trace import Trace
-from .wording import claims_no_error
+from .wording import claims_no_error, denies_something
 
 _LOOPS = (ast.For, ast.AsyncFor, ast.While)
 _BRANCHES = (ast.If, getattr(ast, "Match", ast.If))
@@ -67,7 +67,7 @@ class Paths:
         ancestors = self._source.ancestors(branch)
         if not _is_test(ancestors[-1]) or any(isinstance(ancestor, _LOOPS) for ancestor in ancestors):
             return None
-        if self._is_the_tests_choice(branch):
+        if self._is_the_tests_choice(branch) or self._trace.raised_in([branch]):
             return None
         if self._adjusts_an_assertion(branch) or all(
             _only_remarks(statement) for statement in branch.body + branch.orelse
@@ -175,13 +175,14 @@ class Paths:
         return None
 
     def _belongs_to(self, assertion: ast.stmt, entered: set[ast.AST]) -> bool:
-        """Whether its function ran, or is a callback that the test defined."""
+        """Whether its function ran, or is a callback that the test defined and does not claim to go uncalled."""
         scope = self._source.scope_of(assertion)
         if not isinstance(scope, FUNCTIONS):
             return False
         if not _is_test(scope) and self._trace.raised_in(scope.body):  # an expected error ended the helper
             return False
-        return scope in entered or (scope in self._trace.executed and _is_test(self._source.scope_of(scope)))
+        is_callback = scope in self._trace.executed and _is_test(self._source.scope_of(scope))
+        return scope in entered or (is_callback and not denies_something(self._claim))
 
     def _is_excused(self, assertion: ast.stmt) -> bool:
         """It is on a path that fails anyway, in a handler that is judged above, or left out by the test's choice."""

@@ -131,7 +131,7 @@ class Watch:
         while traceback:
             entries.append(traceback)
             traceback = traceback.tb_next
-        own_lines = [entry.tb_lineno for entry in takewhile(self._is_in_proof, entries)] or [line]
+        own_lines = [entry.tb_lineno for entry in takewhile(self._is_at_statement, entries)] or [line]
         began_in_proof = not entries or self._is_in_proof(entries[-1])
         last_line = entries[-1].tb_lineno if entries else line
         is_the_proofs = began_in_proof and any(isinstance(step, ast.Raise) for step in self.source.at(last_line))
@@ -146,6 +146,10 @@ class Watch:
         is_undefined_name = isinstance(error, NameError) and len(entries) < 2
         if is_undefined_name or (has_failed and is_in_assertion):
             self._first_error = self._first_error or error
+
+    def _is_at_statement(self, entry: TracebackType) -> bool:
+        """An error in a lambda has not yet reached the assertion that holds it."""
+        return self._is_in_proof(entry) and entry.tb_frame.f_code.co_name not in _EXPRESSION_FRAMES
 
     def _is_in_proof(self, entry: TracebackType) -> bool:
         return entry.tb_frame.f_code.co_filename == self.source.path

@@ -80,6 +80,10 @@ def claims_no_error(claim: str) -> bool:
     return _NO_ERROR.search(claim) is not None
 
 
+def denies_something(claim: str) -> bool:
+    return _words(rf"{_NEGATION}|skip\w*|bypass\w*").search(claim) is not None
+
+
 def claims_no_warning(claim: str) -> bool:
     return _words(rf"(?:{_NEGATION}) (?:\w+ ){{0,3}}?\w*warn\w*").search(claim) is not None
 
