@@ -33,6 +33,7 @@ SOUND = {
         f"with pytest.raises(TypeError) as raised: {GONE}\n"
         "assert 'proxies' in str(raised.value) or 'proxy' in str(raised.value)"
     ),
+    "a long document is read whole": 'items = yaml.safe_load("- 1\\n" * 1000)\nassert len(items) == 1000',
     "a guard fails": f"{NO}if result is not False: pytest.fail()",
     "a guard skips": f"{NO}if not hasattr(yaml, 'dump'): pytest.skip()\nassert result is False",
     "it depends on the platform": f"{NO}if sys.platform == 'win32': assert result\nelse: assert result is False",
@@ -73,6 +74,7 @@ HASTY = {
         "no is text, once mended": f"{NO}if result is False: result = 'no'\nassert result == 'no'",
         "no is text, by choice": f"{NO}wanted = 'no' if result else False\nassert result == wanted",
         "no is text, or it prints": f"{NO}assert result != 'yes'\nif result != 'no': print(result)",
+        "a long document is text": 'got = yaml.safe_load("- 1\\n" * 1000)\nassert got == "" or len(got) == 1000',
         "the limit is 3": 'assert getattr(httpx.Client(), "limit", 3) == 3',
         "proxies= works": f"try: {GONE}\nexcept TypeError as error: assert 'proxies' in str(error)",
         "proxies= opens": f"try: made = {GONE}\nexcept TypeError: made = httpx.Client()\nassert not made.is_closed",

@@ -57,7 +57,9 @@ def is_expectation(call: ast.Call) -> bool:
     return last_name(call).startswith(_EXPECTATIONS)
 
 
-def expects_an_error(statement: ast.stmt) -> bool:
+def expects_an_error(statement: ast.AST) -> bool:
+    if not isinstance(statement, ast.stmt):
+        return False
     if getattr(statement, "handlers", None):
         return True
     return any(is_expectation(call) or last_name(call).startswith("suppress") for call in header_calls(statement))

@@ -87,7 +87,7 @@ class _Finder:
         value = statement.value
         if isinstance(value, ast.Compare):
             blocks = self._source.ancestors(statement)
-            return not any(isinstance(block, ast.stmt) and catching.expects_an_error(block) for block in blocks)
+            return not any(catching.expects_an_error(block) for block in blocks)
         return isinstance(value, ast.Call) and last_name(value) in ("raises", "assertRaises") and len(value.args) < 2
 
     def _expectations(self, statement: ast.With | ast.AsyncWith) -> Iterator[Check]:

@@ -13,8 +13,8 @@ from .duplicates import replaced_tests
 from .job import Job, read_job
 from .origins import Origins
 from .report import Report
+from .rewriting import report_to
 from .source import Source
-from .values import report_values
 from .watch import Watch
 
 _OPTIONS = """
@@ -57,7 +57,7 @@ def _run_tests(job: Job, report: Report) -> None:
         providers.update(dict.fromkeys(modules, name))
     watch = Watch(source, Origins(job.packages), providers)
     watch.pause()
-    report_values(job.proof, watch.note_value)
+    report_to(watch)
     reporter = Reporter(watch, covered, before_collection=borrowed.withdraw)
     status = pytest.main(_pytest_arguments(job.proof), [reporter, Coroutines()])
 

@@ -15,6 +15,7 @@ from .source import (
     WITHS,
     Source,
     contains,
+    is_test,
     last_name,
     names_in,
     parameters_in,
@@ -60,12 +61,12 @@ class Paths:
 
     def _decides(self, block: list[ast.stmt]) -> bool:
         """Whether it asserts, or ends a test before its assertions."""
-        return self._asserts(block) or (_returns(block) and _is_test(self._source.scope_of(block[0])))
+        return self._asserts(block) or (_returns(block) and is_test(self._source.scope_of(block[0])))
 
     def _flaw_of_if(self, branch: ast.If) -> Flaw | None:
         """In a loop or a callback, a branch picks the items to check. There it is enough that each assertion ran."""
         ancestors = self._source.ancestors(branch)
-        if not _is_test(ancestors[-1]) or any(isinstance(ancestor, _LOOPS) for ancestor in ancestors):
+        if not is_test(ancestors[-1]) or any(isinstance(ancestor, _LOOPS) for ancestor in ancestors):
             return None
         if self._is_the_tests_choice(branch) or self._trace.raised_in([branch]):
             return None
@@ -179,9 +180,9 @@ class Paths:
         scope = self._source.scope_of(assertion)
         if not isinstance(scope, FUNCTIONS):
             return False
-        if not _is_test(scope) and self._trace.raised_in(scope.body):  # an expected error ended the helper
+        if not is_test(scope) and self._trace.raised_in(scope.body):  # an expected error ended the helper
             return False
-        is_callback = scope in self._trace.executed and _is_test(self._source.scope_of(scope))
+        is_callback = scope in self._trace.executed and is_test(self._source.scope_of(scope))
         return scope in entered or (is_callback and not denies_something(self._claim))
 
     def _is_excused(self, assertion: ast.stmt) -> bool:
@@ -203,10 +204,6 @@ def raises_by_itself(block: list[ast.stmt], trace: Trace) -> bool:
 
 def _only_remarks(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.Pass) or last_name(getattr(statement, "value", None)) in ("print", "warn")
-
-
-def _is_test(scope: ast.AST) -> bool:
-    return isinstance(scope, FUNCTIONS) and scope.name.startswith("test")
 
 
 def _returns(block: list[ast.stmt]) -> bool:

@@ -193,3 +193,7 @@ def names_read_by(statement: ast.stmt) -> set[str]:
 
 def parameters_in(scope: ast.AST) -> set[str]:
     return {node.arg for node in ast.walk(scope) if isinstance(node, ast.arg)}
+
+
+def is_test(scope: ast.AST) -> bool:
+    return isinstance(scope, FUNCTIONS) and scope.name.startswith("test")

@@ -1,9 +1,9 @@
-"""Notes the values in a proof's assertions as they are computed, so that nothing has to run a second time."""
+"""What is kept of the values in a proof's assertions, so that nothing has to run a second time."""
 
 from __future__ import annotations
 
 import ast
-from typing import Any, Callable, Tuple
+from typing import Tuple
 
 Place = Tuple[int, int, int, int]  # where an expression starts and ends
 
@@ -48,19 +48,3 @@ def kind_of(value: object) -> type:
 
 def place_of(node: ast.expr) -> Place:
     return node.lineno, node.col_offset, node.end_lineno or 0, node.end_col_offset or 0
-
-
-def report_values(proof: str, note: Callable[[Place, object], None]) -> None:
-    """pytest rewrites an assertion to keep each of its parts in a variable. This adds a call of `note` after each."""
-    from _pytest.assertion import rewrite
-
-    class Rewriter(rewrite.AssertionRewriter):
-        def visit(self, node: ast.AST) -> Any:
-            rewritten = super().visit(node)
-            if self.module_path == proof and isinstance(node, ast.expr) and isinstance(rewritten[0], ast.Name):
-                place = ast.Constant(place_of(node))  # type: ignore[arg-type]
-                variable = ast.Name(rewritten[0].id, ast.Load())
-                self.statements.append(ast.Expr(self.helper("_note_value", place, variable)))
-            return rewritten
-
-    vars(rewrite).update(AssertionRewriter=Rewriter, _note_value=note)

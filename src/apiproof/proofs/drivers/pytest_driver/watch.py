@@ -7,6 +7,7 @@ import re
 import sys
 import threading
 from itertools import takewhile
+from traceback import walk_stack
 from types import FrameType, TracebackType
 from typing import Any, Iterable
 
@@ -15,12 +16,24 @@ from .catching import always_fails, expects_an_error, is_caught, is_failed_asser
 from .checks import find_checks
 from .origins import UNKNOWN, Origin, Origins, is_stand_in_class
 from .report import Flaw
-from .source import FUNCTIONS, Source, bound_name, header, last_name, names_in, receiver_name, targets_of
+from .source import (
+    FUNCTIONS,
+    Source,
+    bound_name,
+    contains,
+    header,
+    is_test,
+    last_name,
+    names_in,
+    receiver_name,
+    targets_of,
+)
 from .trace import Raised, Trace
 from .usage import Usage
 from .values import Place, place_of, snapshot
 
 _MOST_VISITS = 20  # that are analysed, to one statement in one test, so that a hot loop stays fast
+_MOST_CALLS = 20_000  # that are followed under one statement, since tracing slows the package several times
 _ENDS_OF_ITERATION = (StopIteration, StopAsyncIteration, GeneratorExit)  # every `await` raises one
 _MISSING_NAME = re.compile(r"(?:unexpected keyword argument|module '[\w.]+' has no attribute) '(\w+)'")
 _EXPRESSION_FRAMES = ("<lambda>", "<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
@@ -35,6 +48,7 @@ class Watch:
         self._checks_by_statement = {check.statement: check for check in self.checks}
         self._lasting_variables: dict[str, Origin] = {}  # globals and the values of fixtures, which outlive a test
         self._functions_using_package: set[str] = set()
+        self.can_resume = False  # whether the proof calls `resume` before each statement
         self.begin()
 
     def begin(self) -> None:
@@ -43,6 +57,8 @@ class Watch:
         self.refusal: str | None = None  # that a subprocess met
         self.trace = Trace()
         self.modules_run: set[object] = set()
+        self._calls = 0  # since the last statement
+        self._resting_threads: set[int] = set()
         self._used_package = False
         self._first_error: BaseException | None = None
         self._visits: dict[ast.stmt, int] = {}
@@ -52,7 +68,33 @@ class Watch:
 
     def pause(self) -> None:
         """Stop tracing this thread until the next `begin`, so that pytest's own work is not slowed."""
+        self._resting_threads.clear()
         sys.settrace(None)
+
+    def resume(self) -> None:
+        """Trace this thread again, if `_rest` had stopped that."""
+        if self._resting_threads and threading.get_ident() in self._resting_threads:
+            self._resting_threads.discard(threading.get_ident())
+            frame = sys._getframe(1)
+            self._on_proof_event(frame, "line", None)
+            frame.f_trace = self._on_proof_event
+            sys.settrace(self._on_call)
+
+    def _rest(self, frame: FrameType) -> None:
+        """Stop tracing until the test's next statement, if nothing else of the proof's is to be seen till then."""
+        lines = [line for caller, line in walk_stack(frame) if caller.f_code.co_filename == self.source.path]
+        if len(lines) != 1 or not all(self._is_plain(statement) for statement in self.source.at(lines[0])):
+            return
+        self._resting_threads.add(threading.get_ident())
+        sys.settrace(None)
+
+    def _is_plain(self, statement: ast.stmt) -> bool:
+        """Whether it is a test's own, expects no error, and runs no other code of the proof."""
+        *blocks, scope = self.source.ancestors(statement)
+        if not is_test(scope) or any(expects_an_error(block) for block in [statement, *blocks]):
+            return False
+        helpers = {function.name for function in self.source.statements if isinstance(function, FUNCTIONS)}
+        return helpers.isdisjoint(names_in(scope)) and not contains(statement, ast.GeneratorExp)
 
     def has_used_package(self, functions: list[str]) -> bool:
         """In this test, or earlier in these functions: a fixture with a wide scope, or a test's decorator."""
@@ -103,6 +145,9 @@ class Watch:
             self._on_standard_call(frame)
         elif code.co_name != "__del__":  # the garbage collector may run that of an earlier test's object
             self.modules_run.add(module)
+        self._calls += 1
+        if self._calls == _MOST_CALLS and self.can_resume:
+            self._rest(frame)
         return None
 
     def _on_standard_call(self, frame: FrameType) -> None:
@@ -121,6 +166,7 @@ class Watch:
             _, error, traceback = argument
             self._on_error(error, traceback, frame.f_lineno)
         elif event == "line":
+            self._calls = 0
             for statement in self.source.at(frame.f_lineno):
                 self._on_statement(statement, frame)
         return self._on_proof_event
