@@ -146,7 +146,7 @@ class _Formula(ast.NodeTransformer):
             others += self._values_compared_with(variable)
             empties += [None, *(constant for constant in self._constants if not constant)]
             disturbances.append(Disturbance(Reach.TYPE, _foreign_to(value)))
-            disturbances += [Disturbance(Reach.ONE_VALUE, constant) for constant in self._constants if constant]
+            disturbances += [Disturbance(Reach.ONE_VALUE, other) for other in self._values.values() if other]
         else:
             same_kind = [constant for constant in self._constants if constant and type(constant) is type(value)]
             disturbances += [Disturbance(Reach.ONE_VALUE, constant) for constant in same_kind]
@@ -160,7 +160,7 @@ class _Formula(ast.NodeTransformer):
             value = self._values[other]
             if other != variable and isinstance(value, type) and not isinstance(self._values[variable], type):
                 values.append(StandIn(value))
-            if other != variable:
+            elif other != variable:
                 values.append(value)
         return values
 
