@@ -91,7 +91,7 @@ HASTY = {
         "010 equals 10": 'unittest.TestCase().assertTrue(yaml.safe_load("010"), 10)',
     },
     "never ran": {
-        "items are 1": 'items = yaml.safe_load("[]")\nassert items != [0]\nfor item in items: assert item == 1',
+        "items are 1": 'items = yaml.safe_load("[]")\nassert items != [0]\nfor item in items:\n  assert item == 1',
         "building calls the hook": (
             "def hook(request):\n  assert request.method == 'GET'\n"
             "assert httpx.Client(event_hooks={'request': [hook]}).build_request('GET', '/').method == 'GET'"
