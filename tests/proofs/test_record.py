@@ -91,6 +91,7 @@ def test_little_loops_opens_what_we_write(box):
 
     checked = box.json("check", "1.10", launcher=theirs)
 
+    ours["assertions"] = [{"claim": claim, "result": result} for claim, result in claims(ours).items()]
     assert checked == {key: ours[key] for key in checked}
     assert len(checked["assertions"]) == len(odd)
     assert box.json("list", launcher=theirs)[1]["assertions"] == [{"claim": "~", "result": "untested"}]
@@ -286,9 +287,8 @@ def test_a_rewrite_keeps_what_is_not_ours(box):
     assert text.startswith(
         f"---\n# top\ntarget: yaml  # why\ndate: '{date.today()}'\nowner: 1.10\nassertions:\n# all\n# bye\n"
     )
-    assert (
-        "# about no\n# odd\n- claim: no is False\n  result: pass\n  was: false on 1\n  ticket: 010\n# after\n" in text
-    )
+    assert "# about no\n# odd\n- claim: no is False\n  result: pass\n  was: false on 1\n" in text
+    assert "  - yaml.safe_load\n  ticket: 010\n# after\n" in text
     assert text.endswith("---\nNotes.\n")
     assert "- gone (was true)" in done.stderr
 

@@ -20,6 +20,7 @@ _OPERATIONS = (ast.BoolOp, ast.UnaryOp, ast.Compare, ast.IfExp, *_DISPLAYS)
 _PRESENCE_TESTS = ("hasattr", "callable")
 # These give one type whatever they are handed. The value serves where the real one was not seen.
 _CONVERSIONS = {"len": 1, "str": "text", "repr": "text", "hasattr": True, "callable": True}
+_MODULE_LOOKUPS = ("find_spec", "import_module")
 _OTHER_NUMBERS = (1, 10**30)
 _ALWAYS_TRUE = (ast.Lambda, ast.GeneratorExp)
 
@@ -190,7 +191,7 @@ def _other_values(node: ast.expr, value: object, constants: list[object]) -> lis
     others: list[object] = [StandIn(kind), StandIn(kind, holds_anything=True)]
     if _is_an_answer(node, kind):
         others.append(StandIn(kind, is_true=False))
-    if kind is re.Match:
+    if kind is re.Match or last_name(node) in _MODULE_LOOKUPS:
         others.append(None)
     return others
 

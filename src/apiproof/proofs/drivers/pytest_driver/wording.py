@@ -20,7 +20,7 @@ _SAYS_MORE = _words(
 )
 _NO_ERROR = _words(
     rf"(?:{_NEGATION}) (?:\w+ ){{0,3}}?(?:rais\w+|throw\w*|fail\w*|crash\w*|reject\w*|\w*errors?|exceptions?)"
-    r"|accept\w*|allow\w*|tolerat\w+|succeeds?|can be|is (?:valid|safe|harmless)"
+    r"|accept\w*|takes|allow\w*|tolerat\w+|succeeds?|can be|is (?:valid|safe|harmless)"
 )
 _PRESENCE = _words(
     r"exists?|has|have|exposes?|exports?|provides?|defines?|available|present|callable|finds?|matches"
@@ -73,7 +73,8 @@ def claims_no_more_than(reach: Reach, claim: str) -> bool:
         return False
     if reach is Reach.NO_ERROR:
         return claims_no_error(claim)
-    return reach is Reach.PRESENCE and _PRESENCE.search(claim) is not None
+    is_only_a_name = " " not in claim
+    return reach is Reach.PRESENCE and (is_only_a_name or _PRESENCE.search(claim) is not None)
 
 
 def claims_no_error(claim: str) -> bool:
