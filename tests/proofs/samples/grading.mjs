@@ -263,12 +263,12 @@ test('loosely: equal', () => loosely.deepEqual(yaml.load('["1"]'), [1]))
 test('loosely: an operator', () => assert.ok(yaml.load('"1"') == 1))
 test('never waits: a member of a promise', () => assert.ok(!soon('a: 1').a))
 test('never made: a comparison', () => {
-  assert.equal(typeof yaml.load('1'), 'number')
+  assert.equal(yaml.load('2'), 2)
   yaml.load('1') === 2
 })
 test('pass: undefined', () => assert.equal(yaml.load(''), undefined))
-test('pass: a member is there', () => assert.ok(LOADED.a, 'it should be'))
-test('pass: a type', () => assert.notEqual(typeof yaml.load('1'), 'string'))
+test('pass: it has a member', () => assert.ok(LOADED.a, 'it should be'))
+test('pass: it is no string', () => assert.notEqual(typeof yaml.load('1'), 'string'))
 test('pass: identity', () => assert.notEqual(yaml.load('[]'), yaml.load('[]')))
 test('pass: it does not throw', () => assert.doesNotThrow(() => yaml.load('')))
 test('pass: truthy, and then read', () => {
@@ -353,3 +353,16 @@ test('all of nothing: in a variable', () => {
   const areTwo = yaml.load('[]').every((item) => item === 2)
   assert.equal(areTwo, true)
 })
+
+// A check that shows little decides only a claim of as little
+test('whatever: keys are sorted', () => {
+  const text = yaml.dump({ b: 1, a: 1 })
+  assert.ok(text !== undefined)
+  assert.equal(typeof text, 'string')
+  assert.ok(text.length > 0)
+})
+test('whatever: 0123 is octal', () => assert.notEqual(yaml.load('0123'), 7))
+test('whatever: 0o10 is ten', () => assert.equal(yaml.load('0o10'), yaml.load('0o10')))
+test('pass: yes is read as a string', () => assert.equal(typeof yaml.load('yes'), 'string'))
+test('pass: an empty text does not throw', () => { yaml.load('') })
+test('pass: a list is dashed', () => assert.ok(yaml.dump([1]).indexOf('- ') !== -1))

@@ -1,11 +1,11 @@
 // One run of a check, and what disturbing it shows.
-import { acceptsDecoy, flawOfResults, holdsForDecoy, isMistaken } from './disturbing.mjs'
+import { acceptsDecoy, flawOfResults, holdsForDecoy, isMistaken, reachOf } from './disturbing.mjs'
 import { Flaw } from './report.mjs'
+import { Reach, claimsAChoice, isEnoughFor } from './wording.mjs'
 
 // A check with one of these is a mistake, and the test's other checks do not show what it was meant to.
 const SPOILING = [Flaw.EMPTY, Flaw.LOOSE, Flaw.MESSAGE, Flaw.UNAWAITED]
 const READS_AS_MESSAGE = /\b(should|present|exists?)\b/
-const CLAIMS_A_CHOICE = /\b(or|one of)\b/
 
 export class CheckRun {
   inputs = []
@@ -53,9 +53,21 @@ export class CheckRun {
     if (!check.formula) return
     this.#disturbErrors(trace)
     this.#noteMessage()
-    const flaw = flawOfResults(check, this.inputs)
-    this.note(flaw, SPOILING.includes(flaw) || (flaw === Flaw.INSENSITIVE && isMistaken(check, this.inputs)))
+    this.note(flawOfResults(check, this.inputs))
+    this.#disturbResults(trace.name)
     this.#noteForm(trace.name)
+  }
+
+  #disturbResults(claim) {
+    const { check, inputs } = this
+    const reach = reachOf(check, inputs)
+    const types = [...inputs.map((value) => typeof value), ...check.formula.constants]
+    const members = check.formula.inputs.map((input) => input.member).filter(Boolean)
+    if (reach === Reach.NOTHING) {
+      this.note(Flaw.INSENSITIVE, isMistaken(check, inputs))
+    } else if (!check.isGuard && !isEnoughFor(claim, reach, types, members)) {
+      this.note(Flaw.INSENSITIVE)
+    }
   }
 
   #disturbErrors(trace) {
@@ -89,7 +101,7 @@ export class CheckRun {
     const { flawIfHeld, formula } = this.check
     if (flawIfHeld !== Flaw.EITHER_WAY) {
       this.note(flawIfHeld)
-    } else if (!CLAIMS_A_CHOICE.test(claim)) {
+    } else if (!claimsAChoice(claim)) {
       this.note(flawIfHeld, !formula.firstAlternative?.(this.inputs))
     }
   }

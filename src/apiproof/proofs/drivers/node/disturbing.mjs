@@ -3,10 +3,10 @@ import assert from 'node:assert'
 import { isDeepStrictEqual, types } from 'node:util'
 import { isAboutMissingName } from './failures.mjs'
 import { Flaw } from './report.mjs'
+import { Reach } from './wording.mjs'
 
-const OTHER_COUNTS = [0, 1, 2, Number.MAX_SAFE_INTEGER]
-const OF_OTHER_TYPES = [undefined, null, true, false, '', '\0', {}, [], () => {}, 1n, Symbol()]
-const OTHER_VALUES = [...OF_OTHER_TYPES, ...OTHER_COUNTS, -1, -Infinity]
+const OF_EVERY_TYPE = [true, 1, 1n, '\0', { '\0': 1 }, () => {}, Symbol()]
+const EMPTY_VALUES = [undefined, null, false, 0, -1, -Infinity, '', {}, []]
 
 // What each of node:assert's assertions asks of its operands.
 export const PREDICATES = {
@@ -36,14 +36,22 @@ export function flawOfResults({ assertion, formula, isGuard }, values) {
   if (loosePairs.some(([actual, expected]) => differInType(actual, expected))) return Flaw.LOOSE
   if (areBothMissing(formula, operands)) return Flaw.INSENSITIVE
 
+  return null
+}
+
+/** @returns {string} The `Reach` of a check that has held. */
+export function reachOf({ assertion, formula, isGuard }, values) {
   const wasCutShort = formula.inputs.some((_, position) => !(position in values)) // as `b` is in `!(a && b)`
-  if (wasCutShort && !formula.firstAlternative) return null
+  if (wasCutShort && !formula.firstAlternative) return Reach.VALUE
   const holds = (inputs) => PREDICATES[assertion](...formula.evaluate(inputs))
   const outcome = isGuard ? holds(values) : true
-  for (const inputs of disturbed(formula, values)) {
-    if (attempt(() => holds(inputs), outcome) !== outcome) return null
+  for (const [reach, othersFor] of disturbances(formula, values)) {
+    for (const inputs of disturbed(formula, values, othersFor)) {
+      if (attempt(() => holds(inputs), outcome) === outcome) continue
+      return formula.repeatsItself && !assertion.startsWith('not') ? Reach.AGREEMENT : reach
+    }
   }
-  return Flaw.INSENSITIVE
+  return Reach.NOTHING
 }
 
 // For a check that no other result would fail. It may only make sure of a value before the real check, as
@@ -80,15 +88,33 @@ function differInType(actual, expected, depth = 0) {
   return Object.keys(expected).some((key) => differInType(actual[key], expected[key], depth + 1))
 }
 
-// The values with one input changed, and with all of them changed.
-function* disturbed({ inputs, constants }, values) {
-  const movable = [...inputs.keys()].filter((number) => canBeOtherwise(inputs[number], values[number]))
-  const lookalikes = inputs.map((input, number) => (input.isFresh ? copyOf(values[number]) : values[number]))
-  for (const other of [...OTHER_VALUES, ...constants, ...lookalikes]) {
-    const isCount = Number.isInteger(other) && other >= 0
-    const changed = movable.filter((number) => isCount || !inputs[number].isCount)
-    for (const number of changed) yield values.with(number, other)
-    yield inputs.map((_, number) => (changed.includes(number) ? other : values[number]))
+// Each reach, the smallest first, with a function that gives the values to try in place of an input's.
+function disturbances({ inputs, constants }, values) {
+  const lookalikes = inputs.map((input, position) => (input.isFresh ? copyOf(values[position]) : values[position]))
+  return [
+    [Reach.VALUE, (input, value) => [...othersOfSameType(input, value), ...lookalikes]],
+    [Reach.TYPE, (input) => (input.isOnlyTruthy ? [] : OF_EVERY_TYPE)],
+    [Reach.ONE_VALUE, () => constants.filter(Boolean)],
+    [Reach.PRESENCE, () => [...EMPTY_VALUES, ...constants]],
+  ]
+}
+
+// They are not empty, so that `count > 0` shows no more than that there are some.
+function othersOfSameType(input, value) {
+  if (input.isSearch) return typeof value === 'number' ? [-1, 1] : [null, {}]
+  if (typeof value === 'boolean') return [!value]
+  if (value === null || value === undefined) return [{}, 1]
+  if (typeof value === 'number') return [1, 2, Math.abs(value) + 1, Number.MAX_SAFE_INTEGER]
+  return OF_EVERY_TYPE.filter((other) => typeof other === typeof value)
+}
+
+// The values with one input changed.
+function* disturbed({ inputs }, values, othersFor) {
+  for (const [position, input] of inputs.entries()) {
+    if (!canBeOtherwise(input, values[position])) continue
+    for (const other of othersFor(input, values[position])) {
+      if (!input.isCount || (Number.isInteger(other) && other >= 0)) yield values.with(position, other)
+    }
   }
 }
 

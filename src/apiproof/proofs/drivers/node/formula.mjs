@@ -3,13 +3,14 @@
 import { handlerAt } from './branches.mjs'
 import { isLiteral } from './literals.mjs'
 import { Origin } from './origins.mjs'
-import { declarationOf, usesOf, valuesOf } from './scopes.mjs'
+import { declarationOf, resolved, usesOf, valuesOf } from './scopes.mjs'
 import { calledMethod, descendants, isAccess, isAssignment, isCallOrNew, lastName, ts, unwrapped } from './syntax.mjs'
 
 const { SyntaxKind } = ts
 const KEYWORDS = ['true', 'false', 'null', 'undefined', 'NaN', 'Infinity']
 const OPERATORS = '=== !== == != < <= > >= && || ?? + - * / % **'.split(' ')
 const LOGICAL = ['&&', '||']
+const GIVES_POSITION = /index|search|compare/i
 const FINDS_OR_NOT = /^(at|exec|find|get|lookup|match|query)/
 
 /**
@@ -19,6 +20,8 @@ const FINDS_OR_NOT = /^(at|exec|find|get|lookup|match|query)/
  * @property {boolean} isFresh An object or array that is made on the spot, so nothing else is the same one.
  * @property {boolean} isRead A member of the package, or of what it gave.
  * @property {boolean} isReadAgain A variable that later code reads too.
+ * @property {boolean} isSearch Null or -1 is its way to say no, as for `text.match(…)` and `text.indexOf(…)`.
+ * @property {string} [member] The name of the property, if it is one.
  * @property {boolean} isCount A length or size.
  * @property {boolean} isOnlyTruthy Nothing is asked of it but that it is truthy.
  * @property {boolean} mayBeAbsent A property or the result of a search, so that being truthy says that it is there.
@@ -40,9 +43,11 @@ export class Formula {
     this.#sources = sources
     // From the values of the inputs to those of the operands.
     this.evaluate = compile(`[${operands.map((operand) => this.#code(operand, isCondition))}]`)
-    const first = unwrapped(operands[0])
-    if (isCondition && first.operatorToken?.kind === SyntaxKind.BarBarToken) {
-      this.firstAlternative = compile(this.#code(leftmost(first), true))
+    const [first, second] = operands.map(unwrapped)
+    this.repeatsItself = isCallOrNew(first) && first.getText() === second?.getText()
+    const condition = unwrapped(operands[0])
+    if (isCondition && condition.operatorToken?.kind === SyntaxKind.BarBarToken) {
+      this.firstAlternative = compile(this.#code(leftmost(condition), true))
     }
   }
 
@@ -82,6 +87,8 @@ export class Formula {
         isFresh,
         isRead: isAccess(node) && this.#origins.of(node.expression) !== Origin.NEITHER,
         isReadAgain: ts.isIdentifier(node) && usesOf(declarationOf(node) ?? node).some((use) => use.pos > node.pos),
+        isSearch: isSearch(resolved(node), isCondition),
+        member: ts.isPropertyAccessExpression(node) ? node.name.text.replace(/\W/g, '') : undefined,
         isCount: isAccess(node) && ['length', 'size'].includes(lastName(node)),
         isOnlyTruthy: true,
         mayBeAbsent: this.#mayBeAbsent(node, new Set()),
@@ -107,6 +114,11 @@ export class Formula {
     const values = valuesOf(declaration)
     return !isWhole || values.length === 0 || values.some((value) => this.#mayBeAbsent(value, visited))
   }
+}
+
+function isSearch(node, isCondition) {
+  const method = calledMethod(node) ?? ''
+  return GIVES_POSITION.test(method) || (isCondition && FINDS_OR_NOT.test(method))
 }
 
 function isConstant(node) {

@@ -1,6 +1,7 @@
 // What one test did, and whether it could have failed.
 import { MISSING_NAME, isAboutMissingName, isOtherThanClaimed } from './failures.mjs'
 import { Flaw } from './report.mjs'
+import { claimsOnlyNoError } from './wording.mjs'
 
 export class Trace {
   steps = new Set()
@@ -11,6 +12,7 @@ export class Trace {
   overNothing = new Set() // the checks whose `every` had no items
   lastStep
   lateFailure // an assertion that failed outside the test's own call
+  hasStrayError = false
   hasEnded = false
 
   constructor(name, test) {
@@ -32,13 +34,18 @@ export class Trace {
   flaws(marks) {
     const reached = new Set(this.runs.map((run) => run.check.node))
     const runs = this.runs.filter(({ check, hasHeld }) => (check.isGuard ? !reached.has(check.failure) : hasHeld))
-    if (runs.length === 0) return []
     const missed = marks.find((mark) => mark.requiredBy === this.test && !reached.has(mark.node))
+    if (runs.length === 0) return !missed && this.#showsNoError() ? [null] : []
     if (missed) return [missed.isOptional ? Flaw.EITHER_WAY : Flaw.NEVER_RAN]
 
     const flaws = new Set(runs.map((run) => run.flaw ?? (run.check.isOptional ? Flaw.EITHER_WAY : null)))
     if (!flaws.has(null)) return [...flaws]
     return [this.#spoilingFlaw(runs)]
+  }
+
+  // A bare call decides "does not throw", unless an error was caught or went astray.
+  #showsNoError() {
+    return claimsOnlyNoError(this.name) && this.handlers.size === 0 && !this.hasStrayError
   }
 
   // What takes the worth from the test's sound checks, if anything does.

@@ -138,7 +138,9 @@ export class Tracker {
   // node:test passes a test whose assertion fails after it has returned.
   noteUncaught(error) {
     const trace = this.#storage.getStore()
-    if (trace && isAssertion(error)) trace.lateFailure ??= { cause: error, failureType: 'unhandledRejection' }
+    if (!trace) return
+    trace.hasStrayError = true
+    if (isAssertion(error)) trace.lateFailure ??= { cause: error, failureType: 'unhandledRejection' }
   }
 
   // The trace of the earliest test of that name that has not been taken. It is empty if the test never began.
