@@ -1,12 +1,11 @@
 // Tells a test that found its claim false from one that merely broke.
 import { inspect } from 'node:util'
 import { Outcome } from './report.mjs'
+import { errorsClaimed } from './wording.mjs'
 
 const NETWORK_ERROR_CODE =
   /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH|ETIMEDOUT|UND_ERR_CONNECT|.*CERT)/
 export const MISSING_NAME = /not (a function|a constructor|defined|iterable)|Cannot read properties of/
-const ERROR_CLASS = /(?<=\b(?:throws?|raises?|rejects?|with) (?:an? )?(?:\w+\.)?)[A-Z]\w*(Error|Exception)\b/g
-const NEGATION = /\b(no|not|never|instead|rather|without|unlike)\b|n't/i
 const CODING_MISTAKE = /^(Assignment to constant|(\w+\.)?(assert|JSON|Object|Array|fs|path)\.\w+ is not a function)/
 const MISUSED_ASSERTION = /^The "(actual" and "expected|regexp|fn|error|error\/message)" argument/
 const ENGINE_ERRORS = ['TypeError', 'SyntaxError', 'RangeError']
@@ -24,9 +23,9 @@ export function isAboutMissingName(error) {
 
 // The claim names a class of error, and none of those that the test caught is of that class.
 export function isOtherThanClaimed(errors, claim) {
-  const claimed = claim.match(ERROR_CLASS) ?? []
+  const claimed = errorsClaimed(claim)
   const thrown = [...errors].filter((error) => error instanceof Object).flatMap(withCauses)
-  if (claimed.length === 0 || thrown.length === 0 || NEGATION.test(claim)) return false
+  if (claimed.length === 0 || thrown.length === 0) return false
   const descriptions = thrown.flatMap((error) => [error.name, error.message, ...classNames(error)])
   return !claimed.some((name) => descriptions.some((text) => typeof text === 'string' && text.includes(name)))
 }

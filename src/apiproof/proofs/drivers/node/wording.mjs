@@ -28,6 +28,7 @@ const AGREEMENT = words(
     String.raw`|reproduc\w+|seed\w*|singleton|reuse\w*`,
 )
 const NAMES_A_VALUE = /[\d'"]/
+const ERROR_CLASS = /(?<=\b(?:throws?|raises?|rejects?|with) (?:an? )?(?:\w+\.)?)[A-Z]\w*(Error|Exception)\b/g
 const CHOICE = words('or|one of')
 const TYPE_WORDS = {
   bigint: words('bigints?'),
@@ -60,4 +61,10 @@ export function claimsOnlyNoError(claim) {
 
 export function claimsAChoice(claim) {
   return CHOICE.test(claim)
+}
+
+// The classes of error that the claim says are thrown.
+export function errorsClaimed(claim) {
+  if (words(NEGATION).test(claim)) return []
+  return claim.match(ERROR_CLASS) ?? []
 }
