@@ -81,8 +81,9 @@ def measure_case(case: Case, truth: Truth, scores: dict[str, Score], rounds: int
     case.reset()
     if case.dependency_version() != truth.old_version:
         sys.exit(f"{case.name} is not installed as it was judged: {case.dependency_version()}")
-    answers = {WITHOUT_TESTS: impact_answer(case), WITH_TESTS: impact_answer(case, "--test", case.test)}
-    answers[BARE] = checker_answer(case)
+    answers = {WITHOUT_TESTS: impact_answer(case)}
+    if WITH_TESTS in scores:
+        answers |= {WITH_TESTS: impact_answer(case, "--test", case.test), BARE: checker_answer(case)}
     for tool, answer in answers.items():
         scores[tool].add(answer, truth, true_places)
 
@@ -108,9 +109,9 @@ def show(scores: dict[str, Score]) -> None:
 
 
 def is_accurate_enough(scores: dict[str, Score]) -> bool:
-    for tool, least in LEAST_FORESEEN.items():
+    for tool in LEAST_FORESEEN.keys() & scores.keys():
         score = scores[tool]
-        if score.foreseen < least * score.breaking or score.called_broken or score.false_findings:
+        if score.foreseen < LEAST_FORESEEN[tool] * score.breaking or score.called_broken or score.false_findings:
             return False
     return True
 
@@ -134,6 +135,7 @@ def main() -> int:
     parser.add_argument("names", nargs="*", metavar="PROJECT", help="only these")
     parser.add_argument("--judge", action="store_true", help="run the real upgrades and tests, and not apiproof")
     parser.add_argument("--rounds", type=int, default=3, help="of timing, for each project")
+    parser.add_argument("--quick", action="store_true", help="score only apiproof impact without --test")
     options = parser.parse_args()
     known = {case.name: case for case in all_cases()}
     if unknown := set(options.names) - set(known):
@@ -146,7 +148,8 @@ def main() -> int:
     cases[0].reset()
     build_apiproof(cases[0].root)
     truths = frozen_truths()
-    scores = {tool: Score() for tool in (WITHOUT_TESTS, WITH_TESTS, BARE)}
+    tools = [WITHOUT_TESTS] if options.quick else [WITHOUT_TESTS, WITH_TESTS, BARE]
+    scores = {tool: Score() for tool in tools}
     print(f"{'':48}{'truth':9}{''.join(f'{tool:>19}' for tool in scores)}{'x bare':>8}")
     ratios = [measure_case(case, truths[case.name], scores, options.rounds) for case in cases]
     show(scores)

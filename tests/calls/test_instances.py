@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from apiproof.calls import quirks
 from apiproof.gate import batch, judge
 from apiproof.packages import scan
 from apiproof.project.project import Project
@@ -55,6 +56,7 @@ WRONG = {
     "shop.Client().get('a', parms={})": "shop.Client.get() takes no keyword parms. Near: params.",
     "shop.Picture().save('a', loop=True)": "shop.Picture.save() takes no keyword loop.",
     IN_A_SUBCLASS.format("super().get('a', data=1)"): "shop.Client.get() takes no keyword data.",
+    IN_A_SUBCLASS.format("self.app = 1; super().__init__(app=self.app)"): "takes no keyword app.",
     "from own import Api\nApi(proxies=1)": "shop.Client() takes no keyword proxies.",
 }
 WRONG_COUNTS = [
@@ -282,3 +284,10 @@ def test_real_packages_in_a_real_virtualenv(box):
     ]
     box.add({"a.py": "\n".join(lines), ".gitignore": ".venv\n"})
     assert [row["line"] for row in box.json("gate", "--json", code=1)] == [5, 6, 7, 10, 11]
+
+
+def test_a_method_that_only_a_subclass_has_kept(shop, mocker):
+    mocker.patch.dict(quirks.REMOVED_METHODS, {"shop.media.Picture.rewind": "Use seek."})
+    [finding] = findings(shop, "shop.open_picture().rewind()")
+    assert "Use seek." in finding.message
+    assert findings(shop, "masked = shop.open_picture()\nmasked.rewind()") == []

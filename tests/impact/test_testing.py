@@ -6,6 +6,7 @@ import sysconfig
 
 import pytest
 
+from apiproof.impact.report import Finding, Source
 from apiproof.impact.suite.failures import place_in, read_results
 from tests.helpers.proofs import snapshot
 from tests.impact.upgrades import places
@@ -102,3 +103,24 @@ def test_the_output_of_other_runners(tmp_path, output, name):
     assert results.have_some_passed
     assert {name: failure.error for name, failure in results.failures.items()} == {name: "Error: no"}
     assert place_in(results.failures[name].trace, str(tmp_path), str(tmp_path)) == ("lib.js", 2)
+
+
+def test_a_conftest_that_fails_adds_to_the_finding_at_its_cause(upgrade, box):
+    upgrade.python("def gone(): ...", "")
+    box.add({"library.py": "import kit\nkit.gone()\n"})
+    box.add({"tests/test_all.py": "def test_one(): ...\n", "own/conftest.py": "import library\n"})
+    box.add({upgrade.site / "own.pth": f"{sysconfig.get_path('purelib')}\n"})
+    report = upgrade.report("kit==2.0.0", "--test", "python -m pytest .", code=1)
+    assert places(report) == [("library.py", 2, "call")]
+    assert "Fails: " in report["findings"][0]["message"]
+
+
+def test_the_tests_that_an_abort_leaves_open_have_one_cause():
+    output = "not ok 1 plan != count\nnot ok 2 test exited without ending: cork\n"
+    failures = read_results(output, "").failures
+    assert list(failures) == ["plan != count", "cork"]
+    assert {failure.error for failure in failures.values()} == {"the run ended before all its tests did"}
+
+
+def test_an_error_that_ends_in_a_colon_makes_a_sentence():
+    assert Finding(None, None, "kit", Source.TEST, "deep-equal:", detail="Fails: a").message == "deep-equal. Fails: a"

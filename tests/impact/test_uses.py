@@ -226,3 +226,90 @@ def test_a_release_that_cannot_be_had_is_unknown(upgrade, box):
     assert "kit==9 could not be installed" in json.dumps(upgrade.report("kit==9", code=2)["notes"])
     upgrade.index.stop()
     assert upgrade.report("kit==2.0.0", code=2)["verdict"] == "unknown"
+
+
+HIDDEN_OLD = """
+VERSION = 1
+def shimmed(): ...
+def gone(): ...
+def aging(): ...
+class Aging: ...
+def check(function): return function
+def mark(function): return function
+class Schema:
+    loads = None
+    def __init__(self): self.context = {}
+"""
+HIDDEN_NEW = """
+import warnings
+VERSION = 2
+def aging():
+    warnings.warn("use other", DeprecationWarning)
+class Aging:
+    def __init__(self):
+        warnings.warn("use Other", DeprecationWarning)
+def check(function): raise TypeError("`@check` needs skip_on_failure")
+def mark(function): return function.__annotations__["value"]
+class Schema: ...
+"""
+COMPAT = """try:
+    import kit as library
+except ImportError:
+    import old_kit as library
+try:
+    import not_installed
+    from kit import Schema as unused
+except ImportError:
+    import json as unused
+library.shimmed = print
+IS_RECENT = library.VERSION >= 1
+"""
+HIDDEN_APP = """import kit
+from compat import IS_RECENT, library, unused
+library.gone()  # breaks
+unused.loads, library.shimmed()
+if kit.VERSION < 1:
+    from kit import gone
+else:
+    try:
+        from kit import gone  # breaks
+    except ImportError:
+        from not_installed import gone
+def by_version():
+    if kit.VERSION < 2:
+        kit.gone()
+    if IS_RECENT:
+        kit.gone()  # breaks
+class Own(kit.Schema):
+    @kit.check  # breaks
+    def rule(self, value): ...
+    @kit.mark
+    def other(self, value: int): ...
+    def copy(self, schema: kit.Schema):
+        schema.context.update(getattr(self, "context", {}))  # breaks
+        return schema.context  # breaks
+"""
+
+
+def test_uses_that_only_running_can_settle(upgrade, box):
+    upgrade.python(HIDDEN_OLD, HIDDEN_NEW)
+    box.add({"app.py": HIDDEN_APP, "compat.py": COMPAT})
+    assert places(upgrade.report("kit==2.0.0", code=1)) == marked("app.py", HIDDEN_APP)
+
+
+@pytest.mark.parametrize(("filters", "lines"), [('"error"', [2]), ('"error", "ignore:use other"', [])])
+def test_a_deprecation_breaks_where_warnings_are_errors(upgrade, box, filters, lines):
+    upgrade.python(HIDDEN_OLD, HIDDEN_NEW)
+    settings = f"[tool.pytest.ini_options]\nfilterwarnings = [{filters}]\n"
+    box.add({"app.py": "import kit\nkit.aging()\nisinstance(1, kit.Aging)\n", "pyproject.toml": settings})
+    assert [line for _, line, _ in places(upgrade.report("kit==2.0.0", code=len(lines)))] == lines
+
+
+def test_an_option_that_only_the_old_release_reads(upgrade, box):
+    typings = "export interface Options { %s }\nexport declare function expand(options: Options): Options"
+    upgrade.node("exports.expand = options => { options.quiet; return options }", "")
+    app = "require('kit').expand({ quiet: true, parsed: {} })\nrequire('kit').expand({ idle: true })\n"
+    box.add({"node_modules/kit/index.d.ts": typings % "quiet?: boolean; idle?: boolean; parsed?: object", "a.cjs": app})
+    new_files = {"index.d.ts": typings % "parsed?: object"}
+    upgrade.index.tarball("kit", "2.0.0", "exports.expand = options => options", files=new_files)
+    assert places(upgrade.report("kit@2", code=1)) == [("a.cjs", 1, "call")]

@@ -94,3 +94,11 @@ SHADOWS = [
 def test_only_a_guard_or_a_shadow_keeps_a_use_from_being_checked(code, excusing, ordinary):
     assert not is_checked(code.format(excusing))
     assert is_checked(code.format(ordinary))
+
+
+def test_neither_an_annotation_nor_an_attribute_of_self_guards_a_use():
+    code = (
+        "from __future__ import annotations\nimport kit\n"
+        "class A:\n    def go(self) -> A:\n        self.gone = kit.gone\n"
+    )
+    assert [use.is_guarded for use in scan(code) if use.names] == [False]

@@ -18,6 +18,7 @@ class Job(Struct):
     lines: frozenset[int] | None = None  # that matter; None for all
     wants_deprecations: bool = False
     is_whole: bool = True  # false for an edit, which may be one of several that belong together
+    is_compared: bool = False  # with another release, so that only what is new about this one will be reported
 
     def __hash__(self) -> int:
         return hash(self.path)  # hashing the text again and again would be slow

@@ -59,6 +59,15 @@ STAND_IN_MARKERS = {
     "pandas.core.frame.DataFrame": r"class Series\(",
 }
 
+# numpy 2: these methods are gone from arrays, though its binary still spells them and masked arrays and matrices have
+# one. Each has its advice. A project whose text has the pattern may be using such a subclass.
+REMOVED_METHODS = {
+    "numpy.ndarray.ptp": "Use numpy.ptp(array).",
+    "numpy.ndarray.itemset": "Use array[index] = value.",
+    "numpy.ndarray.newbyteorder": "Use array.view(array.dtype.newbyteorder(order)).",
+}
+SUBCLASSES_THAT_KEEP_REMOVED_METHODS = r"\.ma\b|import ma\b|[mM]asked|(?:\b|as)matrix\(|netCDF|astropy"
+
 # polars: after explaining its removed names, each `__getattr__` ends in this, which only raises.
 GETATTR_FALLBACKS = ("getattr_fallback",)
 

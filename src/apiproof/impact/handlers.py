@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ast
 import re
+from collections.abc import Iterator
 
 from apiproof.source.code import JSX, PYTHON, TYPESCRIPT, Code
 from apiproof.source.javascript.guards import guards_of
@@ -34,10 +35,13 @@ def without_false_guards(code: Code) -> Code:
     return code if text == code.text else Code(code.language, (text,))
 
 
-def other_ways(code: Code, line: int) -> list[range] | None:
-    """If the line is in a top-level `try` that only imports one thing or another, the lines of the other branches."""
+def other_ways(code: Code, line: int, *, is_reached: bool) -> list[range] | None:
+    """If the line is in a top-level `try` that only imports one thing or another, the lines of the other branches.
+
+    `is_reached` says that the tests around the line are known to lead to it.
+    """
     tree = parse(code.text) if code.language == PYTHON else None
-    for attempt in tree.body if tree else ():
+    for attempt in _top_level(tree.body, line, is_reached) if tree else ():
         if not isinstance(attempt, ast.Try) or not all(map(_only_imports, attempt.handlers)):
             continue
         blocks = [attempt.body, *(handler.body for handler in attempt.handlers)]
@@ -47,8 +51,29 @@ def other_ways(code: Code, line: int) -> list[range] | None:
     return None
 
 
+def _top_level(block: list[ast.stmt], line: int, enters_tests: bool) -> list[ast.stmt]:
+    for statement in block:
+        if enters_tests and isinstance(statement, ast.If) and statement.lineno < line <= (statement.end_lineno or 0):
+            return _top_level(statement.body + statement.orelse, line, enters_tests)
+    return block
+
+
 def _only_imports(handler: ast.ExceptHandler) -> bool:
     return all(isinstance(statement, ast.Import | ast.ImportFrom) for statement in handler.body)
+
+
+def statements_in(block: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """At any depth. Expressions are most of a tree, so this is much quicker than `ast.walk`."""
+    for statement in block:
+        yield statement
+        for inner in blocks_in(statement):
+            yield from statements_in(inner)
+
+
+def blocks_in(statement: ast.stmt) -> list[list[ast.stmt]]:
+    owners = [statement, *getattr(statement, "handlers", ()), *getattr(statement, "cases", ())]
+    blocks = [getattr(owner, field, None) for owner in owners for field in ("body", "orelse", "finalbody")]
+    return [block for block in blocks if block]
 
 
 def _python(text: str) -> str:
@@ -56,7 +81,7 @@ def _python(text: str) -> str:
     if tree is None:
         return text
     lines = text.split("\n")
-    for node in ast.walk(tree):
+    for node in statements_in(tree.body):
         if isinstance(node, ast.Try):
             _rewrite_handlers(node, lines)
         elif isinstance(node, ast.If) and _imports_on_demand(node):

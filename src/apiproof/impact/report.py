@@ -44,7 +44,7 @@ class Finding:
 
     @property
     def message(self) -> str:
-        return " ".join(filter(None, [f"{self.cause.rstrip('.')}.", self.advice, self.detail]))
+        return " ".join(filter(None, [f"{self.cause.rstrip('.:')}.", self.advice, self.detail]))
 
 
 @dataclass(frozen=True)

@@ -66,7 +66,7 @@ def _review_argument(literal: Node, call: Node, file: CheckedFile) -> list[Probl
     name = callee.children[-1].text if callee.kind == Kind.MEMBER else callee.text
     label = f"{name}()" if name.replace("$", "a").isidentifier() else "the function"
     problems = _review_object(literal, expected, Taker(label, runtimes[0], name), file)
-    if problems and _returns_its_options(signatures[0], expected, file):
+    if problems and not file.job.is_compared and _returns_its_options(signatures[0], expected, file):
         return []
     return problems
 
@@ -136,7 +136,9 @@ def _review_key(key: Node, name: str, shapes: list[Shape], taker: Taker, file: C
     if not file.job.covers(key.line, key.line) or name.startswith("_"):
         return []
     vetoes = [file.veto(shape) for shape in shapes if not (shape.is_class and shape.has_methods)]
-    if not vetoes or any(veto.may_take_option(name, taker.runtime) for veto in vetoes) or file.is_guarded(key):
+    if any(veto.may_take_option(name, taker.runtime, is_compared=file.job.is_compared) for veto in vetoes):
+        return []
+    if not vetoes or file.is_guarded(key):
         return []
     known = {known_name for veto in vetoes for known_name in veto.declared}
     description = f"{taker.label} takes no option {name}"

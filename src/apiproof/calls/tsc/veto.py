@@ -78,7 +78,8 @@ class Veto:
             dynamics.may_be_a_proxy(self._shape, package) for package in self.runtimes
         )
 
-    def may_take_option(self, name: str, callee: Installed | None) -> bool:
+    def may_take_option(self, name: str, callee: Installed | None, *, is_compared: bool) -> bool:
+        """`is_compared` says that the caller will see whether another release's code reads the option."""
         if callee and callee not in self.runtimes:
             self.runtimes.append(callee)
         if re.fullmatch(_OPTIONS_OF_NODE, name) or self._shape.is_open or not self.runtimes or self.is_augmented(name):
@@ -87,7 +88,7 @@ class Veto:
             return True  # as an interceptor reads what its caller put in the request's config
         if any(spelling.may_read(site) or spelling.is_key(site) for site in _sites(self._scripts(), name)):
             return True
-        if not self.reads_its_options():
+        if not is_compared and not self.reads_its_options():
             return True
         return any(_reads_option(site) for site in self._sites_in_neighbours(name))
 

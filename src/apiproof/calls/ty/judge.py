@@ -20,7 +20,7 @@ from apiproof.calls.ty.receivers import Receiver, Receivers
 from apiproof.calls.ty.server import Diagnostic, Place, TyServer
 from apiproof.calls.ty.surroundings import Surroundings
 from apiproof.calls.ty.suspects import Suspect
-from apiproof.calls.ty.veto import Subject, Veto
+from apiproof.calls.ty.veto import Subject, Veto, removal_advice
 from apiproof.calls.verdict import Fault, FaultKind
 from apiproof.packages.environments import environments_of
 from apiproof.packages.package import Package
@@ -28,7 +28,7 @@ from apiproof.packages.python.discovery import site_folders
 from apiproof.packages.python.environment import PythonEnvironment
 from apiproof.project.project import Project
 from apiproof.source.imports import Import
-from apiproof.source.python.references import is_guarded_at, parse
+from apiproof.source.python.references import is_guarded_at, is_in_guarded_code, parse
 from apiproof.support.budget import Budget
 from apiproof.support.rpc import ServerTooSlow
 
@@ -124,7 +124,7 @@ class Judge:
         if not subjects or any(self._veto.may_have(subject, name, is_called=is_called) for subject in subjects):
             return None
         subject = subjects[0]
-        advice = member_advice(self._lookup, subject.lineage, name)
+        advice = removal_advice(subject, name) or member_advice(self._lookup, subject.lineage, name)
         # On the project's own subclass, the name may be one of the project's that is yet to be written.
         own_classes = subject.receiver.own_classes
         may_be_own = bool(own_classes) and not advice
@@ -150,7 +150,7 @@ class Judge:
         for keyword in call.keywords:
             if fault.kind is FaultKind.NO_KEYWORD and keyword.arg == fault.name:
                 line = keyword.lineno
-                if use.is_guarded(line, fault.name) or not use.job.covers(line, line):
+                if is_in_guarded_code(use.job.code.text, line, fault.name) or not use.job.covers(line, line):
                     return None
         return Problem(line, package, fault)
 

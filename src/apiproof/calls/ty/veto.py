@@ -42,9 +42,14 @@ class Veto:
     def may_have(self, subject: Subject, name: str, *, is_called: bool) -> bool:
         """Whether an instance may have the member after all. The cheap questions come first."""
         lineage = subject.lineage
+        if removal_advice(subject, name):
+            texts = self._surroundings.project.texts.values()
+            may_be_a_subclass = any(re.search(quirks.SUBCLASSES_THAT_KEEP_REMOVED_METHODS, text) for text in texts)
+            if not may_be_a_subclass and not self._is_set_by_the_project(subject, name):
+                return False
         if name.startswith("_") or _OF_A_MOCK.fullmatch(name) or lineage.has_any_name or lineage.mentions(name):
             return True
-        if _own_classes_may_give(subject.receiver, name, is_called):
+        if own_classes_may_give(subject.receiver, name, is_called):
             return True
         is_own_and_generated = lineage.is_generated and bool(subject.receiver.own_classes)
         if not is_called and (lineage.has_any_data or is_own_and_generated):
@@ -176,6 +181,12 @@ class Veto:
         return self._surroundings.extensions_of(subject.packages[0], subject.imported)
 
 
+def removal_advice(subject: Subject, name: str) -> str:
+    """For a method that the stubs lack, and that is known to have been removed."""
+    base = subject.receiver.bases[0]
+    return "" if subject.receiver.own_classes else quirks.REMOVED_METHODS.get(f"{base.module}.{base.name}.{name}", "")
+
+
 def _is_exact(subject: Subject) -> bool:
     return not subject.lineage.may_make_subclasses and subject.receiver.is_exact()
 
@@ -188,7 +199,7 @@ def _may_hold(binary: str, cls: DefinedClass) -> bool:
     return len(spelled) * 2 >= len(sample)
 
 
-def _own_classes_may_give(receiver: Receiver, name: str, is_called: bool) -> bool:
+def own_classes_may_give(receiver: Receiver, name: str, is_called: bool) -> bool:
     for cls in receiver.own_classes:
         if not cls.is_plain or cls.mentions(name) or _ANY_GETATTR.search(cls.text) or sets_computed_names(cls.text):
             return True

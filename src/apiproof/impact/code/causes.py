@@ -59,7 +59,7 @@ def import_failure(use: Use, reply: Reply, sides: Sides) -> str:
 
 def old_release_mentions(word: str, package: Package, source: SourceFile, sides: Sides) -> bool:
     for folder in sides.old.at(package.ecosystem, source.folder).sources(package):
-        scripts, typings = package_files(folder, UNLIMITED)
-        if any(word in files.peek(path) for path in [*typings, *scripts]):
+        scripts, _ = package_files(folder, UNLIMITED)
+        if any(word in files.peek(path) for path in scripts):
             return True
     return False

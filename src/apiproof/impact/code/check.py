@@ -7,7 +7,7 @@ from multiprocessing.pool import ThreadPool
 
 from apiproof.calls.problem import Problem
 from apiproof.calls.verdict import Answer, Fault, FaultKind
-from apiproof.impact.code import causes
+from apiproof.impact.code import causes, strict_warnings
 from apiproof.impact.code.optional_files import is_optional
 from apiproof.impact.code.probing import State
 from apiproof.impact.code.reach import files_in_reach
@@ -21,6 +21,7 @@ from apiproof.packages.package import Package
 from apiproof.source.reference import INSTANCE
 
 _IS_OPTIONAL = "The project only imports this file behind a guard."
+_IS_AN_ERROR = "The project's pytest settings make a warning an error."
 _SETTLED_BY_ASKING = (FaultKind.NO_MODULE, FaultKind.NO_SUBPATH, FaultKind.NO_ATTRIBUTE, FaultKind.NO_KEYWORD)
 
 
@@ -84,7 +85,7 @@ class _FileComparison:
                 self._add_fault(problem.line, problem.package, problem.fault)
 
     def _was_ignored_before(self, problem: Problem) -> bool:
-        """An option that the old release did not know either, though it had no typings to say so."""
+        """An option that the old release's code did not read either, whatever its typings said."""
         if problem.fault.kind is not FaultKind.NO_OPTION:
             return False
         return not causes.old_release_mentions(_last_word(problem.fault), problem.package, self._source, self._sides)
@@ -130,7 +131,8 @@ class _FileComparison:
         reference = use.reference
         if replies.new.state is State.MISSING:
             fault = causes.fault_in_reply(reference, replies.new)
-            if fault.is_caused_by(reference) or fault.name not in self._missing_names:
+            is_told_elsewhere = bool(use.question.condition) or fault.name in self._missing_names
+            if fault.is_caused_by(reference) or not is_told_elsewhere:
                 self._add_fault(reference.line, use.package, fault)
         elif use.is_import and (reference.line, reference.module) not in self._told:
             self._told.add((reference.line, reference.module))
@@ -141,7 +143,8 @@ class _FileComparison:
     def _add_doubt(self, use: Use, replies: Replies) -> None:
         new, old, module = replies.new, replies.old, use.reference.module
         if new.warning and not old.warning and old.state is State.PRESENT:
-            self._note(use.reference.line, f"{use.reference.dotted} {new.warning}")
+            message = f"{use.reference.dotted} {new.warning}"
+            self._add_deprecation(use.reference.line, use.package, message, is_given=True)
         if not use.is_import or not new.error or new.state is State.MISSING:
             return
         if old.state is State.PRESENT and new.state is State.STUCK:
@@ -155,7 +158,7 @@ class _FileComparison:
         if not use.is_import or use not in replies or not replies[use].is_regression:
             return
         line = use.reference.line
-        fallbacks = other_ways(self._source.code, line)
+        fallbacks = other_ways(self._source.code, line, is_reached=bool(use.question.condition))
         failing_lines = {other.reference.line for other in uses if _fails_on_new_side(replies.get(other))}
         if fallbacks and all(failing_lines.intersection(fallback) for fallback in fallbacks):
             self._add_regression(use, replies[use])
@@ -167,12 +170,22 @@ class _FileComparison:
             return
         self._told.add((line, _last_word(fault)))
         if not _fails(fault):
-            self._note(line, f"{fault.description}. {fault.advice}".strip())
+            text = self._source.code.text.split("\n")[line - 1]
+            is_called = bool(fault.advice) and f"{_last_word(fault)}(" in text
+            self._add_deprecation(line, package, f"{fault.description}. {fault.advice}".strip(), is_given=is_called)
             return
         self._missing_names.add(fault.name)
         cause, advice = causes.reworded(fault, package)
         finding = Finding(self._source.name, line, package.distribution, Source.CALL, cause, advice)
         self.findings.append(finding)
+
+    def _add_deprecation(self, line: int, package: Package, message: str, *, is_given: bool) -> None:
+        """`is_given` says that running the line gives the warning. Naming a deprecated class gives none."""
+        if is_given and strict_warnings.is_an_error(message, self._source, self._sides.project.root):
+            finding = Finding(self._source.name, line, package.distribution, Source.CALL, message, _IS_AN_ERROR)
+            self.findings.append(finding)
+        else:
+            self._note(line, message)
 
     def _note(self, line: int, message: str) -> None:
         self._report.notes.append(Note(message, self._source.name, line))

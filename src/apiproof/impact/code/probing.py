@@ -40,6 +40,8 @@ class Question:
     usage: str = ""
     has_tool: bool = False  # a bundler or compiler, more forgiving than Node, may be what loads it
     arguments: str = ""  # of a declaration with the keyword, with which the function may really be called
+    decorated: str = ""  # the parameters of the project's function that it decorates, for which an empty one stands in
+    condition: str = ""  # Python statements, which fail on a side where the use would not be reached
 
     @property
     def about_module(self) -> Question:
@@ -73,7 +75,9 @@ def ask(environment: Environment, questions: list[Question], scratch: str, timeo
 
 def _command(environment: Environment, folder: str) -> list[str]:
     if isinstance(environment, PythonEnvironment):
-        return [environment.interpreter(), "-B", f"{DRIVERS}/probe.py"]
+        compiled_folder = f"{os.path.dirname(folder)}/compiled"
+        os.makedirs(compiled_folder, exist_ok=True)
+        return [environment.interpreter(), "-B", f"{DRIVERS}/probe.py", compiled_folder]
     assert isinstance(environment, NodeEnvironment)
     node = process.find("node")
     if node is None:

@@ -40,7 +40,7 @@ class _WholeFile(Change):
 
 
 def read(side: Side, sources: list[SourceFile]) -> dict[SourceFile, Reading]:
-    jobs = {source: Job(source.path, source.code, wants_deprecations=True) for source in sources}
+    jobs = {source: Job(source.path, source.code, wants_deprecations=True, is_compared=True) for source in sources}
     readings = {source: Reading() for source in sources}
     reader = CallReader()
     with closing(Checkers(side.project, UNLIMITED)) as checkers:

@@ -9,7 +9,8 @@ from functools import cache, partial
 
 from apiproof.calls.node.runtime import runtime_of
 from apiproof.impact.code import probing
-from apiproof.impact.code.declarations import Declaration, declarations_in
+from apiproof.impact.code.conditional import OwnModules
+from apiproof.impact.code.declarations import Declaration, declarations_in, decorations_in
 from apiproof.impact.code.instances import instance_references
 from apiproof.impact.code.members import member_references
 from apiproof.impact.code.probing import Question, Reply, State
@@ -58,10 +59,12 @@ def find_uses(sources: list[SourceFile], in_reach: list[SourceFile], sides: Side
     for its_sources in by_environment.values():
         with suppress(Undecided):  # ty has failed, which the call check reports
             members |= member_references(its_sources, sides)
-    return {source: _uses_in(source, members.get(source, []), sides) for source in sources}
+    own_modules = OwnModules(sources)
+    conditions = {source: own_modules.conditional_references(source) for source in in_reach}
+    return {source: _uses_in(source, members.get(source, []), conditions.get(source, {}), sides) for source in sources}
 
 
-def _uses_in(source: SourceFile, members: list[Reference], sides: Sides) -> list[Use]:
+def _uses_in(source: SourceFile, members: list[Reference], conditions: dict[Reference, str], sides: Sides) -> list[Use]:
     if source.path.endswith(".pyi") or only_declares_types(source.path):
         return []
     environment = sides.old.at(source.code.ecosystem, source.folder)
@@ -72,16 +75,33 @@ def _uses_in(source: SourceFile, members: list[Reference], sides: Sides) -> list
         return origin.package if origin.is_a_use else None
 
     declarations = cache(partial(declarations_in, source.code))
+    decorations = cache(partial(decorations_in, source.code))
+    lines = source.code.text.split("\n")
+    direct = source.code.references()
+    if conditions:
+        direct = [reference for reference in direct if reference.replace(is_guarded=False) not in conditions]
     uses = []
-    for reference in dict.fromkeys([*source.code.references(), *instance_references(source.code), *members]):
+    for reference in dict.fromkeys([*direct, *conditions, *instance_references(source.code), *members]):
         module = reference.module
         if not reference.loader:
             module = ".".join([module, *reference.names[:_NAMESPACE_DEPTH]]).partition(f".{INSTANCE}")[0]
         package = package_of(module)
         if package and (question := _question(reference, source)):
-            use = Use(source, reference, package, question)
-            uses.append(_as_declaration(use, declarations()) if reference.keyword and sides.is_moved(package) else use)
+            use = Use(source, reference, package, replace(question, condition=conditions.get(reference, "")))
+            if reference.keyword and sides.is_moved(package):
+                use = _as_declaration(use, declarations())
+            elif reference.names and lines[reference.line - 1].lstrip().startswith("@") and sides.is_moved(package):
+                use = _as_decoration(use, decorations())
+            uses.append(use)
     return uses
+
+
+def _as_decoration(use: Use, decorations: dict[tuple[int, str], tuple[str, str]]) -> Use:
+    decoration = decorations.get((use.reference.line, use.reference.names[-1]))
+    if decoration is None:
+        return use
+    arguments, parameters = decoration
+    return replace(use, question=replace(use.question, arguments=arguments, decorated=parameters))
 
 
 def _as_declaration(use: Use, declarations: dict[tuple[int, str, str], Declaration]) -> Use:

@@ -4,14 +4,22 @@ import sys
 
 del sys.path[0]  # this folder
 
+import _imp
 import ast
+import contextlib
+import dis
+import gc
+import hashlib
 import importlib
 import inspect
+import itertools
 import json
+import marshal
 import os
 import re
 import traceback
 import warnings
+from importlib.machinery import SourceFileLoader
 from typing import Any, Dict, List, Optional
 
 Reply = Dict[str, Any]
@@ -28,12 +36,15 @@ FAULTS_OF_THE_MACHINE = (MemoryError, ConnectionError, TimeoutError, PermissionE
 MOST_WRAPPERS = 10
 
 failed_imports: Dict[str, Reply] = {}
+stand_in_numbers = itertools.count()
 
 
-def main(questions_file: str, replies_file: str) -> None:
+def main(compiled_folder: str, questions_file: str, replies_file: str) -> None:
     with open(questions_file, encoding="utf-8") as file:
         questions = json.load(file)
     del sys.argv[1:]
+    gc.disable()  # the process is over before a collection would pay
+    share_compiled_code(compiled_folder)
     with open(replies_file, "w", encoding="utf-8") as replies:
         for question in questions:
             replies.write(json.dumps(reply_with_warning(question)) + "\n")
@@ -41,11 +52,34 @@ def main(questions_file: str, replies_file: str) -> None:
     os._exit(0)  # a package may have started a thread
 
 
+def share_compiled_code(folder: str) -> None:
+    """Most of an import is compiling, where the installer has not. Both sides have most of their files in common."""
+    compile_source = SourceFileLoader.source_to_code
+
+    def source_to_code(loader: Any, data: Any, path: Any, *others: Any, **options: Any) -> Any:
+        if not isinstance(data, bytes):
+            return compile_source(loader, data, path, *others, **options)
+        kept = os.path.join(folder, hashlib.sha256(sys.version.encode() + data).hexdigest())
+        try:
+            with open(kept, "rb") as file:
+                code = marshal.loads(file.read())
+            _imp._fix_co_filename(code, path)  # type: ignore[attr-defined]
+        except (OSError, EOFError, ValueError, TypeError):
+            code = compile_source(loader, data, path, *others, **options)
+            with contextlib.suppress(OSError), open(kept, "wb") as copy:
+                copy.write(marshal.dumps(code))
+        return code
+
+    setattr(SourceFileLoader, "source_to_code", source_to_code)  # noqa: B010
+
+
 def reply_with_warning(question: Dict[str, Any]) -> Reply:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
-            reply = reply_to(question["module"], question["names"], question["keyword"], question["arguments"])
+            exec(question["condition"], {"__name__": "condition"})
+            caught.clear()
+            reply = reply_to(question)
         except BaseException:
             reply = UNKNOWN
     for warning in caught:
@@ -54,7 +88,8 @@ def reply_with_warning(question: Dict[str, Any]) -> Reply:
     return reply
 
 
-def reply_to(module: str, names: List[str], keyword: str, arguments: str) -> Reply:
+def reply_to(question: Dict[str, Any]) -> Reply:
+    module, names, keyword, arguments = (question[key] for key in ("module", "names", "keyword", "arguments"))
     failure = load(module)
     if failure:
         return failure
@@ -73,6 +108,8 @@ def reply_to(module: str, names: List[str], keyword: str, arguments: str) -> Rep
             if failure:
                 return {**failure, "depth": depth}
             value = sys.modules[f"{value.__name__}.{name}"]
+    if question["decorated"]:
+        return {**of_decorator(value, names[-1], arguments, question["decorated"]), "depth": len(names)}
     if not keyword:
         return PRESENT
     reply = of_keyword(value, keyword)
@@ -148,6 +185,8 @@ def of_instance(cls: Any, names: List[str], depth: int, keyword: str) -> Reply:
     if not inspect.isclass(cls) or len(names) != depth + 1:
         return UNKNOWN
     name = names[depth]
+    if not keyword and is_set_by_init(cls, name):
+        return PRESENT
     if (keyword or not hasattr(cls, name)) and is_in_a_subclass(cls, name):
         return UNKNOWN
     if any(name in vars(base) for base in cls.__mro__):
@@ -165,13 +204,25 @@ def of_instance(cls: Any, names: List[str], depth: int, keyword: str) -> Reply:
     return UNKNOWN if keyword else PRESENT
 
 
+def is_set_by_init(cls: type, name: str) -> bool:
+    for base in cls.__mro__:
+        init = inspect.unwrap(vars(base).get("__init__", object))
+        steps = dis.get_instructions(init) if is_python(init) else ()
+        if any(step.opname == "STORE_ATTR" and step.argval == name for step in steps):
+            return True
+    return False
+
+
 def answers_for_any_name(cls: type) -> bool:
     return any("__getattr__" in vars(base) or is_python(vars(base).get("__getattribute__")) for base in cls.__mro__)
 
 
 def is_in_a_subclass(cls: type, name: str) -> bool:
     subclasses: List[type] = type.__subclasses__(cls)
-    return any(name in vars(subclass) or is_in_a_subclass(subclass, name) for subclass in subclasses)
+    for subclass in subclasses:
+        if name in vars(subclass) or is_set_by_init(subclass, name) or is_in_a_subclass(subclass, name):
+            return True
+    return False
 
 
 def is_python(function: Any) -> bool:
@@ -185,7 +236,7 @@ def may_make_another_class(cls: Any) -> bool:
 def may_be_set_on_instance(cls: Any, name: str) -> bool:
     pattern = rf"\bself\.{name} *[:=,]"
     if not answers_for_any_name(cls):  # or else an instance will be asked
-        pattern += r"|setattr\(self, [^'\"]|__dict__\.update|__dict__ *=[^=]|__dict__\[\w|vars\(self\)"
+        pattern += r"|setattr\(self, [^'\"]|__dict__\.update|__dict__(\[\w.*\])? *=[^=]|vars\(self\)"
     for base in cls.__mro__:
         if name in vars(base).get("__annotations__", ()):
             return True
@@ -236,6 +287,20 @@ def of_declaration(function: Any, keyword: str, arguments: str) -> Reply:
     return PRESENT
 
 
+def of_decorator(decorator: Any, name: str, arguments: str, parameters: str) -> Reply:
+    """It is to blame if the error names it. Any other error may be due to the stand-in, or to a keyword."""
+    positional, keywords = ast.literal_eval(arguments or "[], {}")
+    function = eval(f"lambda {parameters}: None", {"__name__": "project"})
+    function.__name__ = function.__qualname__ = f"function{next(stand_in_numbers)}"
+    try:
+        (decorator(*positional, **keywords) if arguments else decorator)(function)
+    except Exception as error:
+        message = str(error).partition("\n")[0]
+        if re.search(rf"[@`]{name}\b", message) and not re.search("|".join(["annotat", "hint", *keywords]), message):
+            return {"state": "missing", "error": f"cannot be used like this. {message}"}
+    return PRESENT
+
+
 def innermost(function: Any) -> Any:
     """Behind its decorators, also those that do not say what they wrap."""
     for _ in range(MOST_WRAPPERS):
@@ -267,4 +332,4 @@ def stand_ins_for(function: Any) -> List[object]:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], sys.argv[2])
+    main(*sys.argv[1:])

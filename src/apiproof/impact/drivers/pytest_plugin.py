@@ -31,7 +31,7 @@ def pytest_runtest_logreport(report: Any) -> None:
 
 def pytest_exception_interact(call: Any, report: Any) -> None:
     error = call.excinfo.value
-    if type(error).__name__ == "CollectError":
+    if type(error).__name__ in ("CollectError", "ConftestImportFailure"):
         error = error.__cause__ or error.__context__ or error
     first_line = str(error).strip().partition("\n")[0]
     trace = "".join(traceback.format_tb(error.__traceback__))

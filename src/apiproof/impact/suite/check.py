@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 from apiproof.impact.report import Finding, Note, Report, Source
 from apiproof.impact.sides import Sides
@@ -31,10 +32,20 @@ def check_tests(command: str, timeout: float, sides: Sides, progress: Callable[[
         again = _new_failures(old, bench.run(command, timeout, "new"))
         for name in failures.keys() - again.keys():
             report.notes.append(Note(f"{name} failed once and not again, so it is taken for flaky."))
-        report.findings += _findings([failures[key] for key in failures if key in again], bench, sides)
+        for finding in _findings([failures[key] for key in failures if key in again], bench, sides):
+            _add(finding, report)
     report.checked.tests_ran = True
     if not old.has_passed:
         report.notes.append(Note(f"{count(len(old.results.failures), 'test')} already failed with the old versions."))
+
+
+def _add(finding: Finding, report: Report) -> None:
+    """A line that is reported already only gains the names of the tests."""
+    for index, known in enumerate(report.findings):
+        if finding.file and (known.file, known.line) == (finding.file, finding.line):
+            report.findings[index] = replace(known, detail=f"{known.detail} {finding.detail}".strip())
+            return
+    report.findings.append(finding)
 
 
 def _new_failures(old: Run, new: Run) -> dict[str, Failure]:
@@ -55,7 +66,7 @@ def _findings(failures: list[Failure], bench: Bench, sides: Sides) -> list[Findi
     package = ", ".join(move.name for move in sides.named_moves[:_MOST_NAMES])
     findings = []
     for (file, line, _), alike in by_place.items():
-        names = ", ".join(one_line(failure.name) for failure in alike[:_MOST_NAMES])
+        names = ", ".join(one_line(failure.name) or "the collection of tests" for failure in alike[:_MOST_NAMES])
         if len(alike) > _MOST_NAMES:
             names += f" and {len(alike) - _MOST_NAMES} more"
         cause = one_line(alike[0].error) or "a test fails"

@@ -20,6 +20,7 @@ _HEADINGS = (
     r"^  \d+\) (?P<name>(?:.*\n {5,}){0,6}?.*):\n",  # mocha
     r"^(?:FAILED|ERROR) (?P<name>\S+\.py(?:::.+?)?)(?= - |$)",  # pytest, where our plugin was not loaded
 )
+_NEVER_ENDED = r"test exited without ending: (.*)|plan != count"  # tape, of each test that an abort left open
 _TYPE_ERROR = r"(?m)^\S+(?:\(\d+,\d+\):|:\d+:\d+ -) error TS\d+.*"
 _SOME_PASSED = r"(?m)\b[1-9]\d* (?:tests? )?pass(?:ed|ing)\b|^[#ℹ] pass +[1-9]"  # noqa: RUF001
 _UNITTEST_TOTAL = r"(?m)^Ran (\d+) tests?"
@@ -89,6 +90,8 @@ def _from_text(output: str) -> dict[str, Failure]:
             account = re.split(r"\n *(?:ok \d|# Subtest)", account)[0]
             if "subtestsFailed" not in account and not (name in failures and failures[name].error):
                 error = _error_in(_output_before(heading) + account) or _first_line_after_heading(account)
+                if never_ended := re.fullmatch(_NEVER_ENDED, name):
+                    name, error = never_ended[1] or name, "the run ended before all its tests did"
                 failures[name] = Failure(name, error, _output_before(heading) + account)
         if failures:
             break

@@ -18,6 +18,7 @@ class FullWalker(Walker):
     def __init__(self, text: str) -> None:
         super().__init__(text)
         self._definitions: list[Any] = []
+        self.settled_tests: set[int] = set()  # the lines of those that guard nothing, since the caller evaluates them
 
     def walk(self, tree: Any) -> Notes:
         super().walk(tree)
@@ -44,10 +45,11 @@ class FullWalker(Walker):
     def _visit_conditional(self, statement: Any, scope: Scope, guarded: bool) -> bool:
         """Returns whether it guards the rest of its block."""
         self.visit_expression(statement.test, scope, guarded)
-        is_probe = guards.is_probe(statement.test, self.notes.flags)
+        is_open = statement.lineno not in self.settled_tests
+        is_probe = is_open and guards.is_probe(statement.test, self.notes.flags)
         for branch in (statement.body, statement.orelse):
             # A branch with an import serves one set-up of several, unless it is `if __name__ == "__main__"`.
-            is_optional = guards.has_import(branch) and "__name__" not in names_in(statement.test)
+            is_optional = is_open and guards.has_import(branch) and "__name__" not in names_in(statement.test)
             self.visit_block(branch, scope, guarded or is_probe or is_optional)
         return is_probe and (guards.exits(statement.body) or guards.exits(statement.orelse))
 
@@ -98,7 +100,7 @@ class FullWalker(Walker):
         """The annotation of a function's local variable is never evaluated."""
         may_be_skipped = self.skips_annotations or (scope.outer is not None and not scope.is_class)
         self.visit_expression(statement.target, scope, guarded)
-        self.visit_expression(statement.annotation, scope, guarded or may_be_skipped)
+        self.visit_annotation(statement.annotation, scope, guarded, is_skipped=may_be_skipped)
         if statement.value:
             self.visit_expression(statement.value, scope, guarded)
 
@@ -111,7 +113,7 @@ class FullWalker(Walker):
             if type(part) is ast.arguments:
                 self.visit_parameters(part, scope, inner, guarded)
             elif part is getattr(definition, "returns", None):
-                self.visit_expression(part, scope, guarded or self.skips_annotations)
+                self.visit_annotation(part, scope, guarded, is_skipped=self.skips_annotations)
             elif not isinstance(part, ast.stmt):  # a decorator, a base class or a type parameter
                 self.visit_expression(part, scope, guarded)
         self.visit_block(definition.body, inner, guarded)

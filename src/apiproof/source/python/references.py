@@ -23,7 +23,7 @@ from apiproof.source.python import imports
 from apiproof.source.python.scopes import Scope, Target
 from apiproof.source.python.syntax import MarkedLines, children, lines_mentioning
 from apiproof.source.python.walker import DEFINITIONS, Notes, Use, Walker
-from apiproof.source.reference import Reference
+from apiproof.source.reference import INSTANCE, Reference
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,6 +39,18 @@ def scan(text: str) -> list[Reference]:
     return _resolve(_notes_on_whole_file(text))
 
 
+def scan_knowing(text: str, targets: dict[str, Target], settled_tests: set[int]) -> list[Reference]:
+    """As `scan`, for a caller that knows what these global names stand for, and evaluates the `if` on these lines."""
+    from apiproof.source.python.full_walker import FullWalker
+
+    walker = FullWalker(text)
+    walker.settled_tests = settled_tests
+    notes = _notes(text, walker)
+    for name, target in targets.items():
+        walker.module_scope.settle(name, target)
+    return _resolve(notes)
+
+
 def skim(text: str, names: set[str]) -> list[Reference]:
     """The references in the statements that mention these names. One may be guarded or shadowed by other code."""
     return _resolve(_notes(text, _SkimWalker(text, _lines_using(text, names))))
@@ -50,11 +62,17 @@ def parse(text: str) -> Any:
 
 
 def is_guarded_at(text: str, line: int, name: str) -> bool:
-    """Whether the code allows for the absence of the attribute or keyword on that line, whatever it belongs to."""
+    """Whether the code allows for the absence of the attribute on that line, whatever it belongs to."""
     notes = _notes_on_whole_file(text)
-    if notes is None or line in notes.excused_lines or name in notes.excused_names:
+    if notes is None or name in notes.excused_names or name in notes.set_on_self:
         return True
-    return (line, name) in notes.guarded_words
+    return is_in_guarded_code(text, line, name)
+
+
+def is_in_guarded_code(text: str, line: int, word: str) -> bool:
+    """As `is_guarded_at`, whatever the rest of the file does with an attribute of that name. So it suits a keyword."""
+    notes = _notes_on_whole_file(text)
+    return notes is None or line in notes.excused_lines or (line, word) in notes.guarded_words
 
 
 @lru_cache(maxsize=2)
@@ -119,6 +137,8 @@ def _references_of(use: Use, target: Target, is_guarded: bool) -> list[Reference
 def _is_excused(reference: Reference, notes: Notes) -> bool:
     """Whether something elsewhere in the file guards it: a comment, or code that asks for the name or sets it."""
     if reference.line in notes.excused_lines:
+        return True
+    if INSTANCE in reference.names and not notes.set_on_self.isdisjoint(reference.names):
         return True
     if reference.names:
         return not notes.excused_names.isdisjoint(reference.names)

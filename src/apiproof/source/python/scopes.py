@@ -48,6 +48,10 @@ class Scope:
         """None is a value that cannot be followed."""
         self._bindings.setdefault(name, []).append(value)
 
+    def settle(self, name: str, target: Target) -> None:
+        """Whatever else binds it, this is what the name stands for."""
+        self._bindings[name] = [target]
+
     def shadow(self, name: str) -> None:
         """The name is given some value here, so it no longer stands for an import."""
         self.bind(name, None)

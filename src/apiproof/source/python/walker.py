@@ -54,6 +54,7 @@ class Notes:
         self.flags: set[str] = set()  # names that hold the answer to what is installed
         self.excused_lines = _lines_with_ignore_comment(text)
         self.excused_names: set[str] = set()  # attributes and submodules that the file asks about, or sets itself
+        self.set_on_self: set[str] = set()  # which gives no module or class of a package anything
         self.patched_variables: set[str] = set()  # given attributes of unknown names: `setattr(kit, name, 1)`
         self.guarded_words: set[tuple[int, str]] = set()  # each name or keyword in guarded code, with its line
         self.read_with_guard: set[str] = set()  # variables
@@ -65,10 +66,11 @@ class Walker:
 
     def __init__(self, text: str) -> None:
         self.notes = Notes(text)
+        self.module_scope = Scope(None)
         self.skips_annotations = "import annotations" in text  # from __future__, so they are never evaluated
 
     def walk(self, tree: Any) -> Notes:
-        self.visit_block(tree.body, Scope(None), guarded=False)
+        self.visit_block(tree.body, self.module_scope, guarded=False)
         return self.notes
 
     def visit_block(self, statements: list[Any], scope: Scope, guarded: bool) -> None:
@@ -124,9 +126,17 @@ class Walker:
                 self.visit_expression(node, outer, guarded)
             elif node.annotation:
                 inner.bind(node.arg, Alias(node.annotation, is_instance=True))
-                self.visit_expression(node.annotation, outer, guarded or self.skips_annotations)
+                self.visit_annotation(node.annotation, outer, guarded, is_skipped=self.skips_annotations)
             else:
                 inner.shadow(node.arg)
+
+    def visit_annotation(self, node: Any, scope: Scope, guarded: bool, *, is_skipped: bool) -> None:
+        """One that is never evaluated is guarded, but a class that it names is no fallback for that."""
+        read_with_guard = self.notes.read_with_guard
+        if is_skipped and not guarded:
+            self.notes.read_with_guard = set()
+        self.visit_expression(node, scope, guarded or is_skipped)
+        self.notes.read_with_guard = read_with_guard
 
     def visit_expression(self, node: Any, scope: Scope, guarded: bool) -> None:
         kind = type(node)
@@ -136,7 +146,8 @@ class Walker:
             self._visit_variable(node, scope, guarded)
         elif kind is ast.Attribute:
             if type(node.ctx) is not ast.Load:
-                self.notes.excused_names.add(node.attr)
+                is_on_self = type(node.value) is ast.Name and node.value.id == "self"
+                (self.notes.set_on_self if is_on_self else self.notes.excused_names).add(node.attr)
             self._visit_chain(node, (), scope, guarded)
         elif kind is ast.Call:
             self._visit_call(node, scope, guarded)
