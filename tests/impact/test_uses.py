@@ -265,6 +265,7 @@ library.shimmed = print
 IS_RECENT = library.VERSION >= 1
 """
 HIDDEN_APP = """import kit
+from kit import check
 from compat import IS_RECENT, library, unused
 library.gone()  # breaks
 unused.loads, library.shimmed()
@@ -283,6 +284,8 @@ def by_version():
 class Own(kit.Schema):
     @kit.check  # breaks
     def rule(self, value): ...
+    @check  # breaks
+    def bare(self, value): ...
     @kit.mark
     def other(self, value: int): ...
     def copy(self, schema: kit.Schema):

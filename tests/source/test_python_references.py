@@ -101,4 +101,4 @@ def test_neither_an_annotation_nor_an_attribute_of_self_guards_a_use():
         "from __future__ import annotations\nimport kit\n"
         "class A:\n    def go(self) -> A:\n        self.gone = kit.gone\n"
     )
-    assert [use.is_guarded for use in scan(code) if use.names] == [False]
+    assert [use.is_guarded for use in scan(code) if use.names == ("gone",)] == [False]

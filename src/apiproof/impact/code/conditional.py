@@ -79,7 +79,7 @@ class OwnModules:
 
     @cached_property
     def _attributes_set(self) -> set[str]:
-        names = set()
+        names: set[str] = set()
         for source in self._by_stem.values():
             names.update(plain or quoted for plain, quoted in _SETS_AN_ATTRIBUTE.findall(source.code.text))
         return names

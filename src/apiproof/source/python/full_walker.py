@@ -114,6 +114,8 @@ class FullWalker(Walker):
                 self.visit_parameters(part, scope, inner, guarded)
             elif part is getattr(definition, "returns", None):
                 self.visit_annotation(part, scope, guarded, is_skipped=self.skips_annotations)
+            elif type(part) is ast.Name and part in definition.decorator_list:
+                self._visit_chain(part, (), scope, guarded)  # it is called
             elif not isinstance(part, ast.stmt):  # a decorator, a base class or a type parameter
                 self.visit_expression(part, scope, guarded)
         self.visit_block(definition.body, inner, guarded)
