@@ -7,6 +7,7 @@ import os
 from apiproof.packages.python.layout import BUILD_FILES
 from apiproof.support import files
 from apiproof.support.folders import PYTHON_SITES, is_python_environment
+from apiproof.support.struct import Struct
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +20,13 @@ _LONGEST_PATH = 4096
 _POETRY_HASH_LENGTH = 8
 
 
+class Choice(Struct):
+    """Which environment some code gets, and why."""
+
+    prefix: str | None  # such as `<root>/.venv`; None if versions come from lock files
+    reason: str  # a clause that can follow "since"
+
+
 class Discovery:
     """Finds the environments of many folders, and looks only once into each folder above them."""
 
@@ -26,16 +34,19 @@ class Discovery:
         self._project = project
         self._prefix_inside: dict[str, str | None] = {}
 
-    def find(self, folder: str) -> str | None:
-        """The environment's prefix, such as `<root>/.venv`."""
+    def choose(self, folder: str) -> Choice:
+        if prefix := configured(self._project):
+            return Choice(prefix, "apiproof.environment names it")
         places = self._project.install_folders(folder)
-        return (
-            configured(self._project)
-            or self._nearest(places)
-            or _activated()
-            or _kept_by_a_tool(places)
-            or _named_by("CONDA_PREFIX")
-        )
+        if prefix := self._nearest(places):
+            return Choice(prefix, "it is the nearest environment in the project")
+        if prefix := _activated():
+            return Choice(prefix, "it is activated")
+        if prefix := _kept_by_a_tool(places):
+            return Choice(prefix, "the project's tool keeps it")
+        if prefix := _named_by("CONDA_PREFIX"):
+            return Choice(prefix, "it is activated")
+        return Choice(None, "no environment was found")
 
     def _nearest(self, places: list[str]) -> str | None:
         for place in places:
@@ -57,9 +68,13 @@ class Discovery:
         return None
 
 
+def choose(project: Project, folder: str) -> Choice:
+    return Discovery(project).choose(folder)
+
+
 def find(project: Project, folder: str) -> str | None:
     """The prefix of one folder's environment."""
-    return Discovery(project).find(folder)
+    return choose(project, folder).prefix
 
 
 def configured(project: Project) -> str | None:

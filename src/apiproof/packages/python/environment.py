@@ -57,7 +57,7 @@ class PythonEnvironment:
     @cached_property
     def prefix(self) -> str | None:
         """The folder of the virtualenv or conda environment, if one is on disk."""
-        return self.overlay or self._shared.discovery.find(self.folder)
+        return self.overlay or self._shared.discovery.choose(self.folder).prefix
 
     @cached_property
     def installed(self) -> Installed | None:
