@@ -34,6 +34,7 @@ class Event:
         self.arguments = table(payload.get("tool_input"))
         self.cwd = os.path.realpath(string(payload.get("cwd")) or ".")
         self.memory = Memory(repr(payload.get("session_id")), repr(payload.get("agent_id")))
+        self.notices: list[str] = []  # for the user, beside whatever the answer is
 
     @property
     def command(self) -> str:

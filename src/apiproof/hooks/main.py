@@ -51,7 +51,10 @@ def respond(data: bytes) -> dict[str, object]:
         return {}  # Only facts are lost here. The hook for writes catches these itself, and says so.
     except Exception:
         answer = _report_bug(event)
-    return answer.for_client(event.name)
+    output = answer.for_client(event.name)
+    if event.notices:
+        output["systemMessage"] = "\n".join([*event.notices, answer.to_user]).strip()
+    return output
 
 
 def _budget_for(payload: dict[str, object]) -> Budget:
