@@ -1,0 +1,1 @@
+"""Builds the environments of `apiproof sync`. Hooks only look them up, through `packages/synced_state.py`."""
