@@ -18,6 +18,7 @@ from apiproof.support.errors import Undecided
 COMMANDS = {
     "status": "show the evidence for each package that the project imports",
     "init": "set this project up, and choose warn or block",
+    "sync": "install the project's packages for apiproof, if they are not on this disk",
     "check": "print one record and its state, as JSON",
     "list": "print every record and its state, as JSON",
     "about": "show what is known about a target, and where its package is installed",
@@ -40,7 +41,7 @@ COMMANDS = {
     "plugin-dir": "print where the plugin's files are",
     "hook": "answer one Claude Code event, read from stdin",
 }
-_NEED_LIBRARIES = ("about", "issue", "lessons", "mark-stale", "record", "verify", "prove", "impact")
+_NEED_LIBRARIES = ("about", "issue", "lessons", "mark-stale", "record", "verify", "prove", "impact", "sync")
 _EPILOG = "Exit status: 0 done, or it holds; 1 it does not hold; 2 it could not be decided."
 _UNDECIDED = 2
 _INTERRUPTED = 130  # as a shell reports SIGINT

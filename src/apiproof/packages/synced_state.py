@@ -9,8 +9,8 @@ from __future__ import annotations
 
 import os
 import re
+from contextlib import suppress
 
-from apiproof.packages.python.layout import is_named_for_requirements
 from apiproof.support import files, home
 from apiproof.support.cache import Inputs, cached
 from apiproof.support.documents import at, read_json, read_toml, string, strings, table
@@ -70,10 +70,8 @@ def read(slot: str, subject: str) -> Synced | None:
     build, changed, left_out = cached("synced", f"{slot}:{subject}", lambda inputs: _compare(inputs, slot, subject))
     if not build or not os.path.isdir(f"{slot}/{build}"):
         return None
-    try:
+    with suppress(OSError):
         os.utime(slot)  # what is in use is not swept
-    except OSError:
-        pass
     return Synced(f"{slot}/{build}", subject, changed, tuple(left_out))
 
 
@@ -92,7 +90,7 @@ def fingerprint(inputs: Inputs, path: str) -> str:
     name = os.path.basename(path)
     if os.path.isdir(path):
         lists = [entry for entry in inputs.names(path) if entry.endswith(".txt")]
-        return digest(repr([entry for entry in lists if is_named_for_requirements(f"{name}/{entry}")]))
+        return digest(repr([entry for entry in lists if name == "requirements" or "requirements" in entry.lower()]))
     if name == "package.json":
         return _digest_of_keys(read_json(inputs, path), _PACKAGE_JSON_KEYS)
     if name == "pyproject.toml":

@@ -28,10 +28,14 @@ def read_text(path: str) -> str:
 
 
 def read_toml(path: str) -> dict[str, Any]:
+    return parse_toml(read_text(path), path)
+
+
+def parse_toml(text: str, name: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path))
+        return tomllib.loads(text)
     except (ValueError, RecursionError):  # the parser's words may quote a password
-        raise Undecided(f"{path} is not valid TOML, so it is not known where packages come from") from None
+        raise Undecided(f"{name} is not valid TOML, so it is not known where packages come from") from None
 
 
 def read_yaml(path: str) -> dict[str, Any]:

@@ -80,9 +80,11 @@ class TscSession:
         sources = {job: settings.as_compiled(job.path, job.code) for job in jobs}
         environment = self._environment_of(jobs[0])
         options = settings.compiler_options(folder, environment)
-        links = settings.borrowed_modules(environment, self._project)
-        for job in jobs:
-            links |= settings.overlaid_modules(self._environment_of(job), self._project)
+        environments = dict.fromkeys(map(self._environment_of, jobs))
+        links: dict[str, object] = {}
+        for links_of in (settings.borrowed_modules, settings.overlaid_modules):
+            for its_environment in environments:
+                links |= links_of(its_environment, self._project)
         return Batch(Program(self._server, dict(sources.values()), options, links), sources)
 
     def _environment_of(self, job: Job) -> NodeEnvironment:

@@ -7,7 +7,7 @@ import re
 
 from apiproof.packages.node.aliases import typescript_paths
 from apiproof.packages.node.environment import NodeEnvironment
-from apiproof.packages.node.node_modules import folders_for
+from apiproof.packages.node.node_modules import folders_for, synced_modules
 from apiproof.project.project import Project
 from apiproof.source.code import JSX, TYPESCRIPT, Code, language_by_name
 from apiproof.support import files
@@ -56,8 +56,10 @@ def compiler_options(folder: str, environment: NodeEnvironment) -> dict[str, obj
 
 
 def borrowed_modules(environment: NodeEnvironment, project: Project) -> dict[str, object]:
-    """Links that only the compiler sees, from a git worktree to the packages installed in the main checkout."""
+    """Links that only the compiler sees, from a git worktree to the main checkout's packages, or to synced ones."""
     links: dict[str, object] = {}
+    for place, modules in synced_modules(project, environment.folder).items():
+        links[f"{place}/node_modules"] = {"target": modules, "host": True}
     for main in project.checkouts[1:]:
         for modules in environment.module_folders:
             place = project.top + modules.removeprefix(main)
@@ -72,7 +74,8 @@ def overlaid_modules(environment: NodeEnvironment, project: Project) -> dict[str
     if not environment.overlay:
         return {}
     overlay, installed = environment.module_folders[0], folders_for(project, environment.folder)
-    own = [modules for modules in installed if files.is_within(modules, project.top)]
+    own = [f"{place}/node_modules" for place in synced_modules(project, environment.folder)]
+    own += [modules for modules in installed if files.is_within(modules, project.top)]
     return {own[0] if own else f"{project.top}/node_modules": {"target": overlay, "host": True}}
 
 

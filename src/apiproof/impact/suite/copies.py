@@ -8,6 +8,7 @@ import tempfile
 from dataclasses import dataclass, field
 
 from apiproof.git.history import borrow_history
+from apiproof.packages.node.node_modules import synced_modules
 from apiproof.project.project import Project
 from apiproof.support import files
 from apiproof.support.folders import is_python_environment
@@ -33,17 +34,19 @@ class Copy:
 
 def copy_project(project: Project, scratch: str) -> Copy:
     copy = Copy(project.top, f"{tempfile.mkdtemp(dir=scratch)}/{os.path.basename(project.top) or 'project'}")
-    _copy_folder(project.top, copy, never=os.path.dirname(scratch))
+    _copy_folder(project.top, project, copy, never=os.path.dirname(scratch))
     borrow_history(copy.original, copy.top)
     return copy
 
 
-def _copy_folder(folder: str, copy: Copy, never: str) -> None:
+def _copy_folder(folder: str, project: Project, copy: Copy, never: str) -> None:
     os.mkdir(copy.place_of(folder))
     for name in files.names_in(folder):
         path = f"{folder}/{name}"
         if name in _LEFT_OUT or path == never:
             continue
+        if name == "package.json" and folder in synced_modules(project, folder):
+            copy.node_folders.append(folder)
         if name == "node_modules":
             copy.node_folders.append(folder)
         elif is_python_environment(path):
@@ -51,6 +54,6 @@ def _copy_folder(folder: str, copy: Copy, never: str) -> None:
         elif os.path.islink(path):
             os.symlink(copy.place_of(os.path.realpath(path)), copy.place_of(path))
         elif os.path.isdir(path):
-            _copy_folder(path, copy, never)
+            _copy_folder(path, project, copy, never)
         elif os.path.isfile(path) and os.access(path, os.R_OK):
             shutil.copy2(path, copy.place_of(path))

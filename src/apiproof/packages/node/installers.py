@@ -10,13 +10,19 @@ _INSTALLER_BY_LOCK = {
     "bun.lock": "bun",
     "bun.lockb": "bun",
     "deno.lock": "deno",
-    "package-lock.json": "npm",
     "npm-shrinkwrap.json": "npm",
+    "package-lock.json": "npm",
 }
+LOCK_FILES = tuple(_INSTALLER_BY_LOCK)
 
 
 def installer_in(folder: str) -> str | None:
-    for lock, installer in _INSTALLER_BY_LOCK.items():
+    return _INSTALLER_BY_LOCK.get(lock_in(folder) or "")
+
+
+def lock_in(folder: str) -> str | None:
+    """The name of its lock file."""
+    for lock in LOCK_FILES:
         if os.path.isfile(f"{folder}/{lock}"):
-            return installer
+            return lock
     return None

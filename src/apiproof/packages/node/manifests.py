@@ -56,6 +56,17 @@ def declared_in(folder: str) -> dict[str, str]:
     return _ConfigFolder(Inputs(), folder).dependencies()
 
 
+def member_folders(folder: str) -> list[str]:
+    """The folders with a package.json that are in this one's workspace."""
+    members: list[str] = []
+    for pattern in _ConfigFolder(Inputs(), folder).workspace_patterns():
+        matches = expand(Inputs(), folder, pattern.removeprefix("!"))
+        members = [member for member in members if member not in matches]
+        if not pattern.startswith("!"):
+            members += [match for match in matches if Inputs().watch(f"{match}/package.json")]
+    return members
+
+
 class _ConfigFolder:
     def __init__(self, inputs: Inputs, path: str) -> None:
         self.names = inputs.names(path)
@@ -88,7 +99,7 @@ class _ConfigFolder:
     def own_packages(self) -> list[str]:
         """The name of the package here, and those of its workspace's members."""
         names = strings([self._manifest.get("name"), self._deno.get("name")])
-        if patterns := self._workspace_patterns():
+        if patterns := self.workspace_patterns():
             key = repr((self._path, patterns))
             names += cached(
                 "node-workspace", key, lambda inputs: _member_names(inputs, self._path, patterns), self._inputs
@@ -109,7 +120,7 @@ class _ConfigFolder:
             *aliases.literal_prefixes(table(at(self._manifest, "jest", "moduleNameMapper"))),
         ]
 
-    def _workspace_patterns(self) -> list[str]:
+    def workspace_patterns(self) -> list[str]:
         return [
             *strings(at(self._manifest, "workspaces", "packages") or self._manifest.get("workspaces")),
             *strings(at(self._deno, "workspace", "members") or self._deno.get("workspace")),

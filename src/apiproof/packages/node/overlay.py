@@ -13,7 +13,7 @@ import shutil
 from collections.abc import Sequence
 
 from apiproof.packages.node import ranges
-from apiproof.packages.node.node_modules import read_manifest, version_of
+from apiproof.packages.node.node_modules import read_manifest, synced_modules, uses_plug_and_play, version_of
 from apiproof.packages.node.sources.choice import sources_for
 from apiproof.packages.node.sources.specs import as_declared
 from apiproof.packages.node.specifiers import package_name
@@ -29,8 +29,8 @@ _GENERATED = (".prisma",)  # no package, though one imports it
 
 def make(overlay: str, specs: Sequence[str], project: Project, folder: str, declared: dict[str, str]) -> dict[str, str]:
     """Returns the versions that differ from the project's. `declared` holds its dependencies, with their ranges."""
-    if any(os.path.isfile(f"{place}/.pnp.cjs") for place in project.folders_above(folder)):
-        raise Undecided("Yarn's Plug'n'Play leaves no node_modules to build on")
+    if uses_plug_and_play(project, folder) and not synced_modules(project, folder):
+        raise Undecided("Yarn's Plug'n'Play leaves no node_modules to build on. Run: apiproof sync")
     tree = Tree(project, folder)
     declared = tree.declared_by_own_packages() | declared
     builder = _Builder(overlay, tree, declared)

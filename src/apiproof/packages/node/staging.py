@@ -58,10 +58,13 @@ class Staging:
             kept += [name for name in peers if name in self.existing and name not in staged]
         return list(dict.fromkeys(kept))
 
-    def run_scripts(self) -> None:
+    def run_scripts(self, module_folders: Sequence[str] = ()) -> None:
         """Only once the stand-ins have given way to the real packages, which a script may need."""
+        downloaded = []
+        for modules in module_folders or [self.modules]:
+            downloaded += self._all_downloaded(modules)
         folders = []
-        for package in self._all_downloaded(self.modules):
+        for package in downloaded:
             manifest = read_manifest(package)
             has_script = _INSTALL_SCRIPTS.intersection(table(manifest.get("scripts")))
             if has_script or os.path.isfile(f"{package}/binding.gyp"):

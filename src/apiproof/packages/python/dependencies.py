@@ -34,6 +34,7 @@ class Dependency:
     file: str
     line: int | None
     source: str = ""  # the repository, address or folder that it comes from, if not an index
+    extras: tuple[str, ...] = ()
 
 
 def declared_in(home: str, python: str) -> list[Dependency]:
@@ -117,7 +118,8 @@ def for_pip(version_range: str) -> str:
 
 
 def _from_requirement(requirement: Requirement, path: str, line: int | None) -> Dependency:
-    return Dependency(canonical(requirement.name), str(requirement.specifier), path, line, requirement.url or "")
+    name, extras = canonical(requirement.name), tuple(sorted(requirement.extras))
+    return Dependency(name, str(requirement.specifier), path, line, requirement.url or "", extras)
 
 
 def _from_table(entries: dict[str, Any], path: str, python: str) -> Iterator[Dependency]:
@@ -130,7 +132,8 @@ def _from_table(entries: dict[str, Any], path: str, python: str) -> Iterator[Dep
             is_for_this_python = not python or admits(string(entry.get("python")), python)
             if is_for_this_python and applies(string(entry.get("markers")), python):
                 source = "" if _OTHER_SOURCES.isdisjoint(entry) else str(entry)
-                yield Dependency(canonical(name), string(entry.get("version")), path, line, source)
+                extras = tuple(strings(entry.get("extras")))
+                yield Dependency(canonical(name), string(entry.get("version")), path, line, source, extras)
 
 
 def _line_of(pattern: str, path: str) -> int | None:

@@ -83,18 +83,18 @@ def _agreed_versions(pins: Iterator[Pin]) -> dict[str, str | None]:
 def _toml_pins(inputs: Inputs, path: str) -> Iterator[Pin]:
     document = read_toml(inputs, path)
     for entry in tables(document.get("package") or document.get("packages")):
-        if not _is_local(entry):
+        if not is_local(entry):
             markers = strings(entry.get("resolution-markers") or entry.get("markers") or entry.get("marker"))
-            yield Pin(string(entry.get("name")), string(entry.get("version")), tuple(markers), _source_of(entry))
+            yield Pin(string(entry.get("name")), string(entry.get("version")), tuple(markers), source_of(entry))
 
 
-def _is_local(entry: dict[str, Any]) -> bool:
+def is_local(entry: dict[str, Any]) -> bool:
     """uv says so with a key of `source`, Poetry with its `type`, and PDM and pylock.toml with a key of the entry."""
     source = table(entry.get("source"))
     return not _SIGNS_OF_A_LOCAL_PACKAGE.isdisjoint([*source, string(source.get("type")), *entry])
 
 
-def _source_of(entry: dict[str, Any]) -> str:
+def source_of(entry: dict[str, Any]) -> str:
     source = table(entry.get("source"))
     kinds = strings(source.get("type")) or list(source)  # Poetry gives a `url` for an index too
     if _SIGNS_OF_ANOTHER_SOURCE.isdisjoint([*kinds, *entry]):

@@ -59,13 +59,20 @@ class Pip:
 
     def install(self, specs: Sequence[str], scratch: str, installed: Sequence[str] = ()) -> dict[str, str]:
         """Into this Python's environment, leaving out what the `installed` folders have. Returns the new versions."""
+        names = {canonical(Requirement(spec).name) for spec in specs}
+        overrides, constraints = _not_about(names, self.sources.overrides), _not_about(names, self.sources.constraints)
+        freed = replace(self, sources=replace(self.sources, overrides=overrides, constraints=constraints))
+        return freed.install_as_given(specs, scratch, installed)
+
+    def install_as_given(
+        self, specs: Sequence[str], scratch: str, installed: Sequence[str] = (), *, is_complete: bool = False
+    ) -> dict[str, str]:
+        """The same, with every constraint and override. If the specs are complete, no dependency is added."""
         if not specs:
             return {}
-        names = {canonical(Requirement(spec).name) for spec in specs}
-        limits = replace(self.sources, overrides=_not_about(names, self.sources.overrides))
         constraints = f"{scratch}/constraints.txt"
-        files.write(constraints, "\n".join(_not_about(names, self.sources.constraints)).encode(), durable=False)
-        job = self._job(sources=asdict(limits), specs=specs, installed=installed, constraints_files=[constraints])
+        files.write(constraints, "\n".join(self.sources.constraints).encode(), durable=False)
+        job = self._job(specs=specs, installed=installed, constraints_files=[constraints], is_complete=is_complete)
         report = f"{scratch}/report.json"
         arguments = ["install", *self._options(), *_INSTALL_OPTIONS, "--report", report, "--", *specs]
         done = self._run(arguments, job, process.INSTALL_TIMEOUT)

@@ -48,6 +48,7 @@ class RequirementsFile:
     lines: list[Line] = field(default_factory=list)
     options: list[Option] = field(default_factory=list)
     paths: list[str] = field(default_factory=list)
+    constraint_paths: list[str] = field(default_factory=list)  # of those, the ones that install nothing
 
     def include(self, path: str) -> None:
         if path in self.paths:
@@ -64,7 +65,10 @@ class RequirementsFile:
     def _add_options(self, text: str, path: str) -> None:
         for option in _options_in(text, path):
             if option.name in ("--requirement", "--constraint"):
-                self.include(os.path.normpath(os.path.join(os.path.dirname(path), option.value)))
+                included = os.path.normpath(os.path.join(os.path.dirname(path), option.value))
+                if option.name == "--constraint" and included not in self.paths:
+                    self.constraint_paths.append(included)
+                self.include(included)
             else:
                 self.options.append(option)
 

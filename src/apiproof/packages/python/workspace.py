@@ -22,7 +22,7 @@ _MOST_NAMES = 1000
 _DEEPEST = 4
 _SKIPPED = NEVER_SOURCE | {"build", "dist", "target"}
 # A project under one of these is a specimen, and gives the checkout no modules.
-_SAMPLES = {"test", "tests", "testing", "fixtures", "testdata", "examples", "samples", "docs", "templates"}
+SAMPLES = {"test", "tests", "testing", "fixtures", "testdata", "examples", "samples", "docs", "templates"}
 _PATH_REQUIREMENT = r"(?m)^(?:-e +|(?=\.))(?:file:)?([\w./-]+)"
 _PATH_SETTING = r"(?m)^(?:pythonpath|where) *=([\w./ -]*)"
 
@@ -71,7 +71,7 @@ class _Walk:
                 return
         for module in modules:
             self.loose.setdefault(module, []).append(folder)
-        is_sample = not _SAMPLES.isdisjoint(folder.removeprefix(self._top).split("/"))
+        is_sample = not SAMPLES.isdisjoint(folder.removeprefix(self._top).split("/"))
         if BUILD_FILES.intersection(names) and not is_sample:
             self.homes.append(folder)
         if depth < _DEEPEST:

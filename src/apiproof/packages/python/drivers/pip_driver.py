@@ -225,8 +225,11 @@ def _with_plain_options(parse_arguments: Any, job: dict[str, Any]) -> Any:
         options, specs = parse_arguments(arguments)
         vars(options).update(_PLAIN_OPTIONS)
         if job["sources"]["tool"] != "pip":
-            options.constraints = job["constraints_files"]
+            options.constraints = []
             options.ignore_dependencies = False
+        options.constraints = [*options.constraints, *job["constraints_files"]]
+        if job["is_complete"]:
+            options.ignore_dependencies = True
         return options, specs
 
     return parse_plainly

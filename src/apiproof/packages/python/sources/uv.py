@@ -21,7 +21,7 @@ from apiproof.packages.python.sources.model import (
     variable_word,
     with_login,
 )
-from apiproof.packages.python.sources.uv_settings import Settings, cutoff
+from apiproof.packages.python.sources.uv_settings import Layer, Settings, cutoff
 from apiproof.support.cache import Inputs
 from apiproof.support.documents import at, expand, string, strings, table, tables
 from apiproof.support.settings_files import is_on, read_toml
@@ -37,13 +37,28 @@ class _Index:
 
 def read(home: str, settings: Settings) -> Sources:
     """`home` is the project's folder, or its workspace's."""
+    manifests = {folder: read_toml(f"{folder}/pyproject.toml") for folder in members(home)}
+    return _read(home, settings, manifests, f"{home}/uv.lock")
+
+
+def read_for_script(script: str, header: dict[str, Any]) -> Sources | None:
+    """None if neither the script's header nor uv's settings say anything of where packages come from."""
+    folder = os.path.dirname(script)
+    settings = Settings(folder)
+    own_settings = table(at(header, "tool", "uv"))
+    settings.layers.insert(1, Layer(own_settings, folder))  # after the variables
+    if not own_settings and not settings.limits_sources() and not os.path.isfile(f"{script}.lock"):
+        return None
+    return _read(folder, settings, {folder: header}, f"{script}.lock")
+
+
+def _read(home: str, settings: Settings, manifests: dict[str, dict[str, Any]], lock: str) -> Sources:
     indexes = _configured_indexes(settings)
     sources = Sources("uv", _default_route(indexes, settings))
-    manifests = {folder: read_toml(f"{folder}/pyproject.toml") for folder in members(home)}
     declared = []
     for folder, manifest in manifests.items():
         declared += [_index_of(entry, folder) for entry in tables(at(manifest, "tool", "uv", "index"))]
-    locked = _locked_registries(home)
+    locked = _locked_registries(lock)
     for name, url in locked.items():
         if not any(_is_at(index.location, url) for index in [*indexes, *declared]):
             _follow_lock(name, url, sources)
@@ -110,11 +125,11 @@ def _default_route(indexes: list[_Index], settings: Settings) -> Route:
     return Route(stages, always=tuple(links), falls_through=strategy == "unsafe-first-match")
 
 
-def _locked_registries(home: str) -> dict[str, str]:
+def _locked_registries(lock: str) -> dict[str, str]:
     registries = {}
-    for entry in tables(read_toml(f"{home}/uv.lock").get("package")):
+    for entry in tables(read_toml(lock).get("package")):
         if registry := string(at(entry, "source", "registry")):
-            registries[canonical(string(entry.get("name")))] = as_url(registry, home)
+            registries[canonical(string(entry.get("name")))] = as_url(registry, os.path.dirname(lock))
     return registries
 
 
