@@ -1,6 +1,7 @@
 """Runs the pinned Claude Code against a scripted model on loopback, with nothing of the user's."""
 
 import ctypes
+import itertools
 import json
 import shutil
 import subprocess
@@ -151,3 +152,15 @@ def converse(sandbox, script, *flags, prompt="Go on.", plugin=tools.CHECKOUT, mo
     done, requests = with_model(sandbox, command, script, env)
     assert done.returncode == 0, done.stdout[-2000:] + done.stderr
     return Conversation(requests, [json.loads(line) for line in done.stdout.splitlines() if line.startswith("{")])
+
+
+def by_agent(scripts):
+    """A script for agents that run at once. Each has its own, under words that are in its first prompt."""
+    turns = {prompt: iter(script) for prompt, script in scripts.items()}
+
+    def next_turn(request):
+        prompt = next(prompt for prompt in turns if prompt in _text(request["messages"][0]["content"]))
+        turn = next(turns[prompt], {"type": "text", "text": "Done."})
+        return turn(request) if callable(turn) else turn
+
+    return itertools.repeat(next_turn)
