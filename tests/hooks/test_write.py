@@ -128,7 +128,7 @@ def test_off_is_silent_about_facts_too(box):
 
 
 def test_what_is_outside_the_project(box):
-    box.add({"../other/.ll/ll-config.json": "{}", "../my project 2/x": ""})
+    box.add({"../other/.git/HEAD": "", "../my project 2/x": ""})
     (box.root / "link").symlink_to("../other")
     for path in ("../other/a.py", "../my project 2/a.py", "link/a.py", "node_modules/x/a.py"):
         assert box.write(path, STRIPE, env={"APIPROOF_MODE": "block"}).silent, path

@@ -21,6 +21,7 @@ from apiproof.registry.evidence import registry_of
 from apiproof.registry.record import STALE, UNTESTED, Record
 from apiproof.source.change import CODE_LIMIT, Change, change_between
 from apiproof.support import libraries
+from apiproof.support import files
 from apiproof.support.budget import Budget
 from apiproof.support.errors import NotOurs, Undecided
 
@@ -122,9 +123,12 @@ class EditChecker:
         return [Violation(Kind.LOOSENED_CONFIG, path, phrase, f"was loosened: {phrase}") for phrase in phrases]
 
     def _config_above(self, path: str) -> config.Config:
-        """What a new config takes over from: in a subfolder the config above it, and in the root the defaults."""
+        """What a new config takes over from: in a subfolder the config above it, and in a worktree the main checkout's."""
         if path == f"{self._project.root}/{CONFIG}":
-            return config.Config()
+            in_main_checkout = self._project.checkouts[-1] + path.removeprefix(self._project.top)
+            if in_main_checkout == path:
+                return config.Config()
+            return config.from_text(files.peek(in_main_checkout, config.SIZE_LIMIT) or None)
         return self._project.of(path.removesuffix(f"/{CONFIG}")).config
 
 

@@ -6,7 +6,7 @@ import os
 
 from apiproof.hooks.memory import Memory
 from apiproof.project.project import Project
-from apiproof.project.root import find_root, is_in_project, opened_folder
+from apiproof.project.root import configured_root, find_root, is_in_project, is_set_up, opened_folder
 from apiproof.support.budget import Budget
 from apiproof.support.documents import string, table
 from apiproof.support.struct import Struct
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 PARAGRAPH_BREAK = "\n\n"
+SHELLS = ("Bash", "PowerShell")
 
 # Claude Code's words for a decision. "allow" is never given, since it would skip the user's permission prompt.
 _DENY = "deny"
@@ -33,12 +34,16 @@ class Event:
         self.tool = string(payload.get("tool_name"))
         self.arguments = table(payload.get("tool_input"))
         self.cwd = os.path.realpath(string(payload.get("cwd")) or ".")
+        self.agent = string(payload.get("agent_id"))  # empty for the main one
         self.memory = Memory(repr(payload.get("session_id")), repr(payload.get("agent_id")))
         self.notices: list[str] = []  # for the user, beside whatever the answer is
 
     @property
     def command(self) -> str:
-        return string(self.arguments.get("command"))
+        command = string(self.arguments.get("command"))
+        if self.tool == "PowerShell":
+            return command.replace("`\r\n", " ").replace("`\n", " ")  # its way to continue a line
+        return command
 
     def path_as_given(self) -> str:
         """The file that the tool call is about, with its links not followed. Empty if there is none."""
@@ -56,12 +61,33 @@ class Event:
         return opened_folder() or find_root(self.cwd, self.cwd)
 
     def project_at(self, folder: str) -> Project | None:
-        """None if the folder is outside the project, or the gate is off there."""
-        opened = self.opened_folder
-        if not is_in_project(folder, opened):
+        """None if the folder is in no project of this conversation, or the gate is off there."""
+        root = self.root_at(folder)
+        if root is None:
             return None
-        project = Project(find_root(folder, opened))
-        return project if project.config.is_active else None
+        project = Project(root)
+        if not project.config.is_active:
+            return None
+        if project.inherits_config:
+            from apiproof.registry.inheritance import inherit_records
+
+            inherit_records(project)
+        return project
+
+    def root_at(self, folder: str) -> str | None:
+        """None unless the folder is in the opened project, in one that was added, or in one that uses apiproof."""
+        opened = self.opened_folder
+        if is_in_project(folder, opened):
+            return find_root(folder, opened)
+        root = find_root(folder, "")
+        if root and is_set_up(configured_root(root)):
+            return root
+        from apiproof.hooks.added import added_folders
+
+        for added in added_folders(string(self.payload.get("transcript_path"))):
+            if is_in_project(folder, added):
+                return root or added
+        return None
 
     def project_of(self, path: str) -> Project | None:
         """The same for a file, and None also if the file is not the project's own code."""

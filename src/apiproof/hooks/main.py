@@ -8,7 +8,7 @@ import json
 import os
 import sys
 
-from apiproof.hooks.event import SILENCE, Answer, Event
+from apiproof.hooks.event import SHELLS, SILENCE, Answer, Event
 from apiproof.source.change import TOOLS
 from apiproof.support import files, home, libraries
 from apiproof.support.budget import Budget
@@ -58,7 +58,7 @@ def respond(data: bytes) -> dict[str, object]:
 
 
 def _budget_for(payload: dict[str, object]) -> Budget:
-    if payload.get("hook_event_name") != "Stop":
+    if payload.get("hook_event_name") not in ("Stop", "SubagentStop"):
         return Budget(DEADLINE)
     if _signal.alarm(0):  # only `serve` sets one
         _signal.alarm(STOP_DEADLINE)
@@ -71,14 +71,18 @@ def _dispatch(event: Event) -> Answer:
         from apiproof.hooks.write import answer
     elif event.name in ("PreToolUse", "PostToolUse") and event.tool == "Read":
         from apiproof.hooks.read import answer
-    elif event.name in ("PostToolUse", "PostToolUseFailure") and event.tool == "Bash":
+    elif event.name in ("PostToolUse", "PostToolUseFailure") and event.tool in SHELLS:
         from apiproof.hooks.shell import after as answer
-    elif event.name == "PreToolUse" and event.tool == "Bash":
+    elif event.name == "PreToolUse" and event.tool in SHELLS:
         from apiproof.hooks.shell import before as answer
     elif event.name == "PostToolUse" and event.tool in TOOLS:
         from apiproof.hooks.guard import after_tool_call as answer
     elif event.name == "Stop":
         from apiproof.hooks.stop import answer
+    elif event.name == "SubagentStop":
+        from apiproof.hooks.stop import of_subagent as answer
+    elif event.name == "SubagentStart":
+        from apiproof.hooks.start import of_subagent as answer
     elif event.name == "UserPromptSubmit":
         from apiproof.hooks.prompt import answer
     elif event.name == "SessionStart":

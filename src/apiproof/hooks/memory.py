@@ -8,6 +8,7 @@ from apiproof.support import files, home
 from apiproof.support.text import digest
 
 LAST_COMMAND = "last-command"  # a file that is written whenever a shell command of the agent's ends
+TURNS = "turns"
 _SESSION_DAYS = 14
 _PROJECT_DAYS = 365
 
@@ -52,6 +53,11 @@ class Memory:
 def before_command(command: str) -> str:
     """The name of the file that holds what was so before this shell command, while it runs."""
     return f"before-{digest(command)}"
+
+
+def turn_file(agent: str, checkout: str) -> str:
+    """The name of the file that holds how the checkout stood when this agent began to work in it."""
+    return f"{TURNS}/{digest(agent)}-{digest(checkout)}"
 
 
 def sweep() -> None:

@@ -33,6 +33,16 @@ def answer(event: Event) -> Answer:
     return _briefing(event, project)
 
 
+def of_subagent(event: Event) -> Answer:
+    if not event.agent:
+        return SILENCE
+    begin_turn(event)
+    project = event.project_at(event.cwd)
+    if not project:
+        return SILENCE
+    return _briefing(event, project)
+
+
 def _briefing(event: Event, project: Project) -> Answer:
     notices = [project.config.problem, _start_missing_build(project)]
     lessons_text = ""

@@ -5,11 +5,12 @@ from __future__ import annotations
 from apiproof.gate.blame import violations_of_turn
 from apiproof.gate.violations import Kind, Violation
 from apiproof.gate.wording import MESSAGE_LIMIT, TAG
+from apiproof.hooks import subagents
 from apiproof.hooks.event import SILENCE, Answer, Event
-from apiproof.hooks.turn import Turn, save_turn
+from apiproof.hooks.turn import Turn
 from apiproof.project.config import BLOCK
 from apiproof.project.project import Project
-from apiproof.project.root import is_in_project
+from apiproof.project.root import checkout_of, is_in_project
 from apiproof.support.errors import OutOfTime
 from apiproof.support.text import fitting, one_line
 
@@ -23,24 +24,40 @@ _NOTICE_LIMIT = 1500
 _FULL_CHECK = "apiproof gate --since HEAD"
 
 
-def check_turn(turn: Turn, event: Event) -> Answer:
-    project = Project(turn.root)
+def check_turns(turns: list[Turn], ongoing: list[Turn], event: Event) -> Answer:
+    """`ongoing` are those of sub-agents that are still at work, and will answer for their own files."""
+    is_blocking: dict[Violation, bool] = {}
     try:
-        violations = _violations(turn, event, project)
+        for turn in turns:
+            project = Project(turn.root)
+            for violation in violations_of_turn(turn.snapshot, project, event.budget):
+                if _is_its_own(violation, turn, ongoing, event):
+                    is_blocking[violation] = _is_blocking(violation, turn, event, project)
     except OutOfTime:
         return Answer.warn(to_user=f"{TAG} This turn changed too much to check in time. Run: {_FULL_CHECK}")
 
-    blocking = [violation for violation in violations if _is_blocking(violation, turn, event, project)]
-    if blocking and not turn.sent_back and not event.payload.get("stop_hook_active"):
-        save_turn(event, turn.replace(sent_back=True))
-        return _send_back(blocking, project)
-    return _tell_user(violations, event, project)
+    blocking = [violation for violation in is_blocking if is_blocking[violation]]
+    was_sent_back = event.payload.get("stop_hook_active") or any(turn.sent_back for turn in turns)
+    if blocking and not was_sent_back:
+        return _send_back(blocking, _project_at(event.cwd, turns, event))
+    users_folder = event.opened_folder if event.agent else event.cwd
+    return _tell_user(list(is_blocking), event, _project_at(users_folder, turns, event))
 
 
-def _violations(turn: Turn, event: Event, project: Project) -> list[Violation]:
-    """As for a write, files outside the opened project are left alone."""
-    violations = violations_of_turn(turn.snapshot, project, event.budget)
-    return [violation for violation in violations if is_in_project(violation.path, event.opened_folder)]
+def _is_its_own(violation: Violation, turn: Turn, ongoing: list[Turn], event: Event) -> bool:
+    if not turn.is_added and not is_in_project(violation.path, event.opened_folder):
+        return False
+    if turn.is_guest:
+        return subagents.has_written(event, turn.agent, violation.path)
+    others = [other.agent for other in ongoing if other.top == turn.top]
+    return not any(subagents.has_written(event, agent, violation.path) for agent in others)
+
+
+def _project_at(folder: str, turns: list[Turn], event: Event) -> Project:
+    """The one from which someone in that folder would name a file."""
+    checkout = checkout_of(folder)
+    roots = [turn.root for turn in turns if turn.top == checkout]
+    return Project(roots[0] if roots else event.opened_folder)
 
 
 def _is_blocking(violation: Violation, turn: Turn, event: Event, main_project: Project) -> bool:
@@ -71,7 +88,8 @@ def _tell_user(violations: list[Violation], event: Event, project: Project) -> A
             new_violations.append(violation)
     if not new_violations:
         return SILENCE
-    lines = [f"{TAG} Left by this turn:", *_bullets(new_violations, project, _NOTICE_LIMIT)]
+    author = "a sub-agent" if event.agent else "this turn"
+    lines = [f"{TAG} Left by {author}:", *_bullets(new_violations, project, _NOTICE_LIMIT)]
     return Answer.warn(to_user="\n".join(lines))
 
 

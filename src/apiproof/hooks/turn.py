@@ -8,27 +8,32 @@ import time
 from apiproof.git.command import HOOKS_TIMEOUT, Repository
 from apiproof.git.snapshot import Snapshot, after_interruption, remove_old_copies, take_snapshot
 from apiproof.hooks.event import Event
-from apiproof.hooks.memory import LAST_COMMAND
+from apiproof.hooks.memory import LAST_COMMAND, TURNS, turn_file
 from apiproof.project.config import BLOCK
 from apiproof.project.project import Project
 from apiproof.project.root import checkout_of, find_root, is_in_project
 from apiproof.support import cache, files
 from apiproof.support.struct import Struct
+from apiproof.support.text import digest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
 # In the session's folder.
-_TURN = "turn"
 _COPIES = "copies"
 _GIT_IS_TOO_SLOW = "no-git"
 
 
 class Turn(Struct):
+    """One agent's work in one checkout."""
+
     root: str
     blocks: bool  # the mode when the turn began, so that switching the gate off does not switch the Stop check off
     start: dict[str, Any]  # the fields of its snapshot
+    agent: str = ""  # empty for the main one
+    is_guest: bool = False  # a sub-agent's, in a checkout where another agent was at work before it
+    is_added: bool = False  # the checkout is outside the opened project
     is_open: bool = True  # it has had no Stop yet
     sent_back: bool = False
 
@@ -36,45 +41,87 @@ class Turn(Struct):
     def snapshot(self) -> Snapshot:
         return Snapshot(**self.start)
 
+    @property
+    def top(self) -> str:
+        return self.snapshot.top
 
-def load_turn(event: Event) -> Turn | None:
-    fields = cache.load(event.memory.path(_TURN))
-    return Turn(**fields) if fields else None
+
+def load_turns(event: Event) -> list[Turn]:
+    """Those of all the conversation's agents."""
+    folder = event.memory.path(TURNS)
+    entries = [cache.load(f"{folder}/{name}") for name in files.names_in(folder)]
+    return [Turn(**fields) for fields in entries if fields]
+
+
+def own_turns(event: Event) -> list[Turn]:
+    return [turn for turn in load_turns(event) if turn.agent == event.agent]
 
 
 def save_turn(event: Event, turn: Turn) -> None:
-    cache.keep(event.memory.path(_TURN), turn.fields())
+    cache.keep(event.memory.path(turn_file(turn.agent, turn.top)), turn.fields())
+
+
+def discard_turn(event: Event, turn: Turn) -> None:
+    files.remove(event.memory.path(turn_file(turn.agent, turn.top)))
+    files.remove(turn.snapshot.copies)
 
 
 def begin_turn(event: Event) -> None:
-    """If no snapshot can be taken, no turn is saved, and the Stop check is silent."""
+    """Any other checkout is watched from the first shell command that reaches it."""
     project = _watched_project(event)
-    previous = load_turn(event)
-    files.remove(event.memory.path(_TURN))
-    if not project or not checkout_of(project.root):
-        return
+    previous = None
+    for turn in own_turns(event):
+        if project and turn.root == project.root:
+            previous = turn
+        elif turn.is_open and not event.agent and event.project_at(turn.root):  # it was interrupted, and not checked
+            watch(event, Project(turn.root), turn)
+        else:
+            discard_turn(event, turn)
+    if project and checkout_of(project.root):
+        event.project_at(project.root)  # a worktree gets its records first, or they would count as the turn's work
+        watch(event, project, previous)
+
+
+def resume_turn(event: Event) -> None:
+    """Background work has ended. What it wrote since the last Stop belongs to the turn that started it."""
+    for turn in own_turns(event):
+        save_turn(event, turn.replace(is_open=True, sent_back=False))
+
+
+def watch(event: Event, project: Project, previous: Turn | None = None) -> None:
+    """If no snapshot can be taken, no turn is saved, and the Stop check is silent."""
+    files.remove(event.memory.path(turn_file(event.agent, project.top)))
     try:
         snapshot = _take_snapshot(event, project)
         if snapshot is None:
             return
         last_command = cache.stamp(event.memory.path(LAST_COMMAND))
-        if previous and previous.is_open and previous.root == project.root and last_command:
+        if previous and previous.is_open and last_command:
             snapshot = after_interruption(previous.snapshot, snapshot, last_command_ended=last_command[0])
         remove_old_copies(snapshot)
-        blocks = project.config.is_active and project.config.mode == BLOCK
-        save_turn(event, Turn(project.root, blocks, snapshot.fields()))
     except OSError:
         return
+    turn = Turn(
+        root=project.root,
+        blocks=project.config.is_active and project.config.mode == BLOCK,
+        start=snapshot.fields(),
+        agent=event.agent,
+        is_guest=bool(event.agent) and any(other.top == project.top for other in load_turns(event)),
+        is_added=not is_in_project(project.root, event.opened_folder),
+    )
+    save_turn(event, turn)
 
 
 def _take_snapshot(event: Event, project: Project) -> Snapshot | None:
     """The user waits for a slow git only once in a session."""
-    if os.path.exists(event.memory.path(_GIT_IS_TOO_SLOW)):
+    too_slow = event.memory.path(f"{_GIT_IS_TOO_SLOW}-{digest(project.top)}")
+    if os.path.exists(too_slow):
         return None
     started = time.monotonic()
-    snapshot = take_snapshot(Repository(project.top, event.budget), event.memory.path(_COPIES))
+    copies = event.memory.path(f"{_COPIES}/{turn_file(event.agent, project.top)}")
+    snapshot = take_snapshot(Repository(project.top, event.budget), copies)
     if snapshot is None and time.monotonic() - started >= HOOKS_TIMEOUT:
-        files.write(event.memory.path(_GIT_IS_TOO_SLOW), b"", durable=False)
+        files.write(too_slow, b"", durable=False)
     return snapshot
 
 

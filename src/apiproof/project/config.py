@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 
-from apiproof.project.root import CONFIG
+from apiproof.project.root import CONFIG, configured_root
 from apiproof.support import files
 from apiproof.support.errors import Undecided
 from apiproof.support.struct import Struct
@@ -116,7 +116,7 @@ _KEYS_FOR_PEOPLE = ("apiproof.skip_reasons",)  # written by apiproof, and no par
 
 def load(root: str) -> Config:
     """Never fails: a file that cannot be read gives a config with a `problem`."""
-    path = f"{root}/{CONFIG}"
+    path = f"{configured_root(root)}/{CONFIG}"
     try:
         config = from_text(files.read_text(path, SIZE_LIMIT))
     except Undecided as error:
@@ -153,7 +153,7 @@ def from_document(document: dict[str, Any]) -> Config:
 def read(root: str) -> tuple[files.Saved, dict[str, Any]]:
     """The file as it was saved, and the JSON object in it."""
     try:
-        data = files.read_bytes(f"{root}/{CONFIG}", SIZE_LIMIT)
+        data = files.read_bytes(f"{configured_root(root)}/{CONFIG}", SIZE_LIMIT)
     except Undecided as error:
         raise Undecided(f"{CONFIG} {error}") from None
     if data is None:

@@ -6,7 +6,7 @@ import os
 from functools import cached_property
 
 from apiproof.project import config
-from apiproof.project.root import RECORDS, checkout_of, find_root, main_checkout
+from apiproof.project.root import RECORDS, checkout_of, configured_root, find_root, main_checkout
 from apiproof.support import files, folders
 from apiproof.support.errors import Undecided
 
@@ -82,6 +82,10 @@ class Project:
         if main == self.top:
             return [self.top]
         return [self.top, main]
+
+    @property
+    def inherits_config(self) -> bool:
+        return configured_root(self.root) != self.root
 
     def install_folders(self, folder: str) -> list[str]:
         """Where packages may be installed for the folder: above it, then at the same places in the main checkout."""

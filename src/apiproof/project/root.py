@@ -20,12 +20,34 @@ _LONGEST_PATH = 4096
 def find_root(start: str, fallback: str) -> str:
     """`start` and `fallback` are real paths. `start` need not exist yet."""
     for folder in files.upward(start):
-        if os.path.isfile(f"{folder}/{CONFIG}") or os.path.isdir(f"{folder}/{RECORDS}") or _is_checkout(folder):
+        if is_set_up(folder):
             return folder
+        if _is_checkout(folder):
+            return _root_as_in_main_checkout(start, folder)
     opened = opened_folder()
     if opened and files.is_within(start, opened):
         return opened
     return fallback
+
+
+def is_set_up(folder: str) -> bool:
+    return os.path.isfile(f"{folder}/{CONFIG}") or os.path.isdir(f"{folder}/{RECORDS}")
+
+
+def configured_root(root: str) -> str:
+    """The folder whose config applies. A worktree lacks one that git ignores, and goes by the main checkout's."""
+    if os.path.lexists(f"{root}/{CONFIG}") or not (checkout := checkout_of(root)):
+        return root
+    counterpart = main_checkout(checkout) + root.removeprefix(checkout)
+    return counterpart if os.path.isfile(f"{counterpart}/{CONFIG}") else root
+
+
+def _root_as_in_main_checkout(start: str, checkout: str) -> str:
+    if os.path.isfile(f"{checkout}/.git"):
+        for folder in files.upward(start, checkout):
+            if configured_root(folder) != folder:
+                return folder
+    return checkout
 
 
 def opened_folder() -> str | None:

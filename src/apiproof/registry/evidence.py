@@ -31,6 +31,10 @@ def registry_of(project: Project) -> Registry:
 
 
 def _read_registry(project: Project) -> Registry:
+    if project.inherits_config:
+        from apiproof.registry.inheritance import inherit_records
+
+        inherit_records(project)
     return Registry(project.root)
 
 

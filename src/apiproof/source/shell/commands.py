@@ -11,6 +11,7 @@ _WRAPPERS = ("sudo", "env", "time", "command", "exec", "nohup", "timeout", "xarg
 _SHELL_KEYWORDS = ("if", "then", "else", "do", "while", "!", "{")
 _LAUNCHERS = ("uv", "poetry", "pdm", "pipenv", "pipx")
 _SHELLS = ("sh", "bash", "zsh")
+_POWERSHELLS = ("pwsh", "powershell")
 
 _OPERATOR_CHARACTERS = "();<>|&\n"
 _HEREDOC = r"""(?m)<<-?\s*['"]?(\w+)['"]?(?P<rest_of_line>.*)(?P<body>\n(?s:.*?)(?:^[ \t]*\1$|\Z))?"""
@@ -84,10 +85,14 @@ def _split(command: str) -> list[list[str]]:
 
 
 def _script_run_by(words: list[str]) -> str | None:
-    """What `sh -c` or `eval` would run."""
+    """What `sh -c`, `pwsh -c` or `eval` would run."""
     name, arguments = program(words)
     if name in _SHELLS and len(arguments) > 1 and re.fullmatch(r"-\w*c", arguments[0]):
         return arguments[1]
-    if name == "eval" and "eval" not in arguments:
+    if name.lower() in _POWERSHELLS:
+        for index, argument in enumerate(arguments):
+            if argument.lower() in ("-c", "-command"):
+                return " ".join(arguments[index + 1 :])
+    if name.lower() in ("eval", "iex", "invoke-expression") and "eval" not in arguments:
         return " ".join(arguments)
     return None
