@@ -8,7 +8,7 @@ from apiproof.packages.synced import jobs, store
 from apiproof.project.project import Project
 from apiproof.source.code import NPM
 from apiproof.support.errors import Undecided
-from apiproof.support.text import one_line
+from apiproof.support.text import count, one_line
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -48,14 +48,13 @@ def _sync(project: Project, job: jobs.AnyJob, label: str) -> bool:
     except Undecided as cause:
         error(f"{label} could not be synced: {cause}")
         return False
-    if outcome is None:
-        print(f"{label}: up to date.")
-        return True
-    noun = "package" if outcome.count == 1 else "packages"
-    print(f"{label}: installed {outcome.count} {noun} from {outcome.origin}.", flush=True)
+    if outcome.is_new:
+        print(f"{label}: installed {count(outcome.count, 'package')} from {outcome.origin}.", flush=True)
+    else:
+        print(f"{label}: up to date.", flush=True)
     for text in outcome.notes:
         note(f"Warning: {text}.")
-    for reason in filter(None, outcome.left_out.values()):
+    for reason in dict.fromkeys(outcome.left_out):
         note(f"Warning: {reason}, so it was left out.")
     for failure in outcome.failures:
         error(failure)

@@ -13,7 +13,7 @@ from contextlib import suppress
 
 from apiproof.support import files, home
 from apiproof.support.cache import Inputs, cached
-from apiproof.support.documents import at, read_json, read_toml, string, strings, table
+from apiproof.support.documents import at, read_json, read_toml, string, table
 from apiproof.support.struct import Struct
 from apiproof.support.text import digest
 
@@ -36,7 +36,6 @@ class Synced(Struct):
     folder: str  # of the build. In Python, it is the virtualenv's prefix
     subject: str  # the script, or the folder that has the lock file or the manifest
     changed: str  # a file that has changed since. If there is one, the build must not be used
-    left_out: tuple[str, ...]  # the packages that it could not install
 
 
 def store() -> str:
@@ -67,22 +66,22 @@ def for_subject(project: Project, ecosystem: str, subject: str) -> Synced | None
 def read(slot: str, subject: str) -> Synced | None:
     if not os.path.isfile(f"{slot}/{STATE}"):
         return None
-    build, changed, left_out = cached("synced", f"{slot}:{subject}", lambda inputs: _compare(inputs, slot, subject))
+    build, changed = cached("synced", f"{slot}:{subject}", lambda inputs: _compare(inputs, slot, subject))
     if not build or not os.path.isdir(f"{slot}/{build}"):
         return None
     with suppress(OSError):
         os.utime(slot)  # what is in use is not swept
-    return Synced(f"{slot}/{build}", subject, changed, tuple(left_out))
+    return Synced(f"{slot}/{build}", subject, changed)
 
 
-def _compare(inputs: Inputs, slot: str, subject: str) -> tuple[str, str, list[str]]:
+def _compare(inputs: Inputs, slot: str, subject: str) -> tuple[str, str]:
     state = read_json(inputs, f"{slot}/{STATE}")
     changed = ""
     for relative, old_fingerprint in table(state.get("inputs")).items():
         path = os.path.normpath(f"{subject}/{relative}")
         if not changed and fingerprint(inputs, path) != old_fingerprint:
             changed = path
-    return string(state.get("build")), changed, strings(state.get("left_out"))
+    return string(state.get("build")), changed
 
 
 def fingerprint(inputs: Inputs, path: str) -> str:
@@ -96,6 +95,8 @@ def fingerprint(inputs: Inputs, path: str) -> str:
     if name == "pyproject.toml":
         return _digest_of_keys(read_toml(inputs, path), _PYPROJECT_KEYS)
     text = files.plain(inputs.text(path))
+    if name in ("Dockerfile", "Containerfile"):
+        return digest(repr(re.findall(r"(?i)python(?::|_VERSION=)\W?(3\.\d+)", text)))
     return digest(script_header(text) or text)
 
 

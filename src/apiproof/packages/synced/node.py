@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+from functools import cached_property
 from typing import Any
 
 from apiproof.packages.node import locks, node_modules, npm
@@ -56,8 +57,8 @@ class NodeJob:
         layout = Layout(graph)
         manifests = {folder: self._manifest(folder, declared[folder], graph, layout, outcome) for folder in declared}
         layout.add_indirect()
-        for name in layout.unindexed - set(self._own_packages()):
-            outcome.left_out[name] = f"{self._lock} takes {name} from a folder, a repository or a URL"
+        for name in sorted(layout.unindexed - set(self._own_packages)):
+            outcome.left_out.append(f"{self._lock} takes {name} from a folder, a repository or a URL")
         manifests[TOP] |= {**sources.manifest_fields, "workspaces": [folder for folder in declared if folder != TOP]}
         if not layout.entries:
             manifests[TOP]["overrides"] = _overrides_for(sources.overrides, manifests[TOP])
@@ -79,12 +80,11 @@ class NodeJob:
     ) -> dict[str, Any]:
         manifest: dict[str, Any] = {"dependencies": {}, "optionalDependencies": {}}
         optional = table(read_manifest(f"{self.subject}/{folder}").get("optionalDependencies"))
-        own_packages = self._own_packages()
         for name, version_range in declared.items():
             release = graph.releases.get(graph.direct.get((folder, name), ""))
             if release and release.name:
                 spec = layout.add("" if folder == TOP else folder, name, release)
-            elif name in own_packages or version_range.startswith("workspace:"):
+            elif name in self._own_packages or version_range.startswith("workspace:"):
                 continue
             else:
                 spec = self._spec_outside_graph(folder, name, version_range, outcome)
@@ -98,7 +98,7 @@ class NodeJob:
         try:
             require_from_registry(name, version_range, ())
         except Undecided as refusal:
-            outcome.left_out[name] = str(refusal)
+            outcome.left_out.append(str(refusal))
             return None
         places = list(files.upward(os.path.normpath(f"{self.subject}/{folder}"), self.subject))
         version = locks.version_of(name, version_range, places, locks.versions)
@@ -106,12 +106,13 @@ class NodeJob:
         if version:
             return f"npm:{package_name(version_range)}@{version}" if is_alias else version
         if version_range.startswith(("catalog:", "patch:")):
-            outcome.left_out[name] = f"no lock file says which version of {name} is meant"
+            outcome.left_out.append(f"no lock file says which version of {name} is meant")
             return None
         if self._lock:
             outcome.notes.append(f"No version of {name} was read from {self._lock}, so its declared range was used")
         return version_range if is_alias else version_range.removeprefix("npm:") or "*"
 
+    @cached_property
     def _own_packages(self) -> dict[str, str]:
         by_name = {string(read_manifest(member).get("name")): member for member in self.members}
         return {name: member for name, member in by_name.items() if is_package_name(name)}
@@ -130,7 +131,7 @@ class NodeJob:
             staging.run_scripts(module_folders)
         except Undecided as error:
             outcome.failures.append(f"an install script failed, so its package can be read but may not run: {error}")
-        for name, member in self._own_packages().items():
+        for name, member in self._own_packages.items():
             link_package(member, staging.modules, name)
 
 

@@ -38,10 +38,10 @@ class PythonJob:
         self._lock = next((f"{home}/{name}" for name in LOCK_FILES if os.path.isfile(f"{home}/{name}")), None)
 
     def inputs(self) -> list[str]:
-        paths = [f"{self.subject}/{name}" for name in (*LOCK_FILES, ".python-version")]
+        paths = [f"{self.subject}/{name}" for name in (*LOCK_FILES, *pythons.VERSION_FILES)]
         if not self._lock:
             for folder in [self.subject, *self.members]:
-                paths += [folder, *(f"{folder}/{name}" for name in ("requirements", "Pipfile", *sorted(BUILD_FILES)))]
+                paths += [folder, *(f"{folder}/{name}" for name in ("requirements", *sorted(BUILD_FILES)))]
                 for content in requirements_file.read_all(folder):
                     paths += content.paths
         return paths
@@ -165,7 +165,7 @@ class _Installer:
         limits = list(self._sources.constraints)
         for name, texts in specs.items():
             if name in self._sources.refusals:
-                self._outcome.left_out[name] = self._sources.refusals[name]
+                self._outcome.left_out.append(self._sources.refusals[name])
                 continue
             wanted[name] = texts
             for requirement in filter(None, map(requirements_file.parse_requirement, texts)):
@@ -186,7 +186,6 @@ class _Installer:
             if any(sign in str(error) for sign in _SIGNS_OF_A_FAILING_INDEX):
                 raise
             if len(names) == 1:
-                self._outcome.left_out[names[0]] = ""
                 self._outcome.failures.append(f"{names[0]} could not be installed: {error}")
                 return
             middle = len(names) // 2

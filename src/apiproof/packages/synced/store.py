@@ -14,15 +14,16 @@ from apiproof.packages.credentials import with_only_hosts
 from apiproof.packages.synced_state import STATE
 from apiproof.support import files, home
 from apiproof.support.cache import KEPT_DAYS, Inputs
-from apiproof.support.documents import read_json, string
+from apiproof.support.documents import read_json, string, strings
 from apiproof.support.errors import Undecided
 
 
 @dataclass
 class Outcome:
+    is_new: bool = True  # false if the earlier build was still right
     count: int = 0  # of the packages that were installed
     origin: str = ""  # such as "uv.lock, on Python 3.12.1"
-    left_out: dict[str, str] = field(default_factory=dict)  # by name, why a package is not installed
+    left_out: list[str] = field(default_factory=list)  # for each package that no sync can install, why
     failures: list[str] = field(default_factory=list)  # what another try may mend
     notes: list[str] = field(default_factory=list)
 
@@ -40,14 +41,16 @@ class Job(Protocol):
         """Into an empty folder."""
 
 
-def sync(job: Job) -> Outcome | None:
-    """None if there was nothing to do. If it fails or is killed, the earlier build stays."""
+def sync(job: Job) -> Outcome:
+    """If it fails or is killed, the earlier build stays."""
     slot = synced_state.slot_of(job.ecosystem, job.subject)
     while True:
         with files.Lock(slot) as descriptor:
             if _is_same_folder(descriptor, slot):  # another run may have swept it while this one waited
                 try:
-                    return None if _is_up_to_date(slot, job) else _rebuild(slot, job)
+                    if _is_up_to_date(slot, job):
+                        return Outcome(is_new=False, left_out=strings(_state(slot).get("left_out")))
+                    return _rebuild(slot, job)
                 finally:
                     _remove_other_builds(slot)
 
@@ -61,7 +64,7 @@ def sweep() -> None:
             if os.path.getmtime(slot) < oldest or not os.path.exists(string(_state(slot).get("subject"))):
                 files.remove(f"{slot}/{STATE}")  # first, so that no hook finds half a build
                 files.remove(slot)
-            elif len(files.names_in(slot)) > 2:
+            elif len(files.names_in(slot)) > 2:  # a killed run's
                 _remove_other_builds(slot)
 
 
@@ -90,7 +93,7 @@ def _rebuild(slot: str, job: Job) -> Outcome:
         "build": name,
         "inputs": fingerprints,
         "size": _size_of(f"{slot}/{name}"),
-        "left_out": sorted(outcome.left_out),
+        "left_out": outcome.left_out,
         "has_failures": bool(outcome.failures),
     }
     files.write(f"{slot}/{STATE}", json.dumps(state).encode())
