@@ -108,7 +108,7 @@ class Checkers:
             self._failures[key] = _failure(first, error)
 
     def _environment_of(self, job: Job) -> Environment:
-        return environments_of(self._project).at(job.code.ecosystem, os.path.dirname(job.path))
+        return environments_of(self._project).of_file(job.path, job.code)
 
 
 def _failure(job: Job, error: Undecided) -> CheckerFailed:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from typing import Any
 
 from apiproof.calls.checkers import CheckerFailed, Checkers
@@ -23,10 +22,10 @@ def problems_by_path(
 
     A job whose checker failed is left out.
     """
-    environments = {(job.code.ecosystem, os.path.dirname(job.path)) for job in jobs}
+    environments = {environments_of(project).of_file(job.path, job.code) for job in jobs}
     installed_paths = set()
-    for ecosystem, folder in environments:
-        installed_paths.update(environments_of(project).at(ecosystem, folder).paths_to_watch())
+    for environment in environments:
+        installed_paths.update(environment.paths_to_watch())
     watched = [*all_sources, *sorted(installed_paths)]
 
     def check(inputs: Inputs) -> _Rows:

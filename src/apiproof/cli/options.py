@@ -45,9 +45,7 @@ def timeout_option(parser: ArgumentParser, default: int, what: str, flag: str = 
 
 
 def folder_option(parser: ArgumentParser) -> None:
-    summary = (
-        "the folder whose interpreter and packages are meant (default: the working folder's package, else the root)"
-    )
+    summary = "the folder or script whose packages are meant (default: the working folder's package, else the root)"
     parser.add_argument("--in", dest="folder", metavar="DIR", help=summary)
 
 

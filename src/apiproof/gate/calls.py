@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections import Counter
 
 from apiproof.calls.check import CallReader, CheckedUse
@@ -82,7 +81,7 @@ class ProjectCalls:
 
     def verdicts(self, change: Change, packages: dict[Package, list[Origin]], budget: Budget) -> Iterator[CheckedUse]:
         """From reading the packages. Where that cannot tell, the project's proofs may."""
-        environment = environments_of(self._project).at(change.after.ecosystem, os.path.dirname(change.path))
+        environment = environments_of(self._project).of_file(change.path, change.after)
         for checked in self._reader.check(change, environment, _share_of(budget), packages):
             # Only Python proofs record the names that they found missing.
             if checked.verdict.answer is Answer.UNKNOWN and environment.ecosystem == PYPI:

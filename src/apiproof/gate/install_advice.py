@@ -10,6 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from apiproof.packages.protocol import Environment
 
+_IF_ELSEWHERE = "If the project runs only in a container, run `apiproof sync` instead."
 _LEAST_SIMILARITY = 0.82
 _SHORTEST_TELLING_NAME = 4  # a shorter one is a word in too many other names
 
@@ -17,7 +18,8 @@ _SHORTEST_TELLING_NAME = 4  # a shorter one is a word in too many other names
 def install_advice(package: Package, environment: Environment) -> str:
     commands = environment.install_commands()
     if command := _install_command(package, commands):
-        return f"Declared, but not installed: run {command} first."
+        advice = f"Declared, but not installed: run {command} first."
+        return f"{advice} {_IF_ELSEWHERE}" if commands.may_be_elsewhere else advice
     if package.version:
         return "Not installed here."
     hint = ""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from functools import cached_property
 
 from apiproof.gate.finding import NO_CALLS, Finding, Gap
@@ -124,7 +123,7 @@ def recorded_in(path: str, code: Code, project: Project, budget: Budget) -> list
     """The evidence about each package that the file imports and that has records."""
     recorded = []
     for package in packages_in(path, code, project, budget):
-        evidence = evidence_for(package, project, os.path.dirname(path))
+        evidence = evidence_for(package, project, environments_of(project).scope_of(path, code))
         if evidence.records:
             recorded.append(evidence)
     return recorded
@@ -132,7 +131,7 @@ def recorded_in(path: str, code: Code, project: Project, budget: Budget) -> list
 
 def _unproven_imports(change: Change, packages: ImportsByPackage, project: Project, budget: Budget) -> list[Finding]:
     lookups = project.part(_Lookups)
-    folder = os.path.dirname(change.path)
+    folder = _scope_of(change, project)
     old_imports = _OldImports(change, project, budget)
     findings = []
     for package, origins in packages.items():
@@ -154,7 +153,7 @@ def _unproven_imports(change: Change, packages: ImportsByPackage, project: Proje
 def _recorded_and_used(change: Change, packages: ImportsByPackage, project: Project) -> list[Evidence]:
     recorded = []
     for package, origins in packages.items():
-        evidence = project.part(_Lookups).evidence(package, os.path.dirname(change.path))
+        evidence = project.part(_Lookups).evidence(package, _scope_of(change, project))
         if evidence.records and touched(change, [origin.statement for origin in origins]):
             recorded.append(evidence)
     return recorded
@@ -163,9 +162,13 @@ def _recorded_and_used(change: Change, packages: ImportsByPackage, project: Proj
 def _doubts(change: Change, packages: ImportsByPackage, project: Project) -> list[Doubt]:
     doubts = []
     for package in packages:
-        for record, state in project.part(_Lookups).evidence(package, os.path.dirname(change.path)).records:
+        for record, state in project.part(_Lookups).evidence(package, _scope_of(change, project)).records:
             doubts += [Doubt(claim, state) for claim in record.assertions if claim.names and claim.is_in_doubt]
     return doubts
+
+
+def _scope_of(change: Change, project: Project) -> str:
+    return environments_of(project).scope_of(change.path, change.after)
 
 
 def _added_import(origins: list[Origin], old_imports: _OldImports) -> Origin | None:
@@ -197,7 +200,7 @@ class _OldImports:
         text = self._code.text.lower()
         if not text.isascii():  # Python normalises names, so one can be spelt with other characters
             return True
-        environment = self._environments.at(package.ecosystem, os.path.dirname(self._path))
+        environment = self._environments.of_file(self._path, self._code)
         for name in [*package.names, *environment.import_names(package)]:
             first_word, _, _ = canonical(name).partition("-")
             if first_word in text:

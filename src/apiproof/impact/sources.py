@@ -38,6 +38,6 @@ def read_sources(project: Project, skipped: scan.Skipped) -> list[SourceFile]:
             skipped(project.relative(path), error)
             continue
         if code and code.imports():
-            installed = environments_of(project).at(code.ecosystem, os.path.dirname(path))
+            installed = environments_of(project).of_file(path, code)
             sources.append(SourceFile(path, project.relative(path), without_false_guards(code), installed))
     return sources

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from apiproof.packages.protocol import Ecosystem, Environment
+    from apiproof.packages.python.environment import PythonEcosystem
 
 ECOSYSTEMS = (PYPI, NPM)
 MOST_IMPORTS = 2000  # in one file, on a limited budget
@@ -35,10 +36,21 @@ class Environments:
         """From now on, give what `lens` makes of each installed environment: an overlay of it, say."""
         self._lens = lens
 
-    def at(self, ecosystem: str, folder: str) -> Environment:
-        """The environment of code in that folder."""
-        installed = self._ecosystem(ecosystem).environment(folder)
-        return self._lens(installed) if self._lens else installed
+    def at(self, ecosystem: str, scope: str) -> Environment:
+        """The environment of code in that folder, or of that script. Each `folder` below may be a script too."""
+        return self._seen(self._ecosystem(ecosystem).environment(scope))
+
+    def of_file(self, path: str, code: Code) -> Environment:
+        """The environment of the code, if it were at that path."""
+        if code.ecosystem == PYPI:
+            return self._seen(self._python.of_file(path, code.text))
+        return self.at(NPM, os.path.dirname(path))
+
+    def scope_of(self, path: str, code: Code) -> str:
+        """What to give `at` for the same: the file's folder, or the file if it is a script with a header."""
+        if code.ecosystem == PYPI:
+            return self._python.scope_of(path, code.text)
+        return os.path.dirname(path)
 
     def origins(self, path: str, code: Code, budget: Budget = UNLIMITED) -> list[Origin]:
         """Where each import in the code comes from, if the code were at that path."""
@@ -50,7 +62,7 @@ class Environments:
             raise Undecided(f"{self._project.relative(path)} is over the limit of {MOST_IMPORTS:,} imports")
         if only_declares_types(path):
             statements = [statement.replace(type_only=True) for statement in statements]
-        environment = self.at(code.ecosystem, os.path.dirname(path))
+        environment = self.of_file(path, code)
         origins = []
         for statement in statements:
             origins += environment.origins(statement, path)
@@ -75,6 +87,9 @@ class Environments:
             return located
         for subproject in self._subprojects:
             located += [(package, subproject) for package in self.packages(name, ecosystem, subproject)]
+        if not located and ecosystem != NPM:
+            for script in self._scripts:
+                located += [(package, script) for package in self.packages(name, PYPI, script)]
         return located
 
     @cached_property
@@ -96,12 +111,25 @@ class Environments:
 
         return folders_with_environments(self._project.root)
 
+    @cached_property
+    def _scripts(self) -> list[str]:
+        from apiproof.packages.subprojects import scripts_with_headers
+
+        return scripts_with_headers(self._project.root)
+
+    def _seen(self, installed: Environment) -> Environment:
+        return self._lens(installed) if self._lens else installed
+
+    @cached_property
+    def _python(self) -> PythonEcosystem:
+        from apiproof.packages.python.environment import PythonEcosystem
+
+        return self._project.part(PythonEcosystem)
+
     def _ecosystem(self, name: str) -> Ecosystem:
         """Imported on first need: a write is in one language, and a hook pays for each module that it loads."""
         if name == PYPI:
-            from apiproof.packages.python.environment import PythonEcosystem
-
-            return self._project.part(PythonEcosystem)
+            return self._python
         from apiproof.packages.node.environment import NodeEcosystem
 
         return self._project.part(NodeEcosystem)

@@ -52,6 +52,12 @@ class InstallCommands(Struct):
 
     by_name: dict[str, str]  # for each declared package, by its canonical name
     for_locked: str | None  # for whatever else is in the lock file
+    may_be_elsewhere: bool = False  # nothing is installed on this disk, so the project may run in a container
+
+    def by_syncing(self, subject: str) -> InstallCommands:
+        """For packages that only `apiproof sync` makes readable."""
+        command = sync_command(subject)
+        return InstallCommands(dict.fromkeys(self.by_name, command), command)
 
 
 def required_imports(origins: list[Origin], code: Code) -> list[Origin]:
@@ -67,6 +73,15 @@ def install_command(command: str, folder: str) -> str:
     if folder == ".":
         return f"`{command}`"
     return f"`{command}` in {shell_word(folder)}"
+
+
+def sync_command(subject: str) -> str:
+    """The script or folder is relative to the project's root."""
+    if subject == ".":
+        return "`apiproof sync`"
+    if subject.startswith("-"):
+        subject = f"./{subject}"
+    return f"`apiproof sync {shell_word(subject)}`"
 
 
 @lru_cache(maxsize=4096)

@@ -15,6 +15,7 @@ class Environment(Protocol):
 
     ecosystem: str
     folder: str
+    scope: str  # the folder, or the path of a script that has dependencies of its own
     overlay: str | None  # the folder that it was built in, if this is one
 
     @property
@@ -61,7 +62,7 @@ class Environment(Protocol):
 class Ecosystem(Protocol):
     """Finds one project's environments, and keeps what they share."""
 
-    def environment(self, folder: str) -> Environment:
+    def environment(self, scope: str, /) -> Environment:
         """The same object each time, so that what it has looked up is kept."""
 
     def manifest_folders(self) -> list[str]:

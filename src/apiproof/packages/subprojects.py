@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from apiproof.packages.python.layout import CONDA_FILES, SCRIPT_MARK
 from apiproof.support import files
 
 _SIGNS_OF_AN_ENVIRONMENT = {
@@ -12,11 +13,20 @@ _SIGNS_OF_AN_ENVIRONMENT = {
     "node_modules",
     "uv.lock",
     "poetry.lock",
+    "pdm.lock",
+    "pyproject.toml",
+    "Pipfile",
+    "pixi.toml",
+    *CONDA_FILES,
     "requirements.txt",
+    "yarn.lock",
+    "bun.lock",
     "package-lock.json",
 }
 _DEPTH = 2
 _MOST_FOLDERS = 200
+_MOST_SCRIPTS = 500
+_HEADER_REACH = 4096  # a header starts in a script's first so many bytes
 
 
 def folders_with_environments(root: str) -> list[str]:
@@ -25,12 +35,26 @@ def folders_with_environments(root: str) -> list[str]:
 
 def folders_holding(root: str, names: set[str]) -> list[str]:
     """The folders, one or two below the root, that hold one of these names."""
-    holders = []
+    return [folder for folder in _folders_below(root) if names.intersection(files.names_in(folder))]
+
+
+def scripts_with_headers(root: str) -> list[str]:
+    """The Python scripts near the root that list their own dependencies."""
+    paths = []
+    for folder in [root, *_folders_below(root)]:
+        names = files.names_in(folder)
+        if "__init__.py" not in names:
+            paths += [f"{folder}/{name}" for name in names if name.endswith(".py")]
+    return [path for path in paths[:_MOST_SCRIPTS] if SCRIPT_MARK in files.head(path, _HEADER_REACH)]
+
+
+def _folders_below(root: str) -> list[str]:
+    folders = []
     level = [root]
     for _ in range(_DEPTH):
         level = _subfolders(level)[:_MOST_FOLDERS]
-        holders += [folder for folder in level if names.intersection(files.names_in(folder))]
-    return holders
+        folders += level
+    return folders
 
 
 def _subfolders(folders: list[str]) -> list[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from dataclasses import dataclass
 
+from apiproof.packages.environments import environments_of
 from apiproof.packages.package import Package
 from apiproof.packages.scan import Skipped, scan
 from apiproof.project.project import Project
@@ -16,8 +17,9 @@ class Usage:
     files: list[str]  # relative to the project's root
 
     def folder(self, project: Project) -> str:
-        """A folder whose code gets this version of the package."""
-        return os.path.dirname(os.path.join(project.root, self.files[0]))
+        """A folder whose code gets this version of the package, or a script that does."""
+        path = os.path.join(project.root, self.files[0])
+        return environments_of(project).at(self.package.ecosystem, path).scope
 
 
 def usages(project: Project, skipped: Skipped) -> list[Usage]:

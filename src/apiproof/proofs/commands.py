@@ -77,6 +77,10 @@ def for_proof(proof: Proof, environment: Environment, scratch: str, env: dict[st
 
 
 def _for_python(proof: Proof, environment: PythonEnvironment, scratch: str, env: dict[str, str]) -> Command:
+    choice = environment.choice
+    if choice.remedy and not environment.prefix and proof.packages:
+        # The Python on PATH would run it, with copies of the packages that are not the project's.
+        raise Undecided(f"there is no environment to run the proof in: {choice.reason}. {choice.remedy}")
     python = environment.interpreter()
     program_folders = [os.path.dirname(python)]
     if environment.overlay:  # for compiled programs, of which an overlay has no copy
@@ -114,7 +118,7 @@ def _python_package(package: Package, environment: PythonEnvironment) -> PythonP
 def _imported_distributions(proof: Proof, environment: PythonEnvironment) -> dict[str, str]:
     distributions = {}
     for statement in imports.scan(proof.text):
-        for origin in environment.origins(statement, f"{proof.folder}/<proof>.py"):
+        for origin in environment.origins(statement, f"{proof.working_folder}/<proof>.py"):
             if origin.package and origin.package.installed and origin.package.key != "pypi:pytest":
                 modules = environment.import_names(origin.package) or [origin.package.name]
                 distributions.update(dict.fromkeys(modules, origin.package.distribution))

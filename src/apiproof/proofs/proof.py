@@ -27,7 +27,7 @@ _IMPORTORSKIP = re.compile(r"""\bimportorskip\(\s*['"]([\w.]+)""")
 class Proof:
     text: str
     suffix: str
-    folder: str  # whose interpreter and packages it runs with
+    folder: str  # whose interpreter and packages it runs with. It may be a script that has its own
     env: tuple[str, ...] = ()  # the names of the secret variables that it needs
     packages: tuple[Package, ...] = ()  # that it is about
     source: str | None = None  # the file that it was read from
@@ -36,6 +36,10 @@ class Proof:
     @property
     def ecosystem(self) -> str:
         return PYPI if self.suffix == ".py" else NPM
+
+    @property
+    def working_folder(self) -> str:
+        return os.path.dirname(self.folder) if os.path.isfile(self.folder) else self.folder
 
     def environment(self, project: Project) -> Environment:
         """The project's own, for the folder that the proof runs in."""
@@ -49,12 +53,13 @@ class Proof:
             if environment.package(name).installed:
                 text += f"\nimport {name}"
         code = Code(language_by_name(f"proof{self.suffix}") or "", (text,))
-        path = os.path.join(self.folder, f"<proof>{self.suffix}")
+        path = os.path.join(self.working_folder, f"<proof>{self.suffix}")
 
         packages = {}
-        for origin in environments_of(project).origins(path, code):
-            if origin.package and not origin.statement.type_only:
-                packages[origin.package.key] = origin.package
+        for statement in code.imports():
+            for origin in environment.origins(statement, path):
+                if origin.package and not origin.statement.type_only:
+                    packages[origin.package.key] = origin.package
         return list(packages.values())
 
 

@@ -19,8 +19,8 @@ _WAYS_BACK = ("OLDPWD", "INIT_CWD", "npm_config_local_prefix", "GIT_DIR", "GIT_W
 
 def first_needs(proof: Proof, project: Project) -> Needs:
     strings = strings_in(proof.text)
-    loose_strings = [text for text in strings if not os.path.isfile(os.path.join(proof.folder, text))]
-    working_folder = proof.folder.removeprefix(project.top).strip("/")
+    loose_strings = [text for text in strings if not os.path.isfile(os.path.join(proof.working_folder, text))]
+    working_folder = proof.working_folder.removeprefix(project.top).strip("/")
     return Needs(working_folder, names_in(strings), names_in(loose_strings))
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -47,7 +46,7 @@ def places_relying_on(runs: Sequence[Claim], record: Record, project: Project) -
 
 
 def _gets_another_copy(path: str, code: Code, present: dict[Covered, list[str]], project: Project) -> bool:
-    environment = environments_of(project).at(code.ecosystem, os.path.dirname(path))
+    environment = environments_of(project).of_file(path, code)
     for covered, versions in present.items():
         version = environment.package(covered.name).version
         if version and versions and version not in versions:

@@ -45,8 +45,11 @@ def _parse_json(text: str) -> object:
 
 
 def read_toml(inputs: Inputs, path: str) -> dict[str, Any]:
+    return parse_toml(inputs.text(path))
+
+
+def parse_toml(text: str) -> dict[str, Any]:
     """On Python 3.10 this needs apiproof's libraries. Without them it raises `NotBuilt`, and nothing is cached."""
-    text = inputs.text(path)
     if not text:
         return {}
     if sys.version_info >= (3, 11):

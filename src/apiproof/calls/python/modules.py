@@ -6,7 +6,7 @@ import os
 from functools import cached_property
 
 from apiproof.calls.python.model import Module, ModuleFile, Outline, decode_outline, encode_outline
-from apiproof.packages.python.discovery import site_folders
+from apiproof.packages.python.installed import site_folders
 from apiproof.support import files
 from apiproof.support.budget import Budget
 from apiproof.support.cache import Inputs, cached

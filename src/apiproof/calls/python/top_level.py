@@ -6,8 +6,7 @@ import os
 import re
 
 from apiproof.packages.python import well_known
-from apiproof.packages.python.discovery import site_folders
-from apiproof.packages.python.installed import Installed
+from apiproof.packages.python.installed import Installed, site_folders
 from apiproof.support import files
 
 

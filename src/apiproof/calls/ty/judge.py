@@ -24,8 +24,8 @@ from apiproof.calls.ty.veto import Subject, Veto, removal_advice
 from apiproof.calls.verdict import Fault, FaultKind
 from apiproof.packages.environments import environments_of
 from apiproof.packages.package import Package
-from apiproof.packages.python.discovery import site_folders
 from apiproof.packages.python.environment import PythonEnvironment
+from apiproof.packages.python.installed import site_folders
 from apiproof.project.project import Project
 from apiproof.source.imports import Import
 from apiproof.source.python.references import is_guarded_at, is_in_guarded_code, parse

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from apiproof.support.budget import Budget
 
 NAME = "ty"
-_INLINE_DEPENDENCIES = "# /// script"  # such a script runs in an environment of its own
 _DEFINITIONS = ("def ", "async def ", "class ")
 _CHAIN = r"(?<![\w.])([^\W\d]\w*)((?:\.\w+)*)(\()?"  # a variable, its attributes, and whether it is called
 _ATTRIBUTE_OF_A_RESULT = r"(?:^|[)\]] ?)\.[^\W\d]"
@@ -36,10 +35,9 @@ def is_needed(job: Job, environment: Environment) -> bool:
             may_reach_a_package = True
             if not statement.members:
                 modules.update(statement.bound)
-    text = job.code.text
-    if not may_reach_a_package or _INLINE_DEPENDENCIES in text:
+    if not may_reach_a_package:
         return False
-    lines = text.split("\n")
+    lines = job.code.text.split("\n")
     if job.lines is not None:
         lines = [lines[number - 1] for number in job.lines]
     return any(_may_use_a_value(line.strip(), standard_names, modules) for line in lines)

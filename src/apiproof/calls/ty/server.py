@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from apiproof.packages.python.discovery import site_folders
+from apiproof.packages.python.installed import site_folders
 from apiproof.support import files, libraries
 from apiproof.support.budget import Budget
 from apiproof.support.rpc import RequestFailed, Server

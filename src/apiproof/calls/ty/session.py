@@ -8,7 +8,7 @@ from functools import cached_property
 from apiproof.calls import quirks
 from apiproof.calls.ty.server import Diagnostic, Place, TyServer
 from apiproof.calls.ty.suspects import Suspect, Suspects
-from apiproof.packages.python.discovery import site_folders
+from apiproof.packages.python.installed import site_folders
 from apiproof.support import files
 from apiproof.support.rpc import RequestFailed
 

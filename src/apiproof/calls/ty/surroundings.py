@@ -10,8 +10,8 @@ from apiproof.calls.ty.codebase import Codebase
 from apiproof.calls.ty.family import Family
 from apiproof.packages import scan
 from apiproof.packages.package import Package, canonical
-from apiproof.packages.python.discovery import site_folders
 from apiproof.packages.python.environment import PythonEnvironment
+from apiproof.packages.python.installed import site_folders
 from apiproof.project.project import Project
 from apiproof.support import files
 from apiproof.support.budget import Budget

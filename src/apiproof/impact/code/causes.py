@@ -52,13 +52,13 @@ def import_failure(use: Use, reply: Reply, sides: Sides) -> str:
         return cause
     path = reply.place.rpartition(":")[0]
     name = package_name(path) if use.reference.loader else path.removesuffix(".py").partition("/")[0]
-    failing = sides.new.at(use.package.ecosystem, use.source.folder).package(name or path)
+    failing = sides.new.at(use.package.ecosystem, use.source.installed.scope).package(name or path)
     label = f"{failing.distribution} {failing.version or ''}".strip()
     return f"{cause.rstrip('.')}. It fails in {label}, at {reply.place}"
 
 
 def old_release_mentions(word: str, package: Package, source: SourceFile, sides: Sides) -> bool:
-    for folder in sides.old.at(package.ecosystem, source.folder).sources(package):
+    for folder in sides.old.at(package.ecosystem, source.installed.scope).sources(package):
         scripts, _ = package_files(folder, UNLIMITED)
         if any(word in files.peek(path) for path in scripts):
             return True

@@ -21,8 +21,8 @@ from apiproof.calls.ty.server import TyServer
 from apiproof.calls.ty.veto import own_classes_may_give
 from apiproof.impact.sides import Sides
 from apiproof.impact.sources import SourceFile
-from apiproof.packages.python.discovery import site_folders
 from apiproof.packages.python.environment import PythonEnvironment
+from apiproof.packages.python.installed import site_folders
 from apiproof.source.python.references import is_in_guarded_code, parse
 from apiproof.source.reference import INSTANCE, Reference
 from apiproof.support import files
@@ -42,7 +42,7 @@ _PARAMETER = re.compile(r"(?:^|,)\s*(\w+)")
 
 def member_references(sources: list[SourceFile], sides: Sides) -> dict[SourceFile, list[Reference]]:
     """`sources` share one installed environment."""
-    old, new = (side.at(sources[0].code.ecosystem, sources[0].folder) for side in (sides.old, sides.new))
+    old, new = (side.at(sources[0].code.ecosystem, sources[0].installed.scope) for side in (sides.old, sides.new))
     if not isinstance(old, PythonEnvironment) or not isinstance(new, PythonEnvironment) or not new.prefix:
         return {}
     wanted = {name for source in sources for name in _ATTRIBUTE.findall(source.code.text)}

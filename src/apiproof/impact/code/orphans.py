@@ -22,7 +22,7 @@ _REQUIRED_BY_AN_EXTRA = re.compile(r"(?m)^Requires-Dist: *([\w.-]+).*\bextra *==
 def check_orphans(sources: list[SourceFile], sides: Sides, report: Report) -> None:
     """A tool with a lock file removes such a package. pip leaves it, so there it is only a note."""
     for installed in sides.environments:
-        old, new = (side.at(installed.ecosystem, installed.folder) for side in (sides.old, sides.new))
+        old, new = (side.at(installed.ecosystem, installed.scope) for side in (sides.old, sides.new))
         if not isinstance(old, PythonEnvironment) or not isinstance(new, PythonEnvironment):
             continue
         roots = [*sides.names, *(package.distribution for package in old.declared())]

@@ -12,9 +12,8 @@ from apiproof.impact.sources import SourceFile
 from apiproof.packages.environments import environments_of
 from apiproof.packages.package import FIRST_PARTY, Package, canonical
 from apiproof.packages.python.dependencies import required_by
-from apiproof.packages.python.discovery import python_version
 from apiproof.packages.python.environment import PythonEnvironment
-from apiproof.packages.python.installed import Installed
+from apiproof.packages.python.installed import Installed, python_version
 
 _ANY = "*"
 
@@ -57,7 +56,7 @@ def _is_affected(package: Package, source: SourceFile, sides: Sides) -> bool:
     """Whether it moves, or depends on something that does."""
     if sides.is_moved(package):
         return True
-    old, new = (side.at(package.ecosystem, source.folder) for side in (sides.old, sides.new))
+    old, new = (side.at(package.ecosystem, source.installed.scope) for side in (sides.old, sides.new))
     if isinstance(new, PythonEnvironment):
         return not needed_by([package.distribution], new).isdisjoint(move.name for move in sides.moves)
     typings = f"@types/{package.name.removeprefix('@').replace('/', '__')}"

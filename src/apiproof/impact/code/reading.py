@@ -62,4 +62,4 @@ def _checked_uses(reader: CallReader, side: Side, source: SourceFile) -> Iterato
         if origin.package and origin.is_a_use:
             packages.setdefault(origin.package, []).append(origin)
     change = _WholeFile(source.path, Code(code.language), code, rewrites=True)
-    return reader.check(change, side.at(code.ecosystem, source.folder), UNLIMITED, packages)
+    return reader.check(change, side.at(code.ecosystem, source.installed.scope), UNLIMITED, packages)

@@ -67,7 +67,7 @@ def find_uses(sources: list[SourceFile], in_reach: list[SourceFile], sides: Side
 def _uses_in(source: SourceFile, members: list[Reference], conditions: dict[Reference, str], sides: Sides) -> list[Use]:
     if source.path.endswith(".pyi") or only_declares_types(source.path):
         return []
-    environment = sides.old.at(source.code.ecosystem, source.folder)
+    environment = sides.old.at(source.code.ecosystem, source.installed.scope)
 
     @cache
     def package_of(module: str) -> Package | None:
@@ -141,14 +141,14 @@ def _may_differ(use: Use, sides: Sides) -> bool:
     """A Python package may import one that it does not declare. An npm package that an overlay leaves be, cannot."""
     if not use.reference.loader:
         return use.package.installed or use.is_import
-    old, new = (side.at(use.package.ecosystem, use.source.folder) for side in (sides.old, sides.new))
+    old, new = (side.at(use.package.ecosystem, use.source.installed.scope) for side in (sides.old, sides.new))
     return use.package.installed and old.sources(use.package) != new.sources(use.package)
 
 
 def _ask_in_one_environment(uses: list[Use], sides: Sides, timeout: float) -> dict[Use, Replies]:
     def ask(side: Side, asked: list[Use]) -> dict[Question, Reply]:
         questions = [use.question.about_module for use in asked] + [use.question for use in asked]
-        environment = side.at(asked[0].package.ecosystem, asked[0].source.folder)
+        environment = side.at(asked[0].package.ecosystem, asked[0].source.installed.scope)
         return probing.ask(environment, questions, sides.scratch, timeout)
 
     new = ask(sides.new, uses)

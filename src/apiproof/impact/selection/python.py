@@ -8,8 +8,8 @@ from functools import cache, cached_property
 from apiproof.impact.selection.place import Place, Wanted, is_manifest
 from apiproof.packages.package import canonical
 from apiproof.packages.python import dependencies, locks
-from apiproof.packages.python.discovery import python_version
 from apiproof.packages.python.environment import PythonEnvironment
+from apiproof.packages.python.installed import python_version
 from apiproof.source.code import PYPI
 from apiproof.support import files
 from apiproof.support.cache import Inputs

@@ -8,8 +8,8 @@ import shlex
 
 from apiproof.impact.code.probing import DRIVERS
 from apiproof.impact.suite.copies import Copy
-from apiproof.packages.python.discovery import site_folders
 from apiproof.packages.python.environment import PythonEnvironment
+from apiproof.packages.python.installed import site_folders
 from apiproof.packages.python.overlay import link_program, make_virtualenv
 from apiproof.support import files
 from apiproof.support.folders import PYTHON_SITES

@@ -31,6 +31,8 @@ class NodeEcosystem:
         self._environments: dict[str, NodeEnvironment] = {}
 
     def environment(self, folder: str) -> NodeEnvironment:
+        if folder not in self._environments and os.path.isfile(folder):  # a Python script, or one of Node's own files
+            return self.environment(os.path.dirname(folder))
         if folder not in self._environments:
             self._environments[folder] = NodeEnvironment(self, folder)
         return self._environments[folder]
@@ -45,7 +47,7 @@ class NodeEnvironment:
     ecosystem = NPM
 
     def __init__(self, shared: NodeEcosystem, folder: str, overlay: str | None = None) -> None:
-        self.folder = folder
+        self.folder = self.scope = folder
         self.overlay = overlay
         self._shared = shared
         self._project = shared.project

@@ -7,8 +7,7 @@ from collections.abc import Collection
 from apiproof.packages.conflicts import Conflict
 from apiproof.packages.package import canonical
 from apiproof.packages.python.dependencies import admits, declared_in, required_by
-from apiproof.packages.python.discovery import python_version
-from apiproof.packages.python.installed import Installed
+from apiproof.packages.python.installed import Installed, python_version
 from apiproof.project.project import Project
 
 

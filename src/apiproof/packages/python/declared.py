@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from apiproof.packages.package import InstallCommands, canonical, install_command
-from apiproof.packages.python.layout import is_named_for_requirements, requirements_files
+from apiproof.packages.python.layout import CONDA_FILES, is_named_for_requirements, requirements_files
 from apiproof.project.project import Project
 from apiproof.support import files
 from apiproof.support.cache import Inputs, cached
@@ -14,10 +14,15 @@ from apiproof.support.documents import at, read_toml, strings, table
 from apiproof.support.text import shell_word
 
 _PIP, _UV, _POETRY, _PDM = "pip install -e .", "uv sync", "poetry install", "pdm install"
+_PIXI = "pixi install"
+_MANIFEST_STARTS = ("pyproject.", "setup.", "Pipfile", "pixi.toml", "hatch.toml", *CONDA_FILES)
 _INSTALLER_BY_LOCK = {"uv.lock": _UV, "poetry.lock": _POETRY, "pdm.lock": _PDM}
 _EXTRA_FLAGS = {_UV: "--extra", _POETRY: "--extras", _PDM: "--group"}
 _GROUP_FLAGS = {_UV: "--group", _POETRY: "--with", _PDM: "--group"}
 _REQUIREMENT_NAME = r"(?m)^[ \t]*([A-Za-z0-9][\w.-]*)(?![\w.+-]*:)"  # at the start of a line, and not a URL's scheme
+_CONDA_SECTION = r"(?m)^dependencies:.*(?:\n(?:[ \t#-].*)?)*"  # a hook has no YAML parser
+# An item of a list, perhaps after its channel. It is not the key `pip:`, an option or an address.
+_CONDA_NAME = r"""(?m)(?:^[ \t]*- +|^dependencies: *\[ *|, +)["']?(?:[\w./-]+::)?([A-Za-z][\w.-]*)(?![\w.+-]*:)"""
 _END_OF_LIST = r"""\](?![<>=~!;'"])"""  # not the bracket of "httpx[http2]>=1"
 _END_OF_SETTING = r"\n(?=\S)"
 
@@ -83,30 +88,61 @@ def _dependency_lists(inputs: Inputs, home: str, manifest: dict[str, object]) ->
     installer = _installer_among(names)
     if not installer and at(manifest, "tool", "poetry"):
         installer = _POETRY
+    if not installer and _hatch_environments(inputs, home, manifest):
+        main_installer = "hatch run python -V"  # Hatch has no command that only installs what is missing
+    elif not installer and at(manifest, "tool", "pixi"):
+        main_installer = _PIXI
+    else:
+        main_installer = installer or _PIP
 
     for extra, requirements in table(at(manifest, "project", "optional-dependencies")).items():
-        yield _extra_command(installer, extra), _names_of(requirements)
+        yield _extra_command(installer, extra), names_of(requirements)
     for group, requirements in table(manifest.get("dependency-groups")).items():
-        yield _group_command(installer, group), _names_of(requirements)
+        yield _group_command(installer, group), names_of(requirements)
     for requirements in setuptools_requirements(inputs, home).values():
-        yield _PIP, _names_of(requirements)
+        yield _PIP, names_of(requirements)
+    yield from _conda_lists(inputs, home, manifest)
+    for name, settings in _hatch_environments(inputs, home, manifest).items():
+        requirements = strings(at(settings, "dependencies")) + strings(at(settings, "extra-dependencies"))
+        yield f"hatch run {_argument(f'{name}:python')} -V", names_of(requirements)
     pipfile = read_toml(inputs, f"{home}/Pipfile")
     yield "pipenv install --dev", [*table(pipfile.get("packages")), *table(pipfile.get("dev-packages"))]
     # The shortest name comes last, so that requirements.txt wins over requirements-dev.txt.
     for path in sorted(requirements_files(inputs, home, names), key=len, reverse=True):
         if path.endswith(".txt"):
             yield f"pip install -r {_argument(path)}", re.findall(_REQUIREMENT_NAME, inputs.text(f"{home}/{path}"))
-    yield installer or _PIP, _names_of(at(manifest, "project", "dependencies"))
+    yield main_installer, names_of(at(manifest, "project", "dependencies"))
     for dependencies in poetry_dependencies(manifest):
         yield _POETRY, list(dependencies)
 
 
-def _names_of(requirements: object) -> list[str]:
+def _conda_lists(inputs: Inputs, home: str, manifest: dict[str, object]) -> Iterator[tuple[str, list[str]]]:
+    for name in CONDA_FILES:
+        if section := re.search(_CONDA_SECTION, inputs.text(f"{home}/{name}")):
+            yield f"conda env update --file {name}", re.findall(_CONDA_NAME, section[0])
+    pixi = read_toml(inputs, f"{home}/pixi.toml") or at(manifest, "tool", "pixi")
+    for feature in table(at(pixi, "feature")).values():
+        yield "pixi install --all", _pixi_names(feature)
+    yield _PIXI, _pixi_names(pixi)
+
+
+def _pixi_names(section: object) -> list[str]:
+    names: list[str] = []
+    for part in [section, *table(at(section, "target")).values()]:
+        names += [*table(at(part, "dependencies")), *table(at(part, "pypi-dependencies"))]
+    return names
+
+
+def _hatch_environments(inputs: Inputs, home: str, manifest: dict[str, object]) -> dict[str, object]:
+    return table(read_toml(inputs, f"{home}/hatch.toml").get("envs") or at(manifest, "tool", "hatch", "envs"))
+
+
+def names_of(requirements: object) -> list[str]:
     return re.findall(_REQUIREMENT_NAME, "\n".join(strings(requirements)))
 
 
 def _may_be_manifest(name: str) -> bool:
-    return name.startswith(("pyproject.", "setup.", "Pipfile")) or is_named_for_requirements(name)
+    return name.startswith(_MANIFEST_STARTS) or is_named_for_requirements(name)
 
 
 def _installer_among(names: list[str]) -> str | None:

@@ -1,23 +1,33 @@
-"""Finds the project's Python environment on disk. Nothing in it is run."""
+"""Chooses the Python environment that the project's own tool would use, from files and variables. Nothing is run.
+
+A project with a `.venv` is settled here. The modules for other kinds of project are imported on first need.
+"""
 
 from __future__ import annotations
 
 import os
 
-from apiproof.packages.python.layout import BUILD_FILES
+from apiproof.packages.package import sync_command
+from apiproof.packages.python.installed import prefix_of, site_folders
+from apiproof.packages.python.layout import BUILD_FILES, CONDA_FILES
+from apiproof.source.code import PYPI
 from apiproof.support import files
-from apiproof.support.folders import PYTHON_SITES, is_python_environment
+from apiproof.support.folders import is_python_environment
 from apiproof.support.struct import Struct
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from apiproof.packages.python.scripts import Script
+    from apiproof.packages.python.tool_environments import Kept
+    from apiproof.packages.synced_state import Synced
     from apiproof.project.project import Project
 
-_MANIFESTS = (*BUILD_FILES, "requirements.txt", "Pipfile")
-_USUAL_NAMES = (".venv", "venv", "env", ".env", ".conda", ".pixi/envs/default")
+_MANIFESTS = {*BUILD_FILES, "requirements.txt", "Pipfile"}
+_USUAL_NAMES = (".venv", "venv", "env", ".env", ".conda")
+_FILES_OF_TOOLS = {"poetry.lock", "poetry.toml", "Pipfile", "hatch.toml", ".pixi", ".python-version", *CONDA_FILES}
 _MOST_NAMES = 200
 _LONGEST_PATH = 4096
-_POETRY_HASH_LENGTH = 8
+_INSTALL_OR_NAME = "Install the project's packages, run `apiproof sync`, or name its Python in apiproof.environment"
 
 
 class Choice(Struct):
@@ -25,6 +35,8 @@ class Choice(Struct):
 
     prefix: str | None  # such as `<root>/.venv`; None if versions come from lock files
     reason: str  # a clause that can follow "since"
+    remedy: str = ""  # given if there is none, and the Python on PATH must not stand in for it
+    synced: str = ""  # the script or folder that `apiproof sync` was run for, if that is where packages come from
 
 
 class Discovery:
@@ -32,40 +44,127 @@ class Discovery:
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._prefix_inside: dict[str, str | None] = {}
+        self._names: dict[str, list[str]] = {}
+        self._inside: dict[str, Choice | None] = {}
+        self._kept_outside: dict[str, Kept | None] = {}
 
     def choose(self, folder: str) -> Choice:
         if prefix := configured(self._project):
             return Choice(prefix, "apiproof.environment names it")
         places = self._project.install_folders(folder)
-        if prefix := self._nearest(places):
-            return Choice(prefix, "it is the nearest environment in the project")
-        if prefix := _activated():
-            return Choice(prefix, "it is activated")
-        if prefix := _kept_by_a_tool(places):
-            return Choice(prefix, "the project's tool keeps it")
-        if prefix := _named_by("CONDA_PREFIX"):
-            return Choice(prefix, "it is activated")
-        return Choice(None, "no environment was found")
+        return self._nearest(places) or self._outside(places, folder)
 
-    def _nearest(self, places: list[str]) -> str | None:
+    def choose_for_script(self, script: Script) -> Choice:
+        from apiproof.packages import synced_state
+
+        if prefix := script.cached_environment():
+            return Choice(prefix, "it was made for the script's header")
+        synced = synced_state.for_subject(self._project, PYPI, script.path)
+        if synced and script.is_saved():
+            return self._synced(synced)
+        return Choice(None, "the script's dependencies are not installed", self._sync_remedy(script.path))
+
+    def _nearest(self, places: list[str]) -> Choice | None:
+        """An environment in the project, unless a project nested below it has one of its own elsewhere."""
+        for depth, place in enumerate(places):
+            if place not in self._inside:
+                self._inside[place] = self._look_inside(place, places[depth + 1 :])
+            if choice := self._inside[place]:
+                nested = [below for below in places[:depth] if _FILES_OF_TOOLS.intersection(self._names_in(below))]
+                kept = self._kept_by_a_tool(nested)
+                return Choice(kept.prefix, kept.reason) if kept else choice
+        return None
+
+    def _outside(self, places: list[str], folder: str) -> Choice:
+        from apiproof.packages import synced_state
+
+        kept = self._kept_by_a_tool(places)
+        activated = _activated()
+        if activated and (kept is None or kept.yields_to_activated):
+            return activated
+        if kept:
+            return Choice(kept.prefix, kept.reason)
+        if synced := synced_state.for_folder(self._project, PYPI, folder):
+            return self._synced(synced)
+        return self._shared_python(folder)
+
+    def _look_inside(self, place: str, above: list[str]) -> Choice | None:
+        names = self._names_in(place)
+        if "pyproject.toml" in names:
+            if self._is_uv_member(place, above):
+                return None
+            if choice := _named_for_uv(place, names) or _named_for_pdm(place, names):
+                return choice
+        candidates = [name for name in _USUAL_NAMES if name in names]
+        if place == self._project.root or _MANIFESTS.intersection(names):  # only there may it have an unusual name
+            candidates += names[:_MOST_NAMES]
+        for name in candidates:
+            if is_python_environment(f"{place}/{name}"):
+                return Choice(f"{place}/{name}", "it is the nearest environment in the project")
+        return None
+
+    def _is_uv_member(self, place: str, above: list[str]) -> bool:
+        """uv keeps one environment for a whole workspace. This is asked only where the member seems to have its own."""
+        names = self._names_in(place)
+        if "uv.lock" in names or not (".venv" in names or os.environ.get("UV_PROJECT_ENVIRONMENT")):
+            return False
+        for home in above:
+            if "uv.lock" in self._names_in(home):
+                from apiproof.packages.python.tool_environments import uv_members
+
+                return place in uv_members(home)
+        return False
+
+    def _kept_by_a_tool(self, places: list[str]) -> Kept | None:
         for place in places:
-            if place not in self._prefix_inside:
-                self._prefix_inside[place] = self._look_inside(place)
-            if prefix := self._prefix_inside[place]:
-                return prefix
+            if place not in self._kept_outside:
+                from apiproof.packages.python.tool_environments import kept_for
+
+                self._kept_outside[place] = kept_for(place, self._names_in(place))
+            if kept := self._kept_outside[place]:
+                return kept
         return None
 
-    def _look_inside(self, folder: str) -> str | None:
-        """A virtualenv with an unusual name is looked for only at the top of a project."""
-        for name in _USUAL_NAMES:
-            if is_python_environment(f"{folder}/{name}"):
-                return f"{folder}/{name}"
-        if folder == self._project.root or any(os.path.isfile(f"{folder}/{name}") for name in _MANIFESTS):
-            for name in files.names_in(folder)[:_MOST_NAMES]:
-                if os.path.isfile(f"{folder}/{name}/pyvenv.cfg"):
-                    return f"{folder}/{name}"
-        return None
+    def _synced(self, synced: Synced) -> Choice:
+        if synced.changed:
+            reason = f"{self._project.relative(synced.changed)} has changed since `apiproof sync`"
+            return Choice(None, reason, self._sync_remedy(synced.subject), synced.subject)
+        return Choice(synced.folder, "`apiproof sync` installed it", synced=synced.subject)
+
+    def _sync_remedy(self, subject: str) -> str:
+        return f"Run {sync_command(self._project.relative(subject))}"
+
+    def _shared_python(self, folder: str) -> Choice:
+        """Any project may use it, so it counts only if nothing says that this one does not."""
+        from apiproof.packages.python import agreement, shared_python
+
+        shared = shared_python.find(folder)
+        if shared is None:
+            return Choice(None, "no environment was found")
+        prefix, reason = shared
+        homes = agreement.homes_among(self._project.folders_above(folder))
+        if not homes and (elsewhere := self._python_elsewhere(prefix)):
+            return Choice(None, elsewhere)
+        if objection := agreement.objection(prefix, homes):
+            return Choice(None, f"{prefix} is not the project's Python: {objection}", _INSTALL_OR_NAME)
+        return Choice(prefix, reason)
+
+    def _python_elsewhere(self, prefix: str) -> str:
+        """For a folder with no Python manifest in or above it, what shows that it is no home of Python code."""
+        from apiproof.packages.python.agreement import python_subprojects
+
+        root = self._project.root
+        for subproject in self._project.part(python_subprojects):
+            if self.choose(subproject).prefix != prefix:
+                return f"the project's Python packages are those of {self._project.relative(subproject)}"
+        if "package.json" in self._names_in(root) and not self._project.part(_has_python_code):
+            return "the project has no Python code"
+        return ""
+
+    def _names_in(self, place: str) -> list[str]:
+        if place not in self._names:
+            self._names[place] = files.names_in(place)
+        return self._names[place]
 
 
 def choose(project: Project, folder: str) -> Choice:
@@ -86,128 +185,44 @@ def configured(project: Project) -> str | None:
         prefix = os.path.normpath(os.path.join(root, os.path.expanduser(project.config.environment)))
         parent = os.path.dirname(prefix)
         if os.path.basename(parent) == "bin":
-            prefix = os.path.dirname(parent)
-        if os.path.isdir(prefix) and site_folders(prefix):
+            prefix = prefix_of(prefix) or os.path.dirname(parent)
+        if site_folders(prefix):
             return prefix
     return None
 
 
-def site_folders(prefix: str) -> list[str]:
-    """The folders that the environment's packages are in, in the order that Python looks."""
-    if os.path.basename(prefix) in PYTHON_SITES:
-        return [prefix]
-    settings = _virtualenv_settings(prefix)
-    release = "python" + ".".join(_version_in(settings).split(".")[:2])
-    sites = _sites_under(prefix, release)
-    if settings.get("include-system-site-packages", "").lower() == "true" and settings.get("home"):
-        base = os.path.dirname(settings["home"])
-        sites += _sites_under(f"{base}/local", release) + _sites_under(base, release)
-    return sites
+def _has_python_code(project: Project) -> bool:
+    from apiproof.packages.python.own_modules import SourceTree
+
+    return bool(SourceTree(project).workspace.loose)
 
 
-def python_version(prefix: str) -> str:
-    """Such as 3.12.1. Empty if the environment is no virtualenv."""
-    return _version_in(_virtualenv_settings(prefix))
-
-
-def _version_in(settings: dict[str, str]) -> str:
-    version = settings.get("version") or settings.get("version_info", "")
-    return ".".join(version.split(".")[:3])
-
-
-def _virtualenv_settings(prefix: str) -> dict[str, str]:
-    settings = {}
-    for line in files.peek(f"{prefix}/pyvenv.cfg").splitlines():
-        key, _, value = line.partition("=")
-        settings[key.strip()] = value.strip()
-    return settings
-
-
-def _sites_under(prefix: str, release: str) -> list[str]:
-    sites = []
-    for library in _library_folders(prefix, release):
-        for name in PYTHON_SITES:
-            if os.path.isdir(f"{library}/{name}"):
-                sites.append(os.path.realpath(f"{library}/{name}"))
-    return list(dict.fromkeys(sites))  # lib64 is often a link to lib
-
-
-def _library_folders(prefix: str, release: str) -> list[str]:
-    """Those of this release if it has any, and else of every release."""
-    names = [name for name in files.names_in(f"{prefix}/lib") if name.startswith(("python", "pypy"))]
-    # A free-threaded build has python3.13t, and Debian shares python3 between releases.
-    of_this_release = [name for name in names if name.removesuffix("t") in (release, "python3")]
-    libraries = []
-    for name in of_this_release or names:
-        libraries += [f"{prefix}/lib/{name}", f"{prefix}/lib64/{name}"]
-    return [*libraries, f"{prefix}/Lib"]
-
-
-def _activated() -> str | None:
-    if prefix := _named_by("VIRTUAL_ENV"):
-        return prefix
-    # conda activates its base environment in every shell, so that one says little about a project, and comes last.
-    if os.environ.get("CONDA_DEFAULT_ENV") == "base":
+def _named_for_uv(place: str, names: list[str]) -> Choice | None:
+    path = os.environ.get("UV_PROJECT_ENVIRONMENT")
+    if not path or ("uv.lock" not in names and any(lock in names for lock in ("poetry.lock", "pdm.lock", "pixi.lock"))):
         return None
-    return _named_by("CONDA_PREFIX")
+    prefix = os.path.normpath(os.path.join(place, path))
+    return Choice(prefix, "UV_PROJECT_ENVIRONMENT names it") if site_folders(prefix) else None
 
 
-def _named_by(variable: str) -> str | None:
-    prefix = os.environ.get(variable, "")
-    if os.path.isabs(prefix) and site_folders(prefix):
-        return prefix
-    return None
+def _named_for_pdm(place: str, names: list[str]) -> Choice | None:
+    if "pdm.lock" in names and os.environ.get("PDM_PYTHON"):
+        source, python = "PDM_PYTHON", os.environ["PDM_PYTHON"]
+    elif ".pdm-python" in names:
+        source, python = ".pdm-python", files.head(f"{place}/.pdm-python", _LONGEST_PATH).strip()
+    else:
+        return None
+    prefix = os.path.dirname(os.path.dirname(os.path.join(place, python)))
+    return Choice(prefix, f"{source} names it") if is_python_environment(prefix) else None
 
 
-def _kept_by_a_tool(places: list[str]) -> str | None:
-    """Poetry and Pipenv keep a project's environment outside it."""
-    for place in places:
-        if os.path.isfile(f"{place}/pyproject.toml") and (prefix := _poetry_environment(place)):
-            return prefix
-        if os.path.isfile(f"{place}/Pipfile") and (prefix := _pipenv_environment(place)):
-            return prefix
-    return None
-
-
-def _poetry_environment(folder: str) -> str | None:
-    for store in _poetry_stores():
-        if os.path.isdir(store) and (prefix := _poetry_environment_in(store, folder)):
-            return prefix
-    return None
-
-
-def _poetry_stores() -> list[str]:
-    stores = []
-    if store := os.environ.get("POETRY_VIRTUALENVS_PATH"):
-        stores.append(store)
-    if poetry_cache := os.environ.get("POETRY_CACHE_DIR"):
-        stores.append(f"{poetry_cache}/virtualenvs")
-    for user_cache in (os.environ.get("XDG_CACHE_HOME") or "~/.cache", "~/Library/Caches"):
-        stores.append(f"{user_cache}/pypoetry/virtualenvs")
-    return [os.path.expanduser(store) for store in stores]
-
-
-def _poetry_environment_in(store: str, folder: str) -> str | None:
-    """Poetry names an environment `<project>-<hash of its folder>-py3.12`, and notes the one in use in envs.toml."""
-    import base64
-    import hashlib
-
-    folder_hash = base64.urlsafe_b64encode(hashlib.sha256(os.fsencode(folder)).digest()).decode()[:_POETRY_HASH_LENGTH]
-    section = files.peek(f"{store}/envs.toml").partition(f"-{folder_hash}")[2]
-    release_in_use = section.partition('minor = "')[2].partition('"')[0]
-    prefixes = []
-    for name in files.names_in(store):
-        if f"-{folder_hash}-py" in name and is_python_environment(f"{store}/{name}"):
-            prefixes.append(f"{store}/{name}")
-    in_use = [prefix for prefix in prefixes if prefix.endswith(f"-py{release_in_use}")]
-    return max(in_use or prefixes, key=os.path.getmtime, default=None)
-
-
-def _pipenv_environment(folder: str) -> str | None:
-    """Pipenv writes the project's folder into a `.project` file in the environment."""
-    user_data = os.environ.get("XDG_DATA_HOME") or "~/.local/share"
-    store = os.path.expanduser(os.environ.get("WORKON_HOME") or f"{user_data}/virtualenvs")
-    for name in files.names_in(store):
-        if files.head(f"{store}/{name}/.project", _LONGEST_PATH).strip() == folder:
-            return f"{store}/{name}"
+def _activated() -> Choice | None:
+    variables = ["VIRTUAL_ENV"]
+    # conda activates its base environment in every shell, so that one is only a shared Python.
+    if os.environ.get("CONDA_DEFAULT_ENV") != "base":
+        variables.append("CONDA_PREFIX")
+    for variable in variables:
+        prefix = os.environ.get(variable, "")
+        if os.path.isabs(prefix) and site_folders(prefix):
+            return Choice(prefix, f"{variable} names it")
     return None

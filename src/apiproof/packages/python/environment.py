@@ -6,11 +6,13 @@ import os
 from functools import cache, cached_property
 
 from apiproof.packages.python import stdlib
-from apiproof.packages.python.discovery import Discovery, site_folders
-from apiproof.packages.python.installed import Installed
+from apiproof.packages.python.discovery import Choice, Discovery
+from apiproof.packages.python.installed import Installed, release_of_interpreter, site_folders
+from apiproof.packages.python.layout import SCRIPT_MARK
 from apiproof.packages.python.own_modules import SourceTree
 from apiproof.packages.python.resolver import Resolver
 from apiproof.source.code import PYPI
+from apiproof.support import files
 from apiproof.support.errors import Undecided
 from apiproof.support.folders import PYTHON_SITES
 
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
 
     from apiproof.packages.conflicts import Conflict
     from apiproof.packages.package import InstallCommands, Origin, Package
+    from apiproof.packages.python.scripts import Script
     from apiproof.packages.python.sources.model import Sources
     from apiproof.project.project import Project
     from apiproof.source.imports import Import
@@ -35,11 +38,34 @@ class PythonEcosystem:
         self.installed_in = cache(Installed)
         self.locked_in = cache(_locked_versions)
         self._environments: dict[str, PythonEnvironment] = {}
+        self._of_scripts: dict[tuple[str, str], PythonEnvironment] = {}
 
-    def environment(self, folder: str) -> PythonEnvironment:
-        if folder not in self._environments:
-            self._environments[folder] = PythonEnvironment(self, folder)
-        return self._environments[folder]
+    def environment(self, scope: str) -> PythonEnvironment:
+        if scope not in self._environments:
+            if os.path.isfile(scope):
+                self._environments[scope] = self.of_file(scope, files.peek(scope))
+            else:
+                self._environments[scope] = PythonEnvironment(self, scope)
+        return self._environments[scope]
+
+    def of_file(self, path: str, text: str) -> PythonEnvironment:
+        """That of its folder, unless the text has a header with dependencies of its own."""
+        if SCRIPT_MARK in text:
+            from apiproof.packages.python.scripts import script_in
+
+            if script := script_in(path, text):
+                if (path, script.header) not in self._of_scripts:
+                    self._of_scripts[path, script.header] = PythonEnvironment(
+                        self, os.path.dirname(path), script=script
+                    )
+                return self._of_scripts[path, script.header]
+        return self.environment(os.path.dirname(path))
+
+    def scope_of(self, path: str, text: str) -> str:
+        """The text may not be saved yet, so the scope is made to lead to its environment from now on."""
+        environment = self.of_file(path, text)
+        self._environments[environment.scope] = environment
+        return environment.scope
 
     def manifest_folders(self) -> list[str]:
         return [self.project.root]  # its workspace takes in the projects below it
@@ -48,16 +74,27 @@ class PythonEcosystem:
 class PythonEnvironment:
     ecosystem = PYPI
 
-    def __init__(self, shared: PythonEcosystem, folder: str, overlay: str | None = None) -> None:
+    def __init__(
+        self, shared: PythonEcosystem, folder: str, overlay: str | None = None, script: Script | None = None
+    ) -> None:
         self.folder = folder
+        self.script = script
+        self.scope = script.path if script else folder
         self.overlay = overlay
         self._shared = shared
-        self._resolver = Resolver(shared.tree, folder, lambda: self.installed, shared.locked_in)
+        self._resolver = Resolver(shared.tree, folder, lambda: self.installed, shared.locked_in, script)
+
+    @cached_property
+    def choice(self) -> Choice:
+        """The environment that an overlay would be built from, and why it is that one."""
+        if self.script:
+            return self._shared.discovery.choose_for_script(self.script)
+        return self._shared.discovery.choose(self.folder)
 
     @cached_property
     def prefix(self) -> str | None:
-        """The folder of the virtualenv or conda environment, if one is on disk."""
-        return self.overlay or self._shared.discovery.choose(self.folder).prefix
+        """The folder of the virtualenv or conda environment, or the interpreter of a shared Python."""
+        return self.overlay or self.choice.prefix
 
     @cached_property
     def installed(self) -> Installed | None:
@@ -78,6 +115,8 @@ class PythonEnvironment:
         prefix = self.prefix
         if not prefix:
             return _python_on_path()
+        if release_of_interpreter(prefix):
+            return prefix
         if os.path.basename(prefix) in PYTHON_SITES:  # the config may name <prefix>/lib/python3.12/site-packages
             prefix = os.path.normpath(f"{prefix}/../../..")
         python = f"{prefix}/bin/python"
@@ -110,6 +149,8 @@ class PythonEnvironment:
         return stdlib.is_always_standard(name)
 
     def declared(self) -> list[Package]:
+        if self.script:
+            return [self.package(name) for name in self.script.dependencies]
         names = self._shared.tree.workspace.declared - {"python"}  # Poetry lists Python among the dependencies
         return [self.package(name) for name in sorted(names)]
 
@@ -139,16 +180,22 @@ class PythonEnvironment:
         return overlay.make(folder, specs, self.interpreter(), places, self.package_sources())
 
     def with_overlay(self, folder: str) -> PythonEnvironment:
-        return PythonEnvironment(self._shared, self.folder, folder)
+        return PythonEnvironment(self._shared, self.folder, folder, self.script)
 
     def without_overlay(self) -> PythonEnvironment:
-        return self._shared.environment(self.folder)
+        return self._shared.environment(self.scope)
 
     @cached_property
     def _install_commands(self) -> InstallCommands:
         from apiproof.packages.python.declared import install_commands
 
-        return install_commands(self._shared.project, self.folder)
+        project = self._shared.project
+        if self.script:
+            return self.script.install_commands(project)
+        commands = install_commands(project, self.folder)
+        if self.choice.synced:
+            return commands.by_syncing(project.relative(self.choice.synced))
+        return commands.replace(may_be_elsewhere=not self.prefix)
 
 
 def _locked_versions(folder: str) -> dict[str, str | None]:

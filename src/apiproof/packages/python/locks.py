@@ -38,6 +38,12 @@ def versions(folder: str) -> dict[str, str | None]:
     return cached("python-locks", repr((folder, names)), lambda inputs: _read(inputs, folder, names))
 
 
+def of_script(inputs: Inputs, path: str, requirements: list[str]) -> dict[str, str | None]:
+    """What its header pins, and else what `uv lock --script` wrote beside it."""
+    in_header = (Pin(name, version) for name, version in re.findall(_PIN, "\n".join(requirements)))
+    return _agreed_versions(_toml_pins(inputs, f"{path}.lock")) | _agreed_versions(in_header)
+
+
 def all_pins(folder: str) -> list[Pin]:
     """From every file, whether or not they agree."""
     pins: list[Pin] = []

@@ -14,8 +14,7 @@ from packaging.requirements import Requirement
 
 from apiproof.packages.package import canonical
 from apiproof.packages.python import requirements_file
-from apiproof.packages.python.discovery import site_folders
-from apiproof.packages.python.installed import read_metadata
+from apiproof.packages.python.installed import read_metadata, site_folders
 from apiproof.packages.python.pip import DRIVERS, Pip, pip_for
 from apiproof.packages.python.sources.model import Sources
 from apiproof.support import files, process

@@ -12,8 +12,9 @@ from apiproof.source.code import PYPI
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
 
+    from apiproof.packages.python.scripts import Script
     from apiproof.source.imports import Import
 
 _LONGEST_NAME = 200
@@ -28,7 +29,9 @@ class Resolver:
         folder: str,
         find_installed: Callable[[], Installed | None],
         locked_in: Callable[[str], dict[str, str | None]],
+        script: Script | None = None,
     ) -> None:
+        self._script = script
         self._tree = tree
         self._project = tree.project
         self._folder = folder
@@ -84,6 +87,8 @@ class Resolver:
         package = self._imported_package(top, [top])
         if package.version:  # it is locked, or a distribution of that name is installed
             return Origin(statement, THIRD_PARTY, package)
+        if self._script and canonical(top) in self._script.dependencies:
+            return Origin(statement, THIRD_PARTY, package)
         if self._own_modules.is_nearby(top, path):
             return Origin(statement, FIRST_PARTY)
         if top in stdlib.PYTHON_2:
@@ -124,11 +129,15 @@ class Resolver:
         return _package(import_name, Distribution(candidates[0], None), candidates, is_installed=False)
 
     def _locked(self, name: str) -> Distribution | None:
-        for folder in self._project.folders_above(self._folder):
-            versions = self._locked_in(folder)
+        for versions in self._lock_files():
             if canonical(name) in versions:
                 return Distribution(name, versions[canonical(name)])
         return None
+
+    def _lock_files(self) -> Iterable[dict[str, str | None]]:
+        if self._script:
+            return [self._script.locked]
+        return map(self._locked_in, self._project.folders_above(self._folder))
 
 
 def _package(import_name: str, distribution: Distribution, candidates: list[str], *, is_installed: bool) -> Package:

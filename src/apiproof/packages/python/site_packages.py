@@ -10,15 +10,20 @@ from apiproof.packages.package import canonical
 from apiproof.support import files
 from apiproof.support.cache import Inputs
 from apiproof.support.documents import read_json, string
+from apiproof.support.folders import NEVER_SOURCE
 from apiproof.support.struct import Struct
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# Both match lines of a RECORD file.
+# These match lines of a RECORD file.
 _MODULE_FILE = re.compile(r'^"?((?:\w+/)*\w+)(?:\.[\w-]+)?\.(?:py|pyi|pyc|so|pyd)"?(?:,|$)', re.MULTILINE)
 _PATH_FILE = re.compile(r"^([^/,\n]+\.pth),", re.MULTILINE)
+_FINDER_FILE = re.compile(r"^(__editable__\w+_finder\.py),", re.MULTILINE)
+_MAPPING_ENTRY = r"'([\w.]+)': '([^']+)'"  # in setuptools' finder, a module and its folder
+_DEEPEST_NAMESPACE = 2
+_NO_NAMESPACES = NEVER_SOURCE | {"build", "dist", "docs", "examples", "scripts", "src", "test", "tests", "venv"}
 _LONGEST_PATH = 4096
 
 
@@ -88,22 +93,30 @@ def _recorded_modules(record: str) -> set[str]:
 
 
 def _editable_modules(site: str, record: str) -> set[str]:
-    """An editable install records no modules, but a .pth file that names their folder."""
+    """An editable install records no modules, but a .pth file that names their folder, or a finder that does."""
     modules = set()
     for path_file in _PATH_FILE.findall(record):
         for line in files.peek(f"{site}/{path_file}").splitlines():
             if line.startswith("/"):
                 modules.update(_importable(line.strip()))
+    for finder in _FINDER_FILE.findall(record):
+        mapping = files.peek(f"{site}/{finder}").partition("\nMAPPING")[2].partition("\n")[0]
+        for module, path in re.findall(_MAPPING_ENTRY, mapping):
+            inner = [] if os.path.isfile(f"{path}/__init__.py") else _importable(path, depth=1)
+            modules.update([f"{module}.{name}" for name in inner] or [module])
     return modules
 
 
-def _importable(folder: str) -> list[str]:
+def _importable(folder: str, depth: int = 0) -> list[str]:
+    """A folder with no __init__.py is a namespace, of which the distribution has only what is in this copy."""
     modules = []
     for name in files.names_in(folder):
         if name.endswith(".py") and name != "setup.py":
             modules.append(name.removesuffix(".py"))
-        if os.path.isfile(f"{folder}/{name}/__init__.py"):
+        elif os.path.isfile(f"{folder}/{name}/__init__.py"):
             modules.append(name)
+        elif depth < _DEEPEST_NAMESPACE and name.isidentifier() and name not in _NO_NAMESPACES:
+            modules += [f"{name}.{inner}" for inner in _importable(f"{folder}/{name}", depth + 1)]
     return modules
 
 

@@ -29,13 +29,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_INLINE_DEPENDENCIES = "# /// script"  # such a script runs in an environment of its own, which is not the project's
 _NOTEBOOK_MAGIC = r"(?m)^(?P<indent>[ \t]*)(?P<assignment>\w+ *= *)?(?:[%!?].*|[\w.]+\?+)$"  # `%time`, `x = !ls`, `f?`
 _MOST_ALIAS_HOPS = 2
 
 
 def scan(text: str) -> list[Reference]:
-    """Every reference. There are none in code that does not parse, or in a script with inline dependencies."""
+    """Every reference. There are none in code that does not parse."""
     return _resolve(_notes_on_whole_file(text))
 
 
@@ -83,8 +82,6 @@ def _notes_on_whole_file(text: str) -> Notes | None:
 
 
 def _notes(text: str, walker: Walker) -> Notes | None:
-    if _INLINE_DEPENDENCIES in text:
-        return None
     tree = parse(text)
     if tree is None:
         return None

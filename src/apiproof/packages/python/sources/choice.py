@@ -8,8 +8,7 @@ from collections.abc import Callable
 
 from apiproof.packages.python import requirements_file
 from apiproof.packages.python.dependencies import declared_in
-from apiproof.packages.python.discovery import python_version
-from apiproof.packages.python.installed import Installed
+from apiproof.packages.python.installed import Installed, python_version
 from apiproof.packages.python.requirements_file import RequirementsFile
 from apiproof.packages.python.sources import pdm, pip, pipenv, poetry, uv
 from apiproof.packages.python.sources.model import Sources
