@@ -3,12 +3,14 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests.helpers import tools
 from tests.helpers.sandbox import Sandbox
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
 settings.load_profile("seeded")
 
 THE_USERS = ("CLAUDE", "ANTHROPIC", "APIPROOF", "VIRTUAL_ENV", "CONDA", "XDG", "POETRY", "WORKON", "GIT_DIR")
+THE_USERS += ("HATCH", "PDM", "PIPENV", "PIXI", "MAMBA", "PYENV_VERSION", "UV_PROJECT")
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -19,6 +21,7 @@ def _nothing_of_the_users(tmp_path_factory):
         folder = tmp_path_factory.mktemp("home")
         patch.setenv("APIPROOF_HOME", str(folder))
         patch.setenv("APIPROOF_CLAUDE", str(folder / "no-client"))
+        patch.setenv("PATH", tools.veil_python(tmp_path_factory.mktemp("path") / "veil", os.environ["PATH"]))
         yield
 
 

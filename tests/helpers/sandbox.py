@@ -44,7 +44,7 @@ class Sandbox:
             (self.home / "env").symlink_to(tools.built_environment())
         (self.home / "python").write_text(f"{tools.PYTHON}\n")
         self.env = {
-            "PATH": f"{os.path.dirname(shutil.which('node'))}:/usr/bin:/bin",
+            "PATH": tools.veil_python(self.folder / "veil", f"{os.path.dirname(shutil.which('node'))}:/usr/bin:/bin"),
             "HOME": str(self.folder / "user"),
             "TMPDIR": str(self.folder / "tmp"),
             "LANG": "C.UTF-8",

@@ -3,6 +3,7 @@
 import fcntl
 import hashlib
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -30,6 +31,15 @@ def sh(*command, cwd=None, env=None):
     done = subprocess.run(list(map(str, command)), cwd=cwd, env=env or OUTSIDE, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+def veil_python(folder, path):
+    """That PATH, with its Python behind a script, so that this machine's packages are not taken for a project's."""
+    folder.mkdir()
+    if python := shutil.which("python3", path=path):
+        (folder / "python3").write_text(f'#!/bin/sh\nexec {shlex.quote(python)} "$@"\n')
+        (folder / "python3").chmod(0o755)
+    return f"{folder}:{path}"
 
 
 def copy_of_release(folder):

@@ -28,11 +28,6 @@ def test_skimming_follows_aliases_and_passes_over_the_rest():
     assert {reference.dotted for reference in skim(text, {"kit"})} == {"kit", "kit.a", "kit.a.b"}
 
 
-def test_a_script_with_inline_dependencies_is_not_checked():
-    text = '# /// script\n# dependencies = ["kit<2"]\n# ///\nimport kit\nkit.gone'
-    assert scan(text) == skim(text, {"kit"}) == []
-
-
 def test_notebook_magic_does_not_hide_the_code():
     assert is_checked("%matplotlib inline\nfiles = !ls\nkit?\nkit.gone")
 

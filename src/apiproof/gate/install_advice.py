@@ -18,6 +18,8 @@ _SHORTEST_TELLING_NAME = 4  # a shorter one is a word in too many other names
 def install_advice(package: Package, environment: Environment) -> str:
     commands = environment.install_commands()
     if command := _install_command(package, commands):
+        if commands.is_unreadable:
+            return f"Yarn Plug'n'Play keeps it in a form that apiproof cannot read: run {command} first."
         advice = f"Declared, but not installed: run {command} first."
         return f"{advice} {_IF_ELSEWHERE}" if commands.may_be_elsewhere else advice
     if package.version:

@@ -8,6 +8,8 @@ from functools import cached_property
 from apiproof.packages.package import Origin, Package, canonical
 from apiproof.project.project import Project
 from apiproof.source.code import NPM, PYPI, Code, only_declares_types
+from apiproof.source.imports import Import
+from apiproof.source.reference import CALLED, CONSTRUCTED, REQUIRE
 from apiproof.support.budget import UNLIMITED, Budget
 from apiproof.support.errors import Undecided
 
@@ -65,7 +67,11 @@ class Environments:
         environment = self.of_file(path, code)
         origins = []
         for statement in statements:
-            origins += environment.origins(statement, path)
+            for origin in environment.origins(statement, path):
+                # Where only a package's types are installed, its import is taken for one that the compiler drops.
+                if origin.statement.type_only and not statement.type_only and _is_run(statement, code):
+                    origin = origin.replace(statement=statement)
+                origins.append(origin)
         return origins
 
     def packages(self, name: str, ecosystem: str | None, folder: str) -> list[Package]:
@@ -133,3 +139,9 @@ class Environments:
         from apiproof.packages.node.environment import NodeEcosystem
 
         return self._project.part(NodeEcosystem)
+
+
+def _is_run(statement: Import, code: Code) -> bool:
+    """Whether the code requires the module, or calls something of it."""
+    uses = [use for use in code.references() if use.module == statement.module]
+    return any(use.usage in (CALLED, CONSTRUCTED) or use.loader == REQUIRE for use in uses)

@@ -52,7 +52,8 @@ class InstallCommands(Struct):
 
     by_name: dict[str, str]  # for each declared package, by its canonical name
     for_locked: str | None  # for whatever else is in the lock file
-    may_be_elsewhere: bool = False  # nothing is installed on this disk, so the project may run in a container
+    may_be_elsewhere: bool = False  # nothing is installed on this disk, and the project may run in a container
+    is_unreadable: bool = False  # Yarn Plug'n'Play has installed them
 
     def by_syncing(self, subject: str) -> InstallCommands:
         """For packages that only `apiproof sync` makes readable."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from apiproof.packages.python.layout import CONDA_FILES, SCRIPT_MARK
+from apiproof.source.code import SCRIPT_MARK
 from apiproof.support import files
 
 _SIGNS_OF_AN_ENVIRONMENT = {
@@ -17,7 +17,8 @@ _SIGNS_OF_AN_ENVIRONMENT = {
     "pyproject.toml",
     "Pipfile",
     "pixi.toml",
-    *CONDA_FILES,
+    "environment.yml",
+    "environment.yaml",
     "requirements.txt",
     "yarn.lock",
     "bun.lock",

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 
-from apiproof.packages.python.layout import CONDA_FILES, SCRIPT_MARK
+from apiproof.packages.python.layout import CONDA_FILES
 from apiproof.project.project import Project
+from apiproof.source.code import SCRIPT_MARK
 from apiproof.support import files
 from apiproof.support.errors import Undecided
 

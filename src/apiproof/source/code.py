@@ -20,6 +20,7 @@ PYTHON, NOTEBOOK = "python", "notebook"
 JSX, TYPESCRIPT = "jsx", "typescript"  # with and without JSX; in a .ts file, `<T>x` is a cast
 FILE_LIMIT = 32 * files.MB  # a notebook is mostly outputs
 LONGEST_SHEBANG = 200
+SCRIPT_MARK = "# /// script"  # opens the header in which a Python script lists its own dependencies
 
 _LANGUAGE_BY_SUFFIX = {
     **dict.fromkeys((".py", ".pyi", ".pyw"), PYTHON),

@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 from functools import cache
 
-from apiproof.packages.node import specifiers
+from apiproof.packages.node import node_modules, specifiers
 from apiproof.packages.node.layout import Layout, Layouts
 from apiproof.packages.node.resolver import Resolver
 from apiproof.packages.package import InstallCommands, Origin, Package, install_command
 from apiproof.source.code import NPM
+from apiproof.support.folders import has_container_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -110,7 +111,14 @@ class NodeEnvironment:
         homes = [place for place in above if os.path.isfile(f"{place}/package.json")]
         command = self._install_command(homes)
         by_name = {name.lower(): command for name in self._resolver.layout.declared}
-        return InstallCommands(by_name, for_locked=command if homes else None)
+        commands = InstallCommands(by_name, for_locked=command if homes else None)
+        if synced := node_modules.synced_for(self._project, self.folder):
+            return commands.by_syncing(self._project.relative(synced.subject))
+        if any(node_modules.installed_in(self._project, home) for home in homes):
+            return commands
+        if homes and node_modules.uses_plug_and_play(self._project, self.folder):
+            return commands.by_syncing(self._project.relative(homes[0])).replace(is_unreadable=True)
+        return commands.replace(may_be_elsewhere=has_container_file(above))
 
     def spec(self, package: Package, version: str) -> str:
         if package.name != package.distribution:

@@ -29,6 +29,7 @@ class Layout(Struct):
     paths: list[tuple[str, list[str]]]  # TypeScript's patterns and their targets; a source root has the pattern `*`
     aliases: list[str]  # bundlers'
     import_map: dict[str, str]  # Deno's
+    subpath_imports: dict[str, str]  # of the nearest manifest's `imports`, each with its target if that is a package
     tool_hints: set[str]  # the names of the files beside each manifest, its fields, and the words of its scripts
     is_module: bool  # the nearest manifest says "type": "module"
 
@@ -38,6 +39,14 @@ class Layout(Struct):
             return specifier
         longest = max(keys, key=len)
         return self.import_map[longest] + specifier[len(longest) :]
+
+    def through_subpath_imports(self, specifier: str) -> str:
+        """`#dep` is `lodash`, if the manifest says so. An exact key wins, and then the longest start of a pattern."""
+        keys = [key for key in self.subpath_imports if _wildcard_match(key, specifier) is not None]
+        if not keys:
+            return specifier
+        best = max(keys, key=lambda key: (key == specifier, key.find("*"), len(key)))
+        return self.subpath_imports[best].replace("*", _wildcard_match(best, specifier) or "") or specifier
 
     def depends_on_folder(self, name: str) -> bool:
         spec = self.declared.get(name, "")

@@ -1,4 +1,4 @@
-"""Versions from npm's, pnpm's and Yarn's lock files, for a package that is not in node_modules."""
+"""Versions from npm's, pnpm's, Yarn's and Bun's lock files, for a package that is not in node_modules."""
 
 from __future__ import annotations
 
@@ -6,8 +6,9 @@ import os
 import re
 from functools import partial
 
+from apiproof.packages.node.specifiers import is_package_name
 from apiproof.support.cache import Inputs, cached
-from apiproof.support.documents import read_json, string, table
+from apiproof.support.documents import read_json, string, strings, table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ def versions(folder: str) -> Locked:
     readers = {
         "pnpm-lock.yaml": _read_pnpm,
         "yarn.lock": _read_yarn,
+        "bun.lock": _read_bun,
         "npm-shrinkwrap.json": _read_npm,
         "package-lock.json": _read_npm,
     }
@@ -62,6 +64,23 @@ def _read_npm(path: str, inputs: Inputs) -> Locked:
         version = string(table(entry).get("version"))
         if name and version and "node_modules/" not in name:
             locked[folder.rstrip("/") or TOP, name] = _without_alias(version)
+    return locked
+
+
+def _read_bun(path: str, inputs: Inputs) -> Locked:
+    """A package is listed under its name. A copy that only one member of the workspace gets is under `member/name`."""
+    document = read_json(inputs, path)
+    prefixes = {TOP: ""}
+    for folder, member in table(document.get("workspaces")).items():
+        if folder:
+            prefixes[folder] = string(table(member).get("name")) + "/"
+    locked = {}
+    for key, entry in table(document.get("packages")).items():
+        version = _without_alias(next(iter(strings(entry)), ""))
+        for folder, prefix in prefixes.items():
+            name = key.removeprefix(prefix)
+            if key.startswith(prefix) and is_package_name(name) and version[:1].isdigit():
+                locked[folder, name] = version
     return locked
 
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 # Of the ranges for one package, the last wins.
 _DEPENDENCY_SECTIONS = ("peerDependencies", "optionalDependencies", "devDependencies", "dependencies")
+_NODE_CONDITIONS = ("node", "import", "require", "default")
 
 
 def read_layout(inputs: Inputs, folders: Sequence[str]) -> dict[str, Any]:
@@ -25,12 +26,14 @@ def read_layout(inputs: Inputs, folders: Sequence[str]) -> dict[str, Any]:
     prefixes: list[str] = []
     import_map: dict[str, str] = {}
     tool_hints: set[str] = set()
+    subpath_imports: dict[str, str] = {}
     is_module = False
     for path in reversed(folders):
         folder = _ConfigFolder(inputs, path)
         tool_hints.update(folder.tool_hints())
         if "package.json" in folder.names:
             is_module = folder.is_module()
+            subpath_imports = folder.subpath_imports()
         declared.update(folder.dependencies())
         own_packages.update(folder.own_packages())
         paths += folder.path_patterns()
@@ -46,6 +49,7 @@ def read_layout(inputs: Inputs, folders: Sequence[str]) -> dict[str, Any]:
         "paths": paths,
         "aliases": prefixes,
         "import_map": import_map,
+        "subpath_imports": subpath_imports,
         "tool_hints": tool_hints,
         "is_module": is_module,
     }
@@ -96,6 +100,9 @@ class _ConfigFolder:
         import_map = self._json(string(self._deno.get("importMap")) or "import_map.json")
         return _merge_specs([import_map.get("imports"), self._deno.get("imports")])
 
+    def subpath_imports(self) -> dict[str, str]:
+        return {key: _package_target(target) for key, target in table(self._manifest.get("imports")).items()}
+
     def own_packages(self) -> list[str]:
         """The name of the package here, and those of its workspace's members."""
         names = strings([self._manifest.get("name"), self._deno.get("name")])
@@ -130,6 +137,17 @@ class _ConfigFolder:
 
     def _json(self, name: str) -> dict[str, Any]:
         return read_json(self._inputs, f"{self._path}/{name}")
+
+
+def _package_target(target: object) -> str:
+    """Empty for a file of the project's. Of conditions, those that Node meets count, and else the first."""
+    while target and isinstance(target, dict | list):
+        if isinstance(target, list):
+            target = target[0]
+        else:
+            met = [condition for condition in target if condition in _NODE_CONDITIONS]
+            target = target[next(iter(met or target))]
+    return "" if string(target).startswith((".", "/")) else string(target)
 
 
 def _merge_specs(sections: list[object]) -> dict[str, str]:

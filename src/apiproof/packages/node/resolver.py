@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from apiproof.packages.node.locks import Locked
     from apiproof.source.imports import Import
 
+_PLAIN_JAVASCRIPT = (".js", ".mjs", ".cjs", ".jsx")  # no compiler drops an import from these
+
 
 class Resolver:
     """In each method, `path` is the file that holds the import."""
@@ -57,6 +59,8 @@ class Resolver:
         if statement.module.startswith("."):
             return Origin(statement, FIRST_PARTY)
         specifier = specifiers.bare(statement.module)
+        if specifier.startswith("#"):
+            specifier = self.layout.through_subpath_imports(specifier)
         if not specifiers.is_built_in(specifier):
             specifier = self.layout.through_import_map(specifier)
         if specifiers.is_built_in(specifier):
@@ -83,18 +87,16 @@ class Resolver:
             return Origin(statement, STDLIB)
         if self._may_be_own_module(specifier, path):
             return Origin(statement, FIRST_PARTY)
+        if self._has_only_types(package) and not path.lower().endswith(_PLAIN_JAVASCRIPT):
+            statement = statement.replace(type_only=True)
         return self._third_party(statement, package)
 
     def _third_party(self, statement: Import, package: Package) -> Origin:
-        if self._has_only_types(package):
-            statement = statement.replace(type_only=True)
         is_asset = specifiers.is_asset(statement.module) or frameworks.holds_only_assets(statement.module)
         return Origin(statement, THIRD_PARTY, package, is_asset)
 
     def _has_only_types(self, package: Package) -> bool:
         """The project has @types/geojson and no geojson, so there is nothing else to import."""
-        if package.installed or package.name in self.layout.declared:
-            return False
         types = "@types/" + package.name.removeprefix("@").replace("/", "__")
         return types in self.layout.declared or self.installed_at(types) is not None
 

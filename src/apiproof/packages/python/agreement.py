@@ -11,6 +11,7 @@ from apiproof.packages.python.layout import BUILD_FILES, CONDA_FILES, is_named_f
 from apiproof.support import files, libraries
 from apiproof.support.cache import Inputs, cached
 from apiproof.support.documents import at, read_toml, table
+from apiproof.support.folders import is_container_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 # Those of the tools that make an environment for each project.
 _FILES_OF_TOOLS = {"uv.lock", "poetry.lock", "pdm.lock", "Pipfile", "hatch.toml", "pixi.toml", *CONDA_FILES}
 _TABLES_OF_TOOLS = ("[tool.poetry", "[tool.uv", "[tool.pdm", "[tool.pixi", "[tool.hatch.envs")
-_MANIFESTS = {*BUILD_FILES, *_FILES_OF_TOOLS, "Pipfile.lock", "pylock.toml"}
+_MANIFESTS = {*BUILD_FILES, *_FILES_OF_TOOLS, "Pipfile.lock"}
 _MAIN_LISTS = ("requirements.txt", "setup.py", "setup.cfg", "Pipfile")
 _SAMPLES = {"doc", "docs", "example", "examples", "samples", "test", "tests"}
 
@@ -124,7 +125,7 @@ def _sign_of_another_home(homes: dict[str, list[str]]) -> str:
     """The name of a file that makes an environment or an image for the project."""
     for home, names in homes.items():
         for name in names:
-            if name in _FILES_OF_TOOLS or _is_container_file(name):
+            if name in _FILES_OF_TOOLS or is_container_file(name):
                 return name
         manifest = files.peek(f"{home}/pyproject.toml")
         if any(heading in manifest for heading in _TABLES_OF_TOOLS):
@@ -133,15 +134,11 @@ def _sign_of_another_home(homes: dict[str, list[str]]) -> str:
 
 
 def _is_telling(place: str, name: str) -> bool:
-    if _is_container_file(name):
+    if is_container_file(name):
         text = files.peek(f"{place}/{name}")
         return "python" in text or "pip install" in text
     is_list = name == "requirements" or name.endswith((".txt", ".in", ".lock"))
-    return name in _MANIFESTS or (is_list and is_named_for_requirements(name))
-
-
-def _is_container_file(name: str) -> bool:
-    return "dockerfile" in name.lower() or name == "Containerfile"
+    return name in _MANIFESTS or name.startswith("pylock.") or (is_list and is_named_for_requirements(name))
 
 
 def _version_of(name: str, installed: Installed) -> str | None:

@@ -37,6 +37,7 @@ class Choice(Struct):
     reason: str  # a clause that can follow "since"
     remedy: str = ""  # given if there is none, and the Python on PATH must not stand in for it
     synced: str = ""  # the script or folder that `apiproof sync` was run for, if that is where packages come from
+    yields_to_sync: bool = False  # it is a shared Python, or was made in a container and has no Python here
 
 
 class Discovery:
@@ -52,7 +53,13 @@ class Discovery:
         if prefix := configured(self._project):
             return Choice(prefix, "apiproof.environment names it")
         places = self._project.install_folders(folder)
-        return self._nearest(places) or self._outside(places, folder)
+        choice = self._nearest(places) or self._outside(places)
+        if choice is None or choice.yields_to_sync:
+            from apiproof.packages import synced_state
+
+            if synced := synced_state.for_folder(self._project, PYPI, folder):
+                return self._synced(synced)
+        return choice or self._shared_python(folder)
 
     def choose_for_script(self, script: Script) -> Choice:
         from apiproof.packages import synced_state
@@ -75,18 +82,12 @@ class Discovery:
                 return Choice(kept.prefix, kept.reason) if kept else choice
         return None
 
-    def _outside(self, places: list[str], folder: str) -> Choice:
-        from apiproof.packages import synced_state
-
+    def _outside(self, places: list[str]) -> Choice | None:
         kept = self._kept_by_a_tool(places)
         activated = _activated()
         if activated and (kept is None or kept.yields_to_activated):
             return activated
-        if kept:
-            return Choice(kept.prefix, kept.reason)
-        if synced := synced_state.for_folder(self._project, PYPI, folder):
-            return self._synced(synced)
-        return self._shared_python(folder)
+        return Choice(kept.prefix, kept.reason) if kept else None
 
     def _look_inside(self, place: str, above: list[str]) -> Choice | None:
         names = self._names_in(place)
@@ -100,7 +101,11 @@ class Discovery:
             candidates += names[:_MOST_NAMES]
         for name in candidates:
             if is_python_environment(f"{place}/{name}"):
-                return Choice(f"{place}/{name}", "it is the nearest environment in the project")
+                python = f"{place}/{name}/bin/python"
+                is_foreign = os.path.islink(python) and not os.path.exists(python)
+                return Choice(
+                    f"{place}/{name}", "it is the nearest environment in the project", yields_to_sync=is_foreign
+                )
         return None
 
     def _is_uv_member(self, place: str, above: list[str]) -> bool:
@@ -147,7 +152,7 @@ class Discovery:
             return Choice(None, elsewhere)
         if objection := agreement.objection(prefix, homes):
             return Choice(None, f"{prefix} is not the project's Python: {objection}", _INSTALL_OR_NAME)
-        return Choice(prefix, reason)
+        return Choice(prefix, reason, yields_to_sync=True)
 
     def _python_elsewhere(self, prefix: str) -> str:
         """For a folder with no Python manifest in or above it, what shows that it is no home of Python code."""

@@ -8,13 +8,12 @@ from functools import cache, cached_property
 from apiproof.packages.python import stdlib
 from apiproof.packages.python.discovery import Choice, Discovery
 from apiproof.packages.python.installed import Installed, release_of_interpreter, site_folders
-from apiproof.packages.python.layout import SCRIPT_MARK
 from apiproof.packages.python.own_modules import SourceTree
 from apiproof.packages.python.resolver import Resolver
-from apiproof.source.code import PYPI
+from apiproof.source.code import PYPI, SCRIPT_MARK
 from apiproof.support import files
 from apiproof.support.errors import Undecided
-from apiproof.support.folders import PYTHON_SITES
+from apiproof.support.folders import PYTHON_SITES, has_container_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,11 +53,8 @@ class PythonEcosystem:
             from apiproof.packages.python.scripts import script_in
 
             if script := script_in(path, text):
-                if (path, script.header) not in self._of_scripts:
-                    self._of_scripts[path, script.header] = PythonEnvironment(
-                        self, os.path.dirname(path), script=script
-                    )
-                return self._of_scripts[path, script.header]
+                environment = PythonEnvironment(self, os.path.dirname(path), script=script)
+                return self._of_scripts.setdefault((path, script.header), environment)
         return self.environment(os.path.dirname(path))
 
     def scope_of(self, path: str, text: str) -> str:
@@ -195,7 +191,9 @@ class PythonEnvironment:
         commands = install_commands(project, self.folder)
         if self.choice.synced:
             return commands.by_syncing(project.relative(self.choice.synced))
-        return commands.replace(may_be_elsewhere=not self.prefix)
+        if self.prefix and not self.choice.yields_to_sync:
+            return commands
+        return commands.replace(may_be_elsewhere=has_container_file(project.folders_above(self.folder)))
 
 
 def _locked_versions(folder: str) -> dict[str, str | None]:

@@ -40,6 +40,7 @@ class Site(Struct):
 class Installed:
     def __init__(self, prefix: str) -> None:
         self._sites = [_read_site(folder) for folder in site_folders(prefix)]
+        self.is_shared = bool(release_of_interpreter(prefix))  # other projects install into it too
 
     def distribution(self, name: str) -> Distribution | None:
         site = self._site_of(name)

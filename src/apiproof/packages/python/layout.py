@@ -7,7 +7,6 @@ if TYPE_CHECKING:
     from apiproof.support.cache import Inputs
 
 BUILD_FILES = {"pyproject.toml", "setup.py", "setup.cfg"}
-SCRIPT_MARK = "# /// script"  # opens the header in which a script lists its own dependencies
 CONDA_FILES = ("environment.yml", "environment.yaml")
 _MODULE_SUFFIXES = (".py", ".pyi", ".pyx", ".pyw", ".so", ".pyd")
 

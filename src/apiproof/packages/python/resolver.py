@@ -76,6 +76,9 @@ class Resolver:
         import_name, distributions = providers
         if any(self._is_installed_from_project(name) for name in distributions):
             return Origin(statement, FIRST_PARTY)
+        installed = self._find_installed()
+        if installed and installed.is_shared and self._own_modules.is_in_workspace(module, path):
+            return Origin(statement, FIRST_PARTY)
         return Origin(statement, THIRD_PARTY, self._imported_package(import_name, distributions))
 
     def _origin_if_not_installed(self, statement: Import, module: str, path: str) -> Origin:
@@ -123,9 +126,11 @@ class Resolver:
         """The package that the first installed or locked of these distributions gives, or else the first of them."""
         installed = self._find_installed()
         for name in candidates:
-            distribution = installed.distribution(name) if installed else self._locked(name)
-            if distribution:
-                return _package(import_name, distribution, candidates, is_installed=installed is not None)
+            if installed and (distribution := installed.distribution(name)):
+                return _package(import_name, distribution, candidates, is_installed=True)
+        for name in candidates:
+            if (installed is None or installed.is_shared) and (distribution := self._locked(name)):
+                return _package(import_name, distribution, candidates, is_installed=False)
         return _package(import_name, Distribution(candidates[0], None), candidates, is_installed=False)
 
     def _locked(self, name: str) -> Distribution | None:

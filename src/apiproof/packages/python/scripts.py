@@ -8,8 +8,8 @@ import re
 from apiproof.packages.package import InstallCommands, canonical
 from apiproof.packages.python import tool_environments
 from apiproof.packages.python.installed import Installed, site_folders
-from apiproof.packages.python.layout import SCRIPT_MARK
 from apiproof.packages.synced_state import script_header
+from apiproof.source.code import SCRIPT_MARK
 from apiproof.support import files
 from apiproof.support.cache import Inputs, cached
 from apiproof.support.documents import parse_toml, strings

@@ -65,10 +65,8 @@ def uv_cache(folder: str) -> str:
     if path := os.environ.get("UV_CACHE_DIR"):
         return os.path.join(folder, path)
     for place in files.upward(folder):
-        path = _setting(f"{place}/uv.toml", "cache-dir") or _setting(
-            f"{place}/pyproject.toml", "tool", "uv", "cache-dir"
-        )
-        if path:
+        in_pyproject = _setting(f"{place}/pyproject.toml", "tool", "uv", "cache-dir")
+        if path := _setting(f"{place}/uv.toml", "cache-dir") or in_pyproject:
             return os.path.join(place, path)
     config = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
     cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # on macOS too
@@ -119,8 +117,8 @@ def _pipenv(place: str) -> str | None:
     store = os.path.join(place, _expanded(os.environ.get("WORKON_HOME") or f"{user_data}/virtualenvs"))
     if named := files.head(f"{place}/.venv", _LONGEST_PATH).strip():
         return _first_environment([os.path.join(place if "/" in named else store, named)])
-    if named := os.environ.get("PIPENV_CUSTOM_VENV_NAME"):
-        return _first_environment([f"{store}/{named}"])
+    if custom_name := os.environ.get("PIPENV_CUSTOM_VENV_NAME"):
+        return _first_environment([f"{store}/{custom_name}"])
     for name in files.names_in(store):
         if files.head(f"{store}/{name}/.project", _LONGEST_PATH).strip() == place:
             return f"{store}/{name}"

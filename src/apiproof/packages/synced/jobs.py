@@ -12,7 +12,7 @@ from apiproof.packages.python.workspace import SAMPLES
 from apiproof.packages.scan import files_in
 from apiproof.packages.synced.node import NodeJob
 from apiproof.packages.synced.python import LOCK_FILES, PythonJob, ScriptJob
-from apiproof.packages.synced_state import script_header, store
+from apiproof.packages.synced_state import script_header
 from apiproof.project.project import Project
 from apiproof.support import files
 from apiproof.support.errors import Undecided
@@ -47,8 +47,8 @@ def own_environment(project: Project, job: AnyJob) -> str | None:
     """The environment that the project has installed itself, which wins over a synced one."""
     if isinstance(job, NodeJob):
         return installed_in(project, job.subject)
-    prefix = discovery.find(project, job.subject)
-    return prefix if prefix and not files.is_within(prefix, store()) else None
+    choice = discovery.choose(project, job.subject)
+    return None if choice.synced or choice.yields_to_sync else choice.prefix
 
 
 def _for_folders(project: Project, folder: str, below: list[str]) -> list[AnyJob]:
