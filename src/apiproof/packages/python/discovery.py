@@ -101,11 +101,8 @@ class Discovery:
             candidates += names[:_MOST_NAMES]
         for name in candidates:
             if is_python_environment(f"{place}/{name}"):
-                python = f"{place}/{name}/bin/python"
-                is_foreign = os.path.islink(python) and not os.path.exists(python)
-                return Choice(
-                    f"{place}/{name}", "it is the nearest environment in the project", yields_to_sync=is_foreign
-                )
+                is_foreign = _is_broken_link(f"{place}/{name}/bin/python")
+                return Choice(f"{place}/{name}", "it is the project's own", yields_to_sync=is_foreign)
         return None
 
     def _is_uv_member(self, place: str, above: list[str]) -> bool:
@@ -194,6 +191,10 @@ def configured(project: Project) -> str | None:
         if site_folders(prefix):
             return prefix
     return None
+
+
+def _is_broken_link(path: str) -> bool:
+    return not os.path.exists(path) and os.path.islink(path)
 
 
 def _has_python_code(project: Project) -> bool:
