@@ -76,6 +76,7 @@ class Watch:
         if self._resting_threads and threading.get_ident() in self._resting_threads:
             self._resting_threads.discard(threading.get_ident())
             frame = sys._getframe(1)
+            frame.f_trace = None  # before Python 3.10, a traced frame tells the last line that was traced
             self._on_proof_event(frame, "line", None)
             frame.f_trace = self._on_proof_event
             sys.settrace(self._on_call)

@@ -95,8 +95,8 @@ def is_about_missing(name: str, claim: str) -> bool:
 
 
 def names_a_type(claim: str, classes: Iterable[type]) -> bool:
-    """By its name, by the last word of that, or by a common word for it."""
-    words = []
+    """By its name, by the last word of that, or by a common word for it. To coerce is only to change the type."""
+    words = ["coerce", "coerced"]
     for kind in classes:
         name = kind.__name__
         words += [name, *re.findall(r"[A-Z][a-z]+$", name), *_TYPE_WORDS.get(name, "").split()]
