@@ -75,9 +75,7 @@ def ask(environment: Environment, questions: list[Question], scratch: str, timeo
 
 def _command(environment: Environment, folder: str) -> list[str]:
     if isinstance(environment, PythonEnvironment):
-        compiled_folder = f"{os.path.dirname(folder)}/compiled"
-        os.makedirs(compiled_folder, exist_ok=True)
-        return [environment.interpreter(), "-B", f"{DRIVERS}/probe.py", compiled_folder]
+        return [environment.interpreter(), "-B", f"{DRIVERS}/probe.py"]
     assert isinstance(environment, NodeEnvironment)
     node = process.find("node")
     if node is None:

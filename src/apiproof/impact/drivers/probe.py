@@ -4,22 +4,17 @@ import sys
 
 del sys.path[0]  # this folder
 
-import _imp
 import ast
-import contextlib
 import dis
 import gc
-import hashlib
 import importlib
 import inspect
 import itertools
 import json
-import marshal
 import os
 import re
 import traceback
 import warnings
-from importlib.machinery import SourceFileLoader
 from typing import Any, Dict, List, Optional
 
 Reply = Dict[str, Any]
@@ -39,38 +34,16 @@ failed_imports: Dict[str, Reply] = {}
 stand_in_numbers = itertools.count()
 
 
-def main(compiled_folder: str, questions_file: str, replies_file: str) -> None:
+def main(questions_file: str, replies_file: str) -> None:
     with open(questions_file, encoding="utf-8") as file:
         questions = json.load(file)
     del sys.argv[1:]
     gc.disable()  # the process is over before a collection would pay
-    share_compiled_code(compiled_folder)
     with open(replies_file, "w", encoding="utf-8") as replies:
         for question in questions:
             replies.write(json.dumps(reply_with_warning(question)) + "\n")
             replies.flush()
     os._exit(0)  # a package may have started a thread
-
-
-def share_compiled_code(folder: str) -> None:
-    """Most of an import is compiling, where the installer has not. Both sides have most of their files in common."""
-    compile_source = SourceFileLoader.source_to_code
-
-    def source_to_code(loader: Any, data: Any, path: Any, *others: Any, **options: Any) -> Any:
-        if not isinstance(data, bytes):
-            return compile_source(loader, data, path, *others, **options)
-        kept = os.path.join(folder, hashlib.sha256(sys.version.encode() + data).hexdigest())
-        try:
-            with open(kept, "rb") as file:
-                code = marshal.loads(file.read())
-            _imp._fix_co_filename(code, path)  # type: ignore[attr-defined]
-        except (OSError, EOFError, ValueError, TypeError):
-            code = compile_source(loader, data, path, *others, **options)
-            with contextlib.suppress(OSError), open(kept, "wb") as copy:
-                copy.write(marshal.dumps(code))
-        return code
-
-    setattr(SourceFileLoader, "source_to_code", source_to_code)  # noqa: B010
 
 
 def reply_with_warning(question: Dict[str, Any]) -> Reply:
@@ -332,4 +305,4 @@ def stand_ins_for(function: Any) -> List[object]:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(sys.argv[1], sys.argv[2])
