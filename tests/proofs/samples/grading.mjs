@@ -320,6 +320,21 @@ test('either way: two branches', () => {
 })
 test('either way: two values', () => assert.ok(LOADED.a === 2 || LOADED.a === 1))
 test('either way: a default', () => assert.equal(yaml.load('') ?? 5, 5))
+test('either way: the value is put into shape', () => {
+  const loaded = yaml.load('[1, 2]')
+  assert.equal(Array.isArray(loaded) ? loaded.at(-1) : loaded, 2)
+})
+test('either way: the value is adjusted', () => {
+  let loaded = yaml.load('"5"')
+  if (typeof loaded === 'string') loaded = Number(loaded)
+  assert.equal(loaded, 5)
+})
+test('either way: it waits only if it must', async () => {
+  let seen
+  const done = Promise.resolve().then(() => yaml.loadAll('1', (document) => (seen = document)))
+  if (!seen) await done
+  assert.equal(seen, 1)
+})
 test('never ran: a callback', () => {
   assert.equal(yaml.loadAll('', (document) => assert.equal(document, 1)), undefined)
 })

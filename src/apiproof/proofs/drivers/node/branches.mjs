@@ -1,7 +1,7 @@
 // Whether a test would also pass if it went another way: down the other branch, or into or past a handler.
 import { alwaysFails, assertionName } from './assertions.mjs'
 import { asksOnlyForError } from './conditions.mjs'
-import { declarationOf, usesOf, valuesOf } from './scopes.mjs'
+import { declarationOf, isAssignedTo, resolved, usesOf, valuesOf } from './scopes.mjs'
 import {
   ancestors,
   ancestry,
@@ -83,6 +83,19 @@ export class Branches {
     return this.isInOptionalHandler(check)
   }
 
+  // The test looks at the value first, and adjusts it or waits for it, so either form of it would pass.
+  adjustsFirst(check, operands) {
+    const values = operands.map(resolved)
+    if (values.some((value) => isChoiceOfForm(value) && this.#isUpToPackage(value.condition))) return true
+    const checked = new Set(declarationsIn([...operands, ...values]))
+    return descendants(functionAround(check)).some((node) => {
+      const isEarlierIf = ts.isIfStatement(node) && node.end <= check.pos && node.parent === blockAround(check)
+      if (!isEarlierIf || this.#containsFailure(node)) return false
+      const asked = declarationsIn([node.expression]).filter((declaration) => checked.has(declaration))
+      return asked.some((declaration) => mayChange(declaration, node))
+    })
+  }
+
   // The test would pass if nothing were thrown.
   isInOptionalHandler(check) {
     return ancestors(check).map(handlerAt).some((handler) => handler && !this.#isRequired(handler))
@@ -143,6 +156,28 @@ export class Branches {
   #isUpToPackage(condition) {
     return !variablesIn(condition).every(isFromTable) && this.#sources.specifiersBehind(condition).length > 0
   }
+}
+
+// `Array.isArray(tags) ? tags[0] : tags`.
+function isChoiceOfForm(node) {
+  if (!ts.isConditionalExpression(node)) return false
+  const asked = declarationsIn([node.condition])
+  return [node.whenTrue, node.whenFalse].every((arm) => declarationsIn([arm]).some((used) => asked.includes(used)))
+}
+
+function declarationsIn(expressions) {
+  return expressions.flatMap(variablesIn).map(declarationOf).filter(Boolean)
+}
+
+function blockAround(node) {
+  return ts.findAncestor(node, ts.isBlock)
+}
+
+// The statement assigns to the variable, or waits while a callback may do so.
+function mayChange(declaration, statement) {
+  const assignments = usesOf(declaration).filter(isAssignedTo)
+  const waits = descendants(statement).some(ts.isAwaitExpression)
+  return assignments.some((assignment) => waits || encloses(statement, assignment))
 }
 
 // The expression that decides whether the child runs.

@@ -61,6 +61,7 @@ export class CheckFinder {
     if (assertion === EXPECT && node === call) check.flaw = Flaw.CONSTANT
     if (isUnsentRequest(call, assertion)) check.flaw = Flaw.UNAWAITED
     if (check.formula) check.flawIfHeld = flawOfForm(assertion, operands)
+    if (this.#branches.adjustsFirst(node, operands)) check.flawIfHeld ??= Flaw.EITHER_WAY
     const expectsTrue = assertion === 'ok' || (!assertion.startsWith('not') && operands[1]?.getText() === 'true')
     if (check.formula && expectsTrue) {
       check.mayBeEmpty = itemsTestedBy(resolved(operands[0]))
