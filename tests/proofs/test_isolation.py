@@ -132,6 +132,17 @@ def test_a_false_claim_in_a_large_project_runs_once_on_a_small_copy(box):
     assert len(box.read("../runs").splitlines()) == 1
 
 
+def test_a_live_proof_never_runs_twice(box, monkeypatch):
+    fill(box)
+    monkeypatch.setenv("SHOP_TOKEN", "not-a-real-token")
+    count = f"open('{box.folder}/runs', 'a').write('run' + chr(10))"
+    test = f"{count}; assert open(open('where.txt').read()).read() == 'mine'"
+    proof = Proof(python_proof(IMPORTS, {"reads": test}), ".py", str(box.root), env=("SHOP_TOKEN",))
+    project = Project(str(box.root))
+    assert [claim.result for claim in run_proof(proof, project, proof.environment(project)).claims] == ["pass"]
+    assert box.read("../runs") == "run\n"
+
+
 def daemon(box, options=""):
     start = f"subprocess.Popen(['/bin/sleep', '60'], start_new_session=True, {options})"
     return f"pathlib.Path('{box.folder}/pid').write_text(str({start}.pid))"

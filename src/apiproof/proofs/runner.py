@@ -52,6 +52,8 @@ def run_proof(proof: Proof, project: Project, environment: Environment, timeout:
     secrets = Secrets(proof.env)
     secrets.refuse_in(proof.text, "the proof")
     needs = first_needs(proof, project)
+    if proof.env:  # a live proof may spend money or send mail, so it must not run twice
+        needs.missed.add(EVERYTHING)
     while True:
         with scratch_folder() as scratch:
             execution, workplace = _execute(proof, project, environment, secrets, needs, scratch, timeout)
