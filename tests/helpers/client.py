@@ -5,6 +5,7 @@ import json
 import shutil
 import subprocess
 import sys
+import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -119,14 +120,16 @@ def with_model(sandbox, command, script=(), env=None, cwd=None):
 
     def run():
         _leave_the_network()
-        with _scripted_model(script) as model:
+        # The client's sandbox makes sockets in the temp folder, and a socket's path may have only about 100 bytes.
+        with _scripted_model(script) as model, tempfile.TemporaryDirectory(dir="/tmp") as short_temp:
             variables = {
                 **sandbox.env,
+                "TMPDIR": short_temp,
                 "APIPROOF_CLAUDE": client,
                 "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{model.server_port}",
                 "ANTHROPIC_API_KEY": "scripted-model",
-                "CLAUDE_CODE_TMPDIR": sandbox.env["TMPDIR"],
-                "XDG_RUNTIME_DIR": sandbox.env["TMPDIR"],
+                "CLAUDE_CODE_TMPDIR": short_temp,
+                "XDG_RUNTIME_DIR": short_temp,
                 "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
                 "DISABLE_AUTOUPDATER": "1",
                 **(env or {}),
