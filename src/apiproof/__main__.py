@@ -6,13 +6,44 @@ import sys
 
 def main() -> int:
     arguments = sys.argv[1:]
-    if _is_hook_call(arguments):  # decided without argparse, whose exit status of 2 would block the agent's write
-        from apiproof.hooks.main import serve
+    is_hook = _is_hook_call(arguments)  # decided without argparse, whose exit status of 2 would block the agent's write
+    try:
+        if is_hook:
+            from apiproof.hooks.main import serve
 
-        return serve()
-    from apiproof.cli.main import run
+            return serve()
+        from apiproof.cli.main import run
 
-    return run(arguments)
+        return run(arguments)
+    except (ImportError, SyntaxError) as error:
+        return _report_damage(error, is_hook=is_hook)
+
+
+def _report_damage(error: Exception, *, is_hook: bool) -> int:
+    """This uses no other file of apiproof's, since any may be the one that is missing."""
+    cause = f"its files are incomplete ({error}). Install it again."
+    if not is_hook:
+        print(f"Error: apiproof cannot start: {cause}", file=sys.stderr)
+        return 2
+    import json
+
+    if _is_first_of_its_conversation(sys.stdin.buffer.read()):
+        print(json.dumps({"systemMessage": f"apiproof is not checking anything: {cause}"}))
+    return 0
+
+
+def _is_first_of_its_conversation(payload: bytes) -> bool:
+    import re
+    import tempfile
+
+    session = re.search(rb'"session_id":\s*"([\w-]{1,100})"', payload)
+    if not session:
+        return True
+    try:
+        os.mkdir(f"{tempfile.gettempdir()}/apiproof-damaged-{os.getuid()}-{session[1].decode()}")
+    except OSError as error:
+        return not isinstance(error, FileExistsError)
+    return True
 
 
 def _is_hook_call(arguments: list[str]) -> bool:
@@ -49,5 +80,8 @@ def _prepare_to_run_as_script() -> None:
 
 if __name__ == "__main__":
     if not __package__:
-        _prepare_to_run_as_script()
+        try:
+            _prepare_to_run_as_script()
+        except (ImportError, SyntaxError) as damage:
+            sys.exit(_report_damage(damage, is_hook=_is_hook_call(sys.argv[1:])))
     sys.exit(main())

@@ -3,31 +3,42 @@ from __future__ import annotations
 import os
 import platform
 import sys
+import time
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from apiproof import __version__
 from apiproof.claude.headless import find_client
+from apiproof.cli.main import COMMANDS
 from apiproof.cli.options import json_option
 from apiproof.cli.output import LINE_LENGTH, print_json
-from apiproof.git.command import git
+from apiproof.gate.shortfalls import failed_git, of_client_settings, of_git, of_home, shortfalls_of, unreadable_config
+from apiproof.git.command import HOOKS_TIMEOUT, Repository
+from apiproof.git.status import read_status
 from apiproof.packages.python import discovery
 from apiproof.project import config
+from apiproof.project.config_slips import slips_in
 from apiproof.project.project import Project
 from apiproof.project.root import CONFIG, RECORDS, checkout_of
+from apiproof.project.shortfall import Shortfall, recent
 from apiproof.registry.evidence import registry_of
 from apiproof.registry.index import is_record
 from apiproof.registry.record import OUTPUT_IN_CONFLICT, PROOF_IN_CONFLICT
 from apiproof.registry.state import verify_command
 from apiproof.support import build, files, home, libraries, process
+from apiproof.support.budget import Budget
 from apiproof.support.errors import Undecided
+from apiproof.support.integrity import missing_files
 from apiproof.support.text import count, one_line
 
 OK, NOTE, PROBLEM = "ok", "note", "problem"
 _LIBRARIES = ("bs4", "frontmatter", "markdownify", "packaging", "protego", "pydantic", "pydantic_core", "rich", "yaml")
 _CHECKERS = {libraries.TY: ("bin/ty", "Python"), libraries.TSC: ("tsc", "JavaScript")}  # the program in each bundle
 _CHECKER_TIMEOUT = 10
+_DESCRIBED = ("cache", "config", "git", "python")  # the checks that have a row when all is well
+_BLOCK_SIZE = 512
 
 
 @dataclass(frozen=True)
@@ -71,28 +82,69 @@ def _build_in_background(bundle: str) -> None:
 
 
 def _examine(project: Project) -> list[_Row]:
-    return [
+    installation = [
         _Row("apiproof", OK, f"{__version__} on Python {platform.python_version()} ({sys.executable})"),
         _check_plugin(),
         _build_libraries(),
-        _check_cache(),
         *_build_proof_tools(),
         *_build_checkers(),
+    ]
+    shortfalls = _shortfalls(project)
+    return [
+        *installation,
+        *_with_shortfalls(_describe_cache(), shortfalls),
         _check_client(),
         _Row("project", OK, project.root),
-        *_check_config(project),
+        *_with_shortfalls(_describe_mode(project), shortfalls),
+        *_check_other_keys(project),
         *_check_encoding("config", project.root, CONFIG),
-        _check_git(project),
-        _check_python(project),
+        *_with_shortfalls(_Row("git", OK, "each turn is checked when it ends"), shortfalls),
+        *_with_shortfalls(_describe_python(project), shortfalls),
+        *(_row_for(shortfall) for shortfall in shortfalls if shortfall.check not in _DESCRIBED),
         *_check_records(project),
+        *_met_by_hooks(project, shortfalls),
     ]
+
+
+def _shortfalls(project: Project) -> list[Shortfall]:
+    """What the next conversation would be told, in which the project's Claude Code settings apply too."""
+    shortfalls = [*shortfalls_of(project), *of_home(), *of_git(project), *of_client_settings(project)]
+    if checkout_of(project.root):
+        started = time.monotonic()
+        if read_status(Repository(project.top, Budget(HOOKS_TIMEOUT))) is None:
+            shortfalls.append(failed_git(time.monotonic() - started))
+    if project.config.problem:
+        shortfalls.append(unreadable_config(project.config.problem))
+    return list(dict.fromkeys(shortfalls))
+
+
+def _with_shortfalls(row: _Row, shortfalls: list[Shortfall]) -> list[_Row]:
+    """A check with a shortfall is never called ok."""
+    rows = [_row_for(shortfall) for shortfall in shortfalls if shortfall.check == row.check]
+    if not rows:
+        return [row]
+    if row.check == "git":
+        return rows
+    return [*rows, replace(row, result=NOTE)]
+
+
+def _row_for(shortfall: Shortfall) -> _Row:
+    return _Row(shortfall.check, PROBLEM if shortfall.is_fault else NOTE, shortfall.text)
+
+
+def _met_by_hooks(project: Project, shown: list[Shortfall]) -> Iterator[_Row]:
+    for shortfall in recent(project.root):
+        if all(other.cause != shortfall.cause for other in shown):
+            yield _Row("hooks", NOTE, f"in the last day: {shortfall.text}")
 
 
 def _check_plugin() -> _Row:
     folder = home.plugin_dir()
-    if os.path.isfile(f"{folder}/hooks/hooks.json") and os.access(f"{folder}/bin/apiproof", os.X_OK):
-        return _Row("plugin", OK, folder)
-    return _Row("plugin", PROBLEM, f"{folder} is incomplete. Install it again")
+    if missing := missing_files(COMMANDS):
+        return _Row("plugin", PROBLEM, f"{folder} is incomplete: {missing[0]} is missing. Install it again")
+    if not os.access(f"{folder}/bin/apiproof", os.X_OK):
+        return _Row("plugin", PROBLEM, f"{folder}/bin/apiproof cannot be run, so no hook is. Install it again")
+    return _Row("plugin", OK, folder)
 
 
 def _build_libraries() -> _Row:
@@ -112,16 +164,19 @@ def _build_libraries() -> _Row:
     return _Row("libraries", OK, place)
 
 
-def _check_cache() -> _Row:
-    try:
-        os.makedirs(home.path("cache"), exist_ok=True)
-        is_writable = os.access(home.path("cache"), os.W_OK)
-    except OSError:
-        is_writable = False
-    if is_writable:
-        return _Row("cache", OK, home.path())
-    advice = f"{home.path()} cannot be written, so hooks are slow. Set APIPROOF_HOME to a folder that can"
-    return _Row("cache", PROBLEM, advice)
+def _describe_cache() -> _Row:
+    return _Row("cache", OK, f"{home.path()} holds {_disk_usage(home.path()) / files.MB:,.0f} MB")
+
+
+def _disk_usage(folder: str) -> int:
+    """In bytes. Installers link files, so each is counted once."""
+    size_by_file = {}
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with suppress(OSError):
+                info = os.lstat(f"{parent}/{name}")
+                size_by_file[info.st_dev, info.st_ino] = info.st_blocks * _BLOCK_SIZE
+    return sum(size_by_file.values())
 
 
 def _build_proof_tools() -> Iterator[_Row]:
@@ -170,19 +225,21 @@ def _check_client() -> _Row:
         return _Row("client", NOTE, f"{error}. Only `prove`, `issue` and `loop` start it")
 
 
-def _check_config(project: Project) -> Iterator[_Row]:
+def _describe_mode(project: Project) -> _Row:
     settings = project.config
-    if settings.problem:
-        yield _Row("config", PROBLEM, settings.problem)
+    if not settings.enabled:
+        return _Row("config", NOTE, "learning_tests.enabled is false, so nothing is checked. Run: apiproof init")
+    return _Row("config", OK if settings.is_active else NOTE, f"mode {settings.mode}, from {_source_of_mode(project)}")
+
+
+def _check_other_keys(project: Project) -> Iterator[_Row]:
+    """Those in our sections that are no shortfall, since they may be another tool's or the gate is off."""
+    if project.config.problem:
         return
-    if settings.enabled:
-        result = OK if settings.is_active else NOTE
-        yield _Row("config", result, f"mode {settings.mode}, from {_source_of_mode(project)}")
-    else:
-        yield _Row("config", NOTE, "learning_tests.enabled is false, so nothing is checked. Run: apiproof init")
     _, document = config.read(project.root)
-    for key in config.unknown_keys(document):
-        yield _Row("config", NOTE, f"{key} is not a setting that apiproof reads")
+    for slip in slips_in(document):
+        if not slip.meant or not project.config.is_active:
+            yield _Row("config", NOTE, f"{slip.written} is not a setting that apiproof reads")
 
 
 def _source_of_mode(project: Project) -> str:
@@ -202,22 +259,11 @@ def _check_encoding(check: str, root: str, path: str) -> Iterator[_Row]:
         yield _Row(check, NOTE, f"{path} has a byte that is not UTF-8 on line {line}. Save the file as UTF-8")
 
 
-def _check_git(project: Project) -> _Row:
-    if git(project.root, "rev-parse", "--git-dir") is not None:
-        return _Row("git", OK, "each turn is checked when it ends")
-    cause = "this is no git repository"
-    if checkout_of(project.root):
-        cause = "git cannot read this repository (see `git status`)"
-    return _Row("git", NOTE, f"{cause}, so files written from the shell are not checked")
-
-
-def _check_python(project: Project) -> _Row:
-    configured = project.config.environment
-    if configured and not discovery.configured(project):
-        return _Row("python", PROBLEM, f"apiproof.environment is {configured}, which is no Python environment")
-    if prefix := discovery.find(project, os.path.realpath(".")):
-        return _Row("python", OK, f"packages are read from {prefix}")
-    return _Row("python", NOTE, "no environment found here, so Python versions come from lock files")
+def _describe_python(project: Project) -> _Row:
+    choice = discovery.choose(project, os.path.realpath("."))
+    if choice.prefix:
+        return _Row("python", OK, f"packages are read from {choice.prefix}, since {choice.reason}")
+    return _Row("python", NOTE, f"Python versions come from lock files, since {choice.reason}")
 
 
 def _check_records(project: Project) -> Iterator[_Row]:

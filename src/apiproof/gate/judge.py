@@ -44,6 +44,7 @@ class Judgement(Struct):
     deprecations: Sequence[Finding] = ()
     gaps: Sequence[Gap] = ()
     doubts: Sequence[Doubt] = ()  # about the packages that the file imports
+    absent: Sequence[Package] = ()  # imported, and not installed, though no finding says so
 
 
 def judge(change: Change, project: Project, budget: Budget, *, deprecations: bool = False) -> Judgement:
@@ -65,7 +66,8 @@ def judge(change: Change, project: Project, budget: Budget, *, deprecations: boo
         lesson_matches = rules.match_change(change, project)
         findings += rules.findings(lesson_matches, change.path)
     doubts = _doubts(change, packages, project)
-    return Judgement(findings, recorded, lesson_matches, call_report.deprecations, call_report.gaps, doubts)
+    absent = _absent_packages(packages, findings, project)
+    return Judgement(findings, recorded, lesson_matches, call_report.deprecations, call_report.gaps, doubts, absent)
 
 
 def start(changes: list[Change], project: Project, budget: Budget, *, deprecations: bool = False) -> None:
@@ -157,6 +159,13 @@ def _recorded_and_used(change: Change, packages: ImportsByPackage, project: Proj
         if evidence.records and touched(change, [origin.statement for origin in origins]):
             recorded.append(evidence)
     return recorded
+
+
+def _absent_packages(packages: ImportsByPackage, findings: list[Finding], project: Project) -> list[Package]:
+    if not project.config.check_names:
+        return []
+    flagged = {finding.package for finding in findings}
+    return [package for package in packages if not package.installed and package not in flagged]
 
 
 def _doubts(change: Change, packages: ImportsByPackage, project: Project) -> list[Doubt]:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
 TAG = "[apiproof]"
+PARTLY_CHECKED = "Calls were only partly checked"
 
 # In characters.
 MESSAGE_LIMIT = 4000
@@ -189,11 +190,7 @@ def deprecation_notice(subject: str, findings: Sequence[Finding], mark_if_new: C
 
 
 def partly_checked(gap: Gap) -> str:
-    return f"Calls were only partly checked: {one_line(gap.reason, 500)}"
-
-
-def not_judged(reason: str) -> str:
-    return f"{TAG} Imports were not checked: {one_line(reason, 500)}."
+    return f"{PARTLY_CHECKED}: {one_line(gap.reason, 500)}"
 
 
 def _has_wrong_call(findings: list[Finding]) -> bool:

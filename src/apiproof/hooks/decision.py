@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from apiproof.briefing.facts import facts
 from apiproof.gate import wording
 from apiproof.gate.finding import Finding
@@ -12,6 +14,7 @@ from apiproof.lessons import store
 from apiproof.project.config import BLOCK
 from apiproof.project.project import Project
 from apiproof.source.change import Change
+from apiproof.support.text import one_line, shell_word
 
 _MOST_FINDINGS = 200
 
@@ -31,15 +34,18 @@ def decide(change: Change | None, judgement: Judgement, event: Event, project: P
         context = _lessons_and_facts(file, judgement, event, project, used=used, is_denied=True)
         return Answer.deny(reason, paragraphs(doubts, context))
 
+    if change and judgement.absent:
+        _tell_of_absent_packages(change, judgement, event, project)
     for finding in findings:
         event.memory.mark_reported(finding.path, finding.key)  # or the Stop check would report it again
+    _tell_of_gaps(file, judgement, event)
     warning = _warning_for_agent(subject, findings, event.memory)
     notice = _notice_for_user(subject, findings, event.memory, project)
     deprecations = wording.deprecation_notice(subject, judgement.deprecations, event.memory.mark_if_new_in_context)
     warning = paragraphs(warning, deprecations)
     warning = paragraphs(_doubts(change, judgement, event, project, used=len(warning)), warning)
     context = _lessons_and_facts(file, judgement, event, project, used=len(warning), is_denied=False)
-    return Answer.warn(to_agent=paragraphs(warning, context), to_user=paragraphs(notice, _gaps(judgement, event)))
+    return Answer.warn(to_agent=paragraphs(warning, context), to_user=notice)
 
 
 def _doubts(change: Change | None, judgement: Judgement, event: Event, project: Project, *, used: int) -> str:
@@ -51,16 +57,31 @@ def _doubts(change: Change | None, judgement: Judgement, event: Event, project: 
     return doubts_notice(change, judgement.doubts, project, event.memory.mark_if_new_in_context, room)
 
 
-def _gaps(judgement: Judgement, event: Event) -> str:
+def _tell_of_gaps(file: str, judgement: Judgement, event: Event) -> None:
     """What was left unchecked is tried again at Stop. If no turn is watched, the user hears of it now."""
     if not judgement.gaps:
-        return ""
+        return
+    from apiproof.hooks import notices
     from apiproof.hooks.turn import load_turn
+    from apiproof.project.shortfall import Shortfall
 
     if load_turn(event):
-        return ""
-    new_gaps = [gap for gap in judgement.gaps if event.memory.mark_if_new_in_session(gap.reason)]
-    return "\n".join(f"{wording.TAG} {wording.partly_checked(gap)}." for gap in new_gaps)
+        return
+    for gap in judgement.gaps:
+        remedy = f"Run: apiproof gate {shell_word(one_line(file))}" if gap.is_out_of_time else ""
+        notices.tell(event, Shortfall("hooks", wording.PARTLY_CHECKED, gap.reason, remedy))
+
+
+def _tell_of_absent_packages(change: Change, judgement: Judgement, event: Event, project: Project) -> None:
+    folder = os.path.dirname(change.path)
+    for package in judgement.absent:
+        if event.memory.mark_if_new_in_session(f"absent {package.key} {folder}"):
+            from apiproof.gate.shortfalls import not_installed
+            from apiproof.hooks import notices
+
+            shortfall = not_installed(package, project, folder)
+            if shortfall and notices.announce_lasting(event, shortfall, project):
+                notices.keep_for_doctor(event, shortfall)
 
 
 def _warning_for_agent(subject: str, findings: list[Finding], memory: Memory) -> str:

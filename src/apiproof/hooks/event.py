@@ -37,6 +37,7 @@ class Event:
         self.agent = string(payload.get("agent_id"))  # empty for the main one
         self.memory = Memory(repr(payload.get("session_id")), repr(payload.get("agent_id")))
         self.notices: list[str] = []  # for the user, beside whatever the answer is
+        self.projects: dict[str, Project] = {}  # that it has met, by root, whether the gate is on there or not
 
     @property
     def command(self) -> str:
@@ -65,7 +66,7 @@ class Event:
         root = self.root_at(folder)
         if root is None:
             return None
-        project = Project(root)
+        project = self.projects[root] = Project(root)
         if not project.config.is_active:
             return None
         if project.inherits_config:

@@ -9,8 +9,9 @@ import os
 import sys
 
 from apiproof.hooks.event import SHELLS, SILENCE, Answer, Event
+from apiproof.project.root import CONFIG
 from apiproof.source.change import TOOLS
-from apiproof.support import files, home, libraries
+from apiproof.support import cache, files, home, libraries
 from apiproof.support.budget import Budget
 from apiproof.support.errors import OutOfTime, Undecided
 
@@ -47,8 +48,9 @@ def respond(data: bytes) -> dict[str, object]:
         return {}
     try:
         answer = _dispatch(event)
-    except (Undecided, OutOfTime, UnicodeError):
-        return {}  # Only facts are lost here. The hook for writes catches these itself, and says so.
+        _review_configs(event)
+    except (Undecided, OutOfTime, UnicodeError) as error:
+        answer = _report_failure(event, error)
     except Exception:
         answer = _report_bug(event)
     output = answer.for_client(event.name)
@@ -90,6 +92,32 @@ def _dispatch(event: Event) -> Answer:
     else:
         return SILENCE
     return answer(event)
+
+
+def _review_configs(event: Event) -> None:
+    """A config may have changed since the conversation began, or belong to a project that it did not begin in."""
+    for root, project in event.projects.items():
+        if event.name != "UserPromptSubmit" and files.is_within(event.opened_folder, root):
+            continue
+        stamp = cache.stamp(f"{root}/{CONFIG}")
+        if stamp and event.memory.mark_if_new_in_session(f"config {root} {stamp}"):
+            from apiproof.gate.shortfalls import of_config
+            from apiproof.hooks.notices import announce
+
+            for shortfall in of_config(project):
+                announce(event, shortfall)
+
+
+def _report_failure(event: Event, error: BaseException) -> Answer:
+    """The hook for writes catches these itself. The events that are not named here lose only facts."""
+    from apiproof.hooks import notices
+    from apiproof.project.shortfall import Shortfall
+
+    if event.name == "PreToolUse" and event.tool != "Read":
+        notices.tell(event, Shortfall("hooks", "A tool call was not checked", str(error), notices.CHECK_BY_HAND))
+    elif event.name.endswith("Stop") or (isinstance(error, OutOfTime) and not event.tool):
+        notices.tell(event, Shortfall("hooks", "A turn may not be checked", str(error), notices.CHECK_BY_HAND))
+    return SILENCE
 
 
 def _report_bug(event: Event) -> Answer:

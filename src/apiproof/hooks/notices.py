@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import os
+
 from apiproof.gate.wording import TAG
 from apiproof.hooks.event import Event
-from apiproof.project.root import find_root
+from apiproof.project.project import Project
+from apiproof.project.root import HOME, find_root
 from apiproof.project.shortfall import Shortfall, remember
+
+CHECK_BY_HAND = "Run: apiproof gate --since HEAD"
 
 
 def tell(event: Event, shortfall: Shortfall) -> None:
@@ -16,10 +21,23 @@ def tell(event: Event, shortfall: Shortfall) -> None:
 
 def announce(event: Event, shortfall: Shortfall) -> bool:
     """For what `doctor` finds by itself. Returns whether it was news."""
-    is_news = event.memory.mark_if_new_in_session(f"shortfall {shortfall.cause}")
+    is_news = mark_told(event, shortfall)
     if is_news:
         event.notices.append(f"{TAG} {shortfall.text}.")
     return is_news
+
+
+def announce_lasting(event: Event, shortfall: Shortfall, project: Project) -> bool:
+    """In a folder that nobody has set up, a lack of git or of packages is worth one notice, not one a conversation."""
+    is_set_up = os.path.isdir(f"{project.root}/{HOME}")
+    if shortfall.is_fault or is_set_up or event.memory.mark_if_new_in_project(project.root, shortfall.cause):
+        return announce(event, shortfall)
+    return False
+
+
+def mark_told(event: Event, shortfall: Shortfall) -> bool:
+    """Returns whether it was not yet marked."""
+    return event.memory.mark_if_new_in_session(f"shortfall {shortfall.cause}")
 
 
 def keep_for_doctor(event: Event, shortfall: Shortfall) -> None:

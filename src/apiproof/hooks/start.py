@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 
 from apiproof.briefing.inventory import inventory
+from apiproof.gate.shortfalls import shortfalls_of
 from apiproof.gate.wording import START_LIMIT, TAG
 from apiproof.hooks import memory
 from apiproof.hooks.event import SILENCE, Answer, Event, paragraphs
+from apiproof.hooks.notices import announce_lasting
 from apiproof.hooks.turn import begin_turn
 from apiproof.lessons import store
 from apiproof.project.project import Project
@@ -28,6 +30,7 @@ def answer(event: Event) -> Answer:
     memory.sweep()
     cache.sweep()
     project = event.project_at(event.cwd)
+    _announce_shortfalls(event)
     if not project:
         return SILENCE
     return _briefing(event, project)
@@ -43,8 +46,15 @@ def of_subagent(event: Event) -> Answer:
     return _briefing(event, project)
 
 
+def _announce_shortfalls(event: Event) -> None:
+    """Also where the gate is off, since APIPROOF_MODE may have switched it off against the config."""
+    for project in event.projects.values():
+        for shortfall in shortfalls_of(project):
+            announce_lasting(event, shortfall, project)
+
+
 def _briefing(event: Event, project: Project) -> Answer:
-    notices = [project.config.problem, _start_missing_build(project)]
+    notices = [_start_missing_build(project)]
     lessons_text = ""
     inventory_text = ""
     try:

@@ -14,9 +14,14 @@ from apiproof.project.root import HOME
 from apiproof.source.change import Change, change_from, new_text
 from apiproof.source.code import may_be_code
 from apiproof.support import home
-from apiproof.support.errors import OutOfTime, Undecided
+from apiproof.support.errors import NotBuilt, OutOfTime, Undecided
+from apiproof.support.text import one_line, shell_word
 
 _IMPORT_WORDS = r"import|require|\bfrom\s*['\"]"
+
+
+class _Bug(Undecided):
+    """Its message says what to do."""
 
 
 def answer(event: Event) -> Answer:
@@ -49,11 +54,11 @@ def _judge_write(path: str, event: Event, project: Project) -> Answer:
         judgement = judge(change, project, event.budget, deprecations=True)
         return decide(change, judgement, event, project)
     except OutOfTime as error:
-        return _not_judged(str(error), None, event, project)  # there is no time to scan the change again
+        return _not_judged(error, None, event, project)  # there is no time to scan the change again
     except Undecided as error:
-        return _not_judged(str(error), change, event, project)
+        return _not_judged(error, change, event, project)
     except Exception:
-        return _not_judged(home.log_bug(), change, event, project)
+        return _not_judged(_Bug(home.log_bug()), change, event, project)
     finally:
         finish(project)
 
@@ -65,15 +70,30 @@ def _change(event: Event, path: str, project: Project) -> Change | None:
         raise Undecided(f"{project.relative(path)} {error}") from None
 
 
-def _not_judged(reason: str, change: Change | None, event: Event, project: Project) -> Answer:
-    """Block mode leaves it to the user, if the write may matter. Warn mode says why, once."""
-    message = wording.not_judged(reason)
-    if project.config.mode == BLOCK:
-        if _may_add_a_package(change, event, project):
-            return Answer.ask(message)
-    elif event.memory.mark_if_new_in_session(reason):
-        return Answer.warn(to_agent=message, to_user=message)
+def _not_judged(error: BaseException, change: Change | None, event: Event, project: Project) -> Answer:
+    """Block mode leaves it to the user, if the write may matter. Otherwise they are told why, once."""
+    from apiproof.hooks import notices
+    from apiproof.project.shortfall import Shortfall
+
+    shortfall = Shortfall("hooks", "Imports were not checked", str(error), _remedy(error, event, project))
+    message = f"{wording.TAG} {shortfall.text}."
+    if not project.config.problem and not isinstance(error, NotBuilt):  # `doctor` sees those by itself
+        notices.keep_for_doctor(event, shortfall)
+    if project.config.mode == BLOCK and _may_add_a_package(change, event, project):
+        notices.mark_told(event, shortfall)
+        return Answer.ask(message)
+    notices.announce(event, shortfall)
+    if project.config.mode != BLOCK and event.memory.mark_if_new_in_session(shortfall.cause):
+        return Answer.inform(message)
     return SILENCE
+
+
+def _remedy(error: BaseException, event: Event, project: Project) -> str:
+    if isinstance(error, (NotBuilt, _Bug)):
+        return ""
+    if str(error) == project.config.problem:
+        return "Correct that"
+    return f"To check the file, run: apiproof gate {shell_word(one_line(project.relative(event.real_path())))}"
 
 
 def _may_add_a_package(change: Change | None, event: Event, project: Project) -> bool:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 OFF, WARN, BLOCK = MODES = ("off", "warn", "block")
+MODE_KEY = "learning_tests.discoverability.mode"
 SIZE_LIMIT = files.MB
 _LONGEST_QUOTE = 60
 
@@ -97,7 +98,7 @@ def _shares(value: object) -> tuple[tuple[str, float], ...]:
 # Each key's last word is its field in Config.
 KEYS: dict[str, Callable[[object], object]] = {
     "learning_tests.enabled": parse_flag,
-    "learning_tests.discoverability.mode": _mode,
+    MODE_KEY: _mode,
     "learning_tests.discoverability.skip_packages": _names,
     "learning_tests.stale_after_days": _amount,
     "learning_tests.version_aware_staleness": parse_flag,
@@ -111,7 +112,7 @@ KEYS: dict[str, Callable[[object], object]] = {
     "apiproof.check_names": parse_flag,
     "apiproof.lesson_trust": _shares,
 }
-_KEYS_FOR_PEOPLE = ("apiproof.skip_reasons",)  # written by apiproof, and no part of Config
+KEYS_FOR_PEOPLE = ("apiproof.skip_reasons",)  # written by apiproof, and no part of Config
 
 
 def load(root: str) -> Config:
@@ -162,18 +163,10 @@ def read(root: str) -> tuple[files.Saved, dict[str, Any]]:
     return saved, _parse(saved.text)
 
 
-def unknown_keys(document: dict[str, Any]) -> list[str]:
-    """Keys in our sections that nothing reads, which are mostly typing mistakes."""
-    keys = [*KEYS, *_KEYS_FOR_PEOPLE]
-    sections = dict.fromkeys(key.rpartition(".")[0] for key in keys)
-    known = {_letters(key) for key in [*keys, *sections]}
-    unknown = []
-    for section in sections:
-        for word in _value_at(document, section) or ():
-            key = f"{section}.{word}"
-            if _letters(key) not in known:
-                unknown.append(key)
-    return unknown
+def mode_asked_for(root: str) -> str | None:
+    """The mode that a readable file sets, whatever APIPROOF_MODE says."""
+    mode = _value_at(read(root)[1], MODE_KEY)
+    return None if mode is None else _mode(mode)
 
 
 def spelling_in(section: dict[str, Any], word: str) -> str:
@@ -181,7 +174,7 @@ def spelling_in(section: dict[str, Any], word: str) -> str:
     if word in section:
         return word
     for key in section:
-        if _letters(key) == _letters(word):
+        if letters(key) == letters(word):
             return key
     return word
 
@@ -240,7 +233,7 @@ def _value_at(document: dict[str, Any], key: str) -> Any:
     return value
 
 
-def _letters(key: str) -> str:
+def letters(key: str) -> str:
     return "".join(filter(str.isalnum, key.lower()))
 
 

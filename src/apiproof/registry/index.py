@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
+from functools import partial
 
 from apiproof.packages.package import Package, canonical
 from apiproof.project.root import RECORDS
 from apiproof.registry.record import IN_CONFLICT, Record, slug, target_words
 from apiproof.support import files, libraries
-from apiproof.support.cache import Inputs, cached
-from apiproof.support.errors import Undecided
+from apiproof.support.cache import Inputs, Steps, cached
+from apiproof.support.errors import OutOfTime, Undecided
 from apiproof.support.struct import Struct
 from apiproof.support.text import one_line
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     Entry = dict[str, Any] | str  # as the cache keeps a record: its fields, or why it cannot be read
+    Summary = tuple[str, set[str]] | str  # its target and its packages' names, or the same
 
 SIZE_LIMIT = files.MB
 _COMPLAINT_LIMIT = 600  # it may end with a command that names a target
@@ -174,19 +176,29 @@ class Registry:
 
     def _build_index(self, inputs: Inputs) -> _Index:
         index = _Index({}, {}, {}, {}, {})
-        for file in inputs.names(self._folder):
-            if not is_record(file):
-                continue
-            entry = self._read_entry(file, inputs)
-            if isinstance(entry, str):
-                index.problem_by_file[file] = entry
-                _index_unreadable(index, file, files.peek(f"{self._folder}/{file}", SIZE_LIMIT))
-                continue
-            record = Record.from_plain(file, entry)
-            index.target_by_file[file] = record.target
-            for name in _package_names(record):
-                index.files_by_package.setdefault(name, []).append(file)
+        try:
+            with Steps("record summaries", self._root) as steps:
+                for file in filter(is_record, inputs.names(self._folder)):
+                    self._add(index, file, steps.get(file, partial(self._summary, file), inputs))
+        except OutOfTime as error:
+            raise OutOfTime(f"{error}, in reading the records. The next try goes on from there") from None
         return index
+
+    def _summary(self, file: str, inputs: Inputs) -> Summary:
+        entry = self._read_entry(file, inputs)
+        if isinstance(entry, str):
+            return entry
+        record = Record.from_plain(file, entry)
+        return record.target, _package_names(record)
+
+    def _add(self, index: _Index, file: str, summary: Summary) -> None:
+        if isinstance(summary, str):
+            index.problem_by_file[file] = summary
+            _index_unreadable(index, file, files.peek(f"{self._folder}/{file}", SIZE_LIMIT))
+            return
+        index.target_by_file[file], names = summary
+        for name in names:
+            index.files_by_package.setdefault(name, []).append(file)
 
 
 def _index_unreadable(index: _Index, file: str, text: str) -> None:

@@ -133,10 +133,11 @@ def _load_if_current(path: str) -> tuple[dict[str, Stamp], Any] | None:
     if entry is None:
         return None
     stamps, answer = entry
-    for input_path, old_stamp in stamps.items():
-        if stamp(input_path) != old_stamp:
-            return None
-    return stamps, answer
+    return (stamps, answer) if _are_current(stamps) else None
+
+
+def _are_current(stamps: dict[str, Stamp]) -> bool:
+    return all(stamp(path) == old_stamp for path, old_stamp in stamps.items())
 
 
 class PerFile:
@@ -169,6 +170,35 @@ class PerFile:
             keep(self._path, {path: entry for path, entry in self._entries.items() if os.path.exists(path)})
 
 
+class Steps:
+    """The parts of one long answer. Leaving a `with` saves those that are done, so work that is cut short goes on."""
+
+    def __init__(self, kind: str, key: str) -> None:
+        self._path = _path(kind, key)
+        self._entries: dict[str, tuple[dict[str, Stamp], Any]] = load(self._path) or {}
+        self._has_changed = False
+
+    def get(self, name: str, compute: Callable[[Inputs], T], outer: Inputs) -> T:
+        inputs = Inputs()
+        answer: T
+        if name in self._entries and _are_current(self._entries[name][0]):
+            inputs.stamps, answer = self._entries[name]
+        else:
+            answer = compute(inputs)
+            if inputs.lasting:
+                self._entries[name] = (inputs.stamps, answer)
+                self._has_changed = True
+        outer.include(inputs)
+        return answer
+
+    def __enter__(self) -> Steps:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._has_changed:
+            keep(self._path, self._entries)
+
+
 def _path(kind: str, key: str) -> str:
     return home.path("cache", digest(f"{_CODE_VERSION}\0{kind}\0{key}"))
 
@@ -185,9 +215,10 @@ def load(path: str) -> Any:
     return marshal.loads(body)
 
 
-def keep(path: str, entry: Any) -> None:
+def keep(path: str, entry: Any) -> bool:
+    """Returns whether it could be written."""
     body = marshal.dumps(entry)
-    files.try_to_write(path, digest(body).encode() + body)
+    return files.try_to_write(path, digest(body).encode() + body)
 
 
 def sweep() -> None:

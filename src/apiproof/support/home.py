@@ -52,7 +52,9 @@ def log_bug() -> str:
     import traceback
 
     error = sys.exc_info()[1]
-    if isinstance(error, ImportError):
+    if missing := _own_missing_file(error):
+        summary = f"a damaged installation ({missing} is missing or broken). Install apiproof again"
+    elif isinstance(error, ImportError):
         summary = f"a damaged installation ({error.name} cannot be imported). Run: apiproof doctor"
     else:
         summary = f"a bug in apiproof ({type(error).__name__})"
@@ -60,3 +62,11 @@ def log_bug() -> str:
     if not files.try_to_write(log, traceback.format_exc().encode("utf-8", "replace")):
         return summary
     return f"{summary}; details are in {log}"
+
+
+def _own_missing_file(error: BaseException | None) -> str | None:
+    if isinstance(error, ImportError) and (error.name or "").startswith("apiproof"):
+        return error.name
+    if isinstance(error, (SyntaxError, FileNotFoundError)) and str(error.filename).startswith(f"{PACKAGE}/"):
+        return str(error.filename)
+    return None
