@@ -1,5 +1,6 @@
 import json
 import shutil
+from functools import partial
 
 import pytest
 
@@ -134,16 +135,39 @@ def test_in_a_worktree(box):
     assert found(box) == []
 
 
-def test_with_the_real_pre_commit(box):
+@pytest.fixture
+def pre_commit(box):
+    """Runs the real one, in a project that has committed a config with both hooks."""
     release = tools.copy_of_release(box.folder / "release")
     for command in ("init -q", "add -A", "commit -qm one"):
         box.git("-C", release, *command.split())
     revision = box.git("-C", release, "rev-parse", "HEAD").strip()
-    hooks = [{"repo": str(release), "rev": revision, "hooks": [{"id": "apiproof-gate"}]}]
-    box.add({".pre-commit-config.yaml": {"repos": hooks}, "ok.py": "import os\n"})
-    tools.sh(tools.virtualenv("pre-commit==4.2.0") / "bin/pre-commit", "install", cwd=box.root, env=box.env)
+    hooks = [{"id": "apiproof-gate"}, {"id": "apiproof-gate-all", "stages": ["manual"]}]
+    box.add({".pre-commit-config.yaml": {"repos": [{"repo": str(release), "rev": revision, "hooks": hooks}]}})
     box.commit()
+    return partial(box.run, launcher=tools.virtualenv("pre-commit==4.2.0") / "bin/pre-commit")
 
+
+def test_pre_commit_on_a_range_and_on_all_files(box, pre_commit):
+    box.use_python("six==1.16.0")
+    box.configure(ours={"baseline": ["six"]})
+    box.add({".gitignore": ".venv\n"})
+    for name, text in {"ok.py": "import os\n", "old.py": "import six\nsix.movez\n", "new.py": ""}.items():
+        box.add({name: text})
+        box.commit()
+
+    def in_range(start, end):
+        return pre_commit("run", "--from-ref", start, "--to-ref", end)
+
+    failed = in_range("HEAD~2", "HEAD")
+    assert (failed.returncode, "old.py:2: no-such-name" in failed.stdout) == (1, True)
+    assert [in_range("HEAD~", "HEAD").returncode, in_range("HEAD~3", "HEAD~2").returncode] == [0, 0]
+    everything = pre_commit("run", "apiproof-gate-all", "--all-files", "--hook-stage", "manual")
+    assert (everything.returncode, "old.py:2: no-such-name" in everything.stdout) == (1, True)
+
+
+def test_pre_commit_on_a_commit(box, pre_commit):
+    assert pre_commit("install").returncode == 0
     box.add({"pay.py": PAY})
     with pytest.raises(AssertionError, match=r"pay\.py:2: missing"):
         box.commit()

@@ -135,7 +135,7 @@ def test_installed_from_a_path_with_a_space_into_an_empty_home(box):
     assert box.read("pay.py") == PAY
 
 
-def test_the_example_settings_set_the_mode_and_approve_only_reading(box):
+def test_the_example_settings_keep_the_mode_and_approve_only_reading(box):
     install_plugin(box)
     box.configure("block")
     box.record("httpx")
@@ -147,10 +147,9 @@ def test_the_example_settings_set_the_mode_and_approve_only_reading(box):
 
     seen = converse(box, [*(call("Bash", command=f"apiproof {it}") for it in commands), write(box)], plugin=None)
 
-    refused = [denial["tool_input"]["command"] for denial in seen.events[-1]["permission_denials"]]
-    assert refused == ["apiproof skip stripe --reason x", "apiproof mark-stale httpx"]
-    assert "No third-party imports found. Mode: warn." in seen.told()
-    assert box.read("pay.py") == PAY
+    refused = [denial["tool_input"].get("command", "the write") for denial in seen.events[-1]["permission_denials"]]
+    assert refused == ["apiproof skip stripe --reason x", "apiproof mark-stale httpx", "the write"]
+    assert "No third-party imports found. Mode: block." in seen.told()
 
 
 def test_the_status_command_may_run_status(box):

@@ -125,3 +125,21 @@ def test_the_validator_misses_only_the_version(box, manifest):
     fields = json.loads((folder / "plugin.json").read_text())
     (folder / "plugin.json").write_text(json.dumps({**fields, "version": "1.0.0"}))
     assert "Validation passed" in claude(box, "plugin", "validate", "--strict", folder / manifest)
+
+
+def test_a_fresh_clone_of_a_team_gets_the_plugin(box, upstream):
+    url = "https://127.0.0.1/apiproof.git"  # git reads the folder in its place, and opens no connection
+    box.git("config", "--global", f"url.{upstream.as_uri()}.insteadOf", url)
+    claude(box, "plugin", "install", "apiproof", "--marketplace", url)
+    [launcher] = box.folder.glob("user/.claude/plugins/cache/apiproof/apiproof/*/bin/apiproof")
+    assert box.run("init", "--mode", "block", "--team", launcher=launcher).returncode == 0
+    box.commit()
+
+    shutil.rmtree(box.folder / "user/.claude")
+    box.git("clone", box.root, box.folder / "clone")
+    box.root = box.folder / "clone"
+    box.add({box.folder / "user/.claude.json": {"projects": {str(box.root): {"hasTrustDialogAccepted": True}}}})
+    write = call("Write", file_path=box.root / "pay.py", content="import stripe\n")
+    seen = converse(box, [write], plugin=None, env={"CLAUDE_CODE_SYNC_PLUGIN_INSTALL": "1"})
+
+    assert [denial["tool_name"] for denial in seen.events[-1]["permission_denials"]] == ["Write"]

@@ -53,7 +53,8 @@ def test_a_session_id_is_never_a_path(box, session):
 def test_content_that_cannot_be_judged(box, path, content, cause):
     os.mkfifo(box.root / "pipe.py")
     first = box.write(path, content)
-    assert (first.decision, first.notice) == (None, f"[apiproof] Imports were not checked: {cause}.")
+    remedy = f'To check the file, run: apiproof gate "{path}"'
+    assert (first.decision, first.notice) == (None, f"[apiproof] Imports were not checked: {cause}. {remedy}.")
     assert box.write(path, content).silent
     box.configure("block")
     blocked = box.write(path, content)

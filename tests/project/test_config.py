@@ -5,6 +5,7 @@ import pytest
 from apiproof.packages.package import same_version
 from apiproof.project import config
 from apiproof.project.config import Config
+from apiproof.project.config_slips import slips_in
 
 FILE = ".ll/ll-config.json"
 BLOCK = '{\n"learning_tests": {"discoverability": {"mode": "block"}}}'
@@ -67,9 +68,37 @@ def test_off_stays_off_and_other_tools_may_repeat_their_keys(box):
     assert not config.load(str(box.root)).is_active
 
 
-def test_slips_in_keys_are_found():
-    document = json.loads(BLOCK.replace('"mode"', '"skip": [], "Mode"')) | {"other_tool": {"x": 1}}
-    assert config.unknown_keys(document) == ["learning_tests.discoverability.skip"]
+MODE = "learning_tests.discoverability.mode"
+
+
+@pytest.mark.parametrize(
+    ("document", "meant"),
+    [
+        ({"mode": "block"}, MODE),
+        ({MODE: "block"}, MODE),
+        ({"learning_tests": {"mode": "block"}}, MODE),
+        ({"learning_tests": {"discoverability.mode": "block"}}, MODE),
+        ({"learning_tests": {"discoverability": {"mdoe": "block"}}}, MODE),
+        ({"learning_tests": {"discoverability": {"mode": "warn", "Mode": "block"}}}, MODE),
+        ({"apiproof": {"level": "block"}}, MODE),
+        ({"learning_tests": {"discoverabilty": {"mode": "block"}}}, "learning_tests.discoverability"),
+        ({"discoverability": {"mode": "block"}}, "learning_tests.discoverability"),
+        ({"learning_test": {"discoverability": {}}}, "learning_tests"),
+        ({"project": {"learning_tests": {"discoverability": {}}}}, "learning_tests"),
+        ({"learning_tests": {"require_receipts": True}}, "apiproof.require_receipt"),
+        ({"environment": ".venv-dev"}, "apiproof.environment"),
+        ({"learning_tests": {"a_later_key_of_theirs": 1}}, None),
+    ],
+    ids=json.dumps,
+)
+def test_a_slip_in_a_key_is_matched_to_what_was_meant(document, meant):
+    assert [slip.meant for slip in slips_in(document)] == [meant]
+
+
+def test_the_keys_of_other_tools_are_no_slips():
+    theirs = {"$schema": "x", "mode": "quick", "environment": "staging", "enabled": True, "scan": {"focus_dirs": []}}
+    theirs |= {"prompt_optimization": {"mode": "quick", "enabled": False}, "tamper_guard": {"mode": "block"}}
+    assert slips_in(json.loads(BLOCK.replace('"mode"', '"_comment": "x", "Mode"')) | theirs) == []
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 
 from apiproof.registry import schema
 from apiproof.registry.index import Registry
-from apiproof.support.errors import Undecided
+from apiproof.support.errors import OutOfTime, Undecided
 
 
 def settle():
@@ -100,3 +100,23 @@ def test_look_up_is_by_target_and_then_by_file_name(box):
         "C#": None,
         "../x": None,
     }
+
+
+def test_an_index_that_runs_out_of_time_gets_further_each_time(box, mocker):
+    for number in range(10):
+        box.record(f"package{number}")
+    settle()
+    read_entry = Registry._read_entry
+    read = []
+
+    def four_at_a_time(registry, file, inputs):
+        read.append(file)
+        if len(read) % 5 == 0:
+            raise OutOfTime("that took over 10 seconds")
+        return read_entry(registry, file, inputs)
+
+    mocker.patch.object(Registry, "_read_entry", four_at_a_time)
+    for _ in range(2):
+        with pytest.raises(OutOfTime, match="The next try goes on from there"):
+            Registry(str(box.root))
+    assert Registry(str(box.root)).knows("package9")

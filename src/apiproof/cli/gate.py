@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from argparse import ArgumentParser, Namespace
 
 from apiproof.cli.annotations import annotation
@@ -18,6 +19,7 @@ def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("paths", nargs="*", metavar="PATH", help="files or folders (default: the project)")
     parser.add_argument("--staged", action="store_true", help="only what the next commit adds")
     parser.add_argument("--since", metavar="REF", help="only what was added since the work branched off REF")
+    parser.add_argument("--pre-commit", action="store_true", help="the range that pre-commit was given, else --staged")
     parser.add_argument("--deprecated", action="store_true", help="also list deprecated uses, which never fail it")
     parser.add_argument("--format", choices=("text", "json", "github"), default="text", type=str.lower)
     parser.add_argument("--json", dest="format", action="store_const", const="json", help="the same as --format json")
@@ -27,9 +29,14 @@ def run(options: Namespace) -> int:
     project = Project.checked()
     unread = Unread()
     deprecations = options.deprecated
-    if options.staged or options.since is not None:
-        since, staged = options.since, options.staged
-        result = judge_diff(project, options.paths, unread, since=since, staged=staged, deprecations=deprecations)
+    since, until = options.since, None
+    if options.pre_commit and os.environ.get("PRE_COMMIT_FROM_REF"):
+        since, until = os.environ["PRE_COMMIT_FROM_REF"], os.environ.get("PRE_COMMIT_TO_REF", "HEAD")
+    staged = options.staged or (options.pre_commit and not until)
+    if staged or since is not None:
+        result = judge_diff(
+            project, options.paths, unread, since=since, until=until, staged=staged, deprecations=deprecations
+        )
     else:
         result = judge_files(project, options.paths, unread, deprecations=deprecations)
     listed = sorted([*result.findings, *result.deprecations], key=lambda finding: (finding.path, finding.line))

@@ -4,16 +4,15 @@ import os
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 
 from apiproof.cli.output import LINE_LENGTH, note, note_skipped
+from apiproof.cli.team import TeamSettings
 from apiproof.gate.waivers import is_listed, is_skipped
 from apiproof.lessons import store
 from apiproof.packages.package import Package
 from apiproof.packages.usage import usages
-from apiproof.project import config, config_edit
+from apiproof.project import client_settings, config, config_edit
 from apiproof.project.project import Project
 from apiproof.project.root import APPROVED, CONFIG, LESSONS, RECORDS
 from apiproof.support import files
-from apiproof.support.cache import Inputs
-from apiproof.support.documents import at, read_json, string
 from apiproof.support.text import count, one_line
 
 _EFFECTS = {
@@ -40,16 +39,26 @@ def arguments(parser: ArgumentParser) -> None:
         help="with --mode block, require proofs also for the packages that the project already imports",
     )
     parser.add_argument("--lessons", action=BooleanOptionalAction, help="learn from verified mistakes, on this machine")
+    parser.add_argument(
+        "--team",
+        nargs="?",
+        const="",
+        metavar="SOURCE",
+        help="have Claude Code offer the plugin in every clone, from this git URL or folder (default: this copy's)",
+    )
 
 
 def run(options: Namespace) -> int:
     project = Project.around(".")
+    team_settings = None if options.team is None else TeamSettings(project.root, options.team)
     imported = []
     if _wants_a_baseline(options, project.config):
         imported = [usage.package for usage in usages(project, note_skipped)]
     settings = config_edit.update(project.root, lambda old: _changes(old, options.mode, imported))
     _create_registry(project.root)
     _print_summary(project.root, settings)
+    if team_settings:
+        team_settings.write()
     if options.lessons is not None:
         _switch_lessons(project, on=options.lessons)
     _warn_of_overrides(project.root, settings.mode)
@@ -101,9 +110,8 @@ def _switch_lessons(project: Project, *, on: bool) -> None:
 
 def _warn_of_overrides(root: str, mode: str) -> None:
     override_by_place = {"the environment": os.environ.get("APIPROOF_MODE", "")}
-    for file in (".claude/settings.json", ".claude/settings.local.json"):
-        client_settings = read_json(Inputs(), f"{root}/{file}")
-        override_by_place[file] = string(at(client_settings, "env", "APIPROOF_MODE"))
+    if in_file := client_settings.mode_override(root):
+        override_by_place[in_file.file] = str(in_file.value)
     for place, override in override_by_place.items():
         if override.lower() not in ("", mode):
             note(f"Warning: APIPROOF_MODE is {override} in {place}, and overrides this mode.")

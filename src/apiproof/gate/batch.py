@@ -54,11 +54,13 @@ def judge_diff(
     *,
     since: str | None,
     staged: bool,
+    until: str | None = None,
     deprecations: bool = False,
 ) -> Result:
+    """The diff ends at the commit `until`, else in the index if `staged`, else on disk."""
     scope = _Scope(project, paths, skipped)
     changes = []
-    for edit in _edits(project, scope, since=since, staged=staged):
+    for edit in _edits(project, scope, since=since, until=until, staged=staged):
         if not scope.includes(edit.path):
             continue
         try:
@@ -95,18 +97,19 @@ class _Scope:
                 raise Undecided(f"{path} does not exist")
 
 
-def _edits(project: Project, scope: _Scope, *, since: str | None, staged: bool) -> list[diff.Edit]:
+def _edits(project: Project, scope: _Scope, *, since: str | None, until: str | None, staged: bool) -> list[diff.Edit]:
     """Those of the whole checkout, since a file may have moved into the scope from outside it."""
     top = project.top
     repository = Repository(top, UNLIMITED)
-    base = diff.base_of(repository, since)
-    changed = diff.changed_since(repository, base, staged=staged)
+    end = diff.require_commit(repository, until) if until else None
+    base = diff.base_of(repository, since, end or "HEAD")
+    changed = diff.changed_since(repository, base, staged=staged, end=end)
     scope.require_paths(changed.files)
     for name in changed.submodules:
         scope.skip(name, _OTHER_REPOSITORY)
     names = [name for name in changed.files if may_be_code(name) and scan.is_source(project, f"{top}/{name}", top)]
-    if staged:
-        after = diff.texts_at(repository, diff.INDEX, names)
+    if end or staged:
+        after = diff.texts_at(repository, end or diff.INDEX, names)
     else:
         disk = diff.read_from_disk(top, names)
         after = disk.texts

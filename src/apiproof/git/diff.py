@@ -125,26 +125,33 @@ def being_merged(repository: Repository) -> list[str]:
     return repository.output("rev-list", "--no-walk", "--ignore-missing", *heads, "--").split()
 
 
-def base_of(repository: Repository, since: str | None) -> str | None:
+def require_commit(repository: Repository, revision: str) -> str:
+    commit = repository.commit(revision)
+    if commit is None:
+        raise Undecided(f"{revision!r} is no commit here. A shallow clone must fetch it first")
+    return commit
+
+
+def base_of(repository: Repository, since: str | None, tip: str = "HEAD") -> str | None:
     """Where the work since that revision branched off; with no revision, HEAD. None before the first commit."""
     if repository.git("rev-parse", "--git-dir") is None:
         raise Undecided("a diff needs git, and a repository that it can read. See what `git status` says")
     if since is None:
         return repository.commit("HEAD")
-    commit = repository.commit(since)
-    if commit is None:
-        raise Undecided(f"{since!r} is no commit here. A shallow clone must fetch it first")
-    base = repository.git("merge-base", commit, "HEAD")
+    commit = require_commit(repository, since)
+    base = repository.git("merge-base", commit, tip)
     if base is None and repository.git("rev-parse", "--is-shallow-repository") == "true\n":
         raise Undecided(f"this clone is too shallow to tell where the work branched off {since!r}. Fetch its history")
     return (base or commit).strip()
 
 
-def changed_since(repository: Repository, base: str | None, *, staged: bool) -> ChangedPaths:
-    """What differs from the base in the index, or else on disk, where untracked files count too."""
+def changed_since(repository: Repository, base: str | None, *, staged: bool, end: str | None = None) -> ChangedPaths:
+    """What differs from the base in the commit `end`, in the index, or else on disk, where untracked files count too."""
     tree = base or _empty_tree(repository)
     untracked: str | None = ""
-    if staged:
+    if end:
+        raw_diff = repository.git("diff", *_RAW, tree, end, "--")
+    elif staged:
         raw_diff = repository.git("diff", *_RAW, "--cached", tree, "--")
     else:
         raw_diff = repository.git("diff", *_RAW, tree, "--")

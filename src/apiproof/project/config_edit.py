@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import re
 from collections.abc import Callable
 from typing import Any
 
@@ -12,8 +11,7 @@ from apiproof.project import config
 from apiproof.project.root import CONFIG
 from apiproof.support import files
 from apiproof.support.documents import table
-
-_DEFAULT_INDENT = "  "
+from apiproof.support.json_edit import indent_of
 
 
 def update(root: str, changes: Callable[[config.Config], dict[str, Any]]) -> config.Config:
@@ -31,9 +29,7 @@ def update(root: str, changes: Callable[[config.Config], dict[str, Any]]) -> con
 
 def _format_like(old_text: str, document: dict[str, Any]) -> str:
     """Indented as the old text was, and with escapes for what is not ASCII only if that had them."""
-    first_indent = re.search(r"^[ \t]+(?=\")", old_text, re.MULTILINE)
-    indent = first_indent[0] if first_indent else _DEFAULT_INDENT
-    return json.dumps(document, indent=indent, ensure_ascii="\\u" in old_text) + "\n"
+    return json.dumps(document, indent=indent_of(old_text), ensure_ascii="\\u" in old_text) + "\n"
 
 
 def _set(section: dict[str, Any], key: str, value: Any) -> None:

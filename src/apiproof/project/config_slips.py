@@ -104,7 +104,7 @@ def _suits(key: str, value: object) -> bool:
     if key == "apiproof.baseline":
         return isinstance(value, list)
     try:
-        return KEYS[key](value) != getattr(config.Config, key.rpartition(".")[2])
+        return bool(KEYS[key](value) != getattr(config.Config, key.rpartition(".")[2]))
     except ValueError:
         return False
 

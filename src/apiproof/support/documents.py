@@ -31,10 +31,15 @@ def read_json(inputs: Inputs, path: str) -> dict[str, Any]:
         return {}
     document = _parse_json(text)
     if document is None:
-        text = re.sub(_STRING_OR_COMMENT, lambda match: match[1] or " ", text)
-        text = re.sub(_STRING_OR_TRAILING_COMMA, lambda match: match[1] or "", text)
-        document = _parse_json(text)
+        document = _parse_json(strict_json(text))
     return table(document)
+
+
+def strict_json(text: str) -> str:
+    """With blanks for comments and trailing commas, so that all else keeps its place."""
+    for pattern in (_STRING_OR_COMMENT, _STRING_OR_TRAILING_COMMA):
+        text = re.sub(pattern, lambda match: match[1] or re.sub(".", " ", match[0]), text)
+    return text
 
 
 def _parse_json(text: str) -> object:
