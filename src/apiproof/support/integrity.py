@@ -10,7 +10,7 @@ from pathlib import Path
 from apiproof.support import files, home
 
 _PLUGIN_FILES = (".claude-plugin/plugin.json", "hooks/hooks.json", "bin/apiproof")
-_IMPORT = r"(?m)^ *from apiproof\.([\w.]+) import (.+)"
+_IMPORT = r"(?m)^ *from apiproof\.([\w.]+) import (\w+(?:, \w+)*)"
 
 
 def missing_files(commands: Iterable[str]) -> list[str]:
@@ -28,4 +28,4 @@ def _imported_modules() -> Iterator[str]:
             path = module.replace(".", "/")
             yield path
             if os.path.isdir(f"{home.PACKAGE}/{path}"):  # our folders hold modules, and define no names
-                yield from (f"{path}/{name.split()[0]}" for name in names.split(","))
+                yield from (f"{path}/{name}" for name in names.split(", "))
