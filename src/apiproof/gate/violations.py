@@ -20,8 +20,7 @@ from apiproof.project.root import CONFIG, RECORDS
 from apiproof.registry.evidence import registry_of
 from apiproof.registry.record import STALE, UNTESTED, Record
 from apiproof.source.change import CODE_LIMIT, Change, change_between
-from apiproof.support import libraries
-from apiproof.support import files
+from apiproof.support import files, libraries
 from apiproof.support.budget import Budget
 from apiproof.support.errors import NotOurs, Undecided
 

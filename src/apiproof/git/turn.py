@@ -14,6 +14,7 @@ from apiproof.support.errors import Undecided
 
 _MOST_MOVES_OF_HEAD = 200
 _MOST_ANCESTORS = 20
+_NO_COPY = Undecided("was uncommitted when the turn began, and too large or one of too many to keep a copy of")
 
 
 @dataclass(frozen=True)
@@ -44,12 +45,15 @@ class _Commit:
 def changes_since(snapshot: Snapshot, repository: Repository) -> TurnChanges:
     status = read_status(repository)
     if status is None:
+        if os.path.exists(f"{snapshot.top}/.git"):  # else it was a worktree, and has been removed
+            raise Undecided("`git status` failed, or took too long")
         return TurnChanges()
     uncommitted = [path for path in status.dirty if snapshot.has_changed(path)]
     commits = _own_commits(snapshot, repository)
     touched = _touched_files(snapshot, uncommitted, commits)
+    uncopied = {path: _NO_COPY for path in uncommitted if snapshot.lacks_copy_of(path) and _is_file(snapshot, path)}
     if not touched:
-        return TurnChanges()
+        return TurnChanges(unreadable=uncopied)
     disk = diff.read_from_disk(snapshot.top, [path for path in touched if not _is_link_or_folder(snapshot, path)])
 
     own_edits = []
@@ -60,7 +64,7 @@ def changes_since(snapshot: Snapshot, repository: Repository) -> TurnChanges:
     before = snapshot.texts(repository, touched)
     stashed = _stashed_texts(snapshot, repository, list(disk.texts))
     deleted = {path: text for path, text in before.items() if path not in disk.texts and path not in disk.unreadable}
-    return TurnChanges(own_edits, diff.edits([before, *stashed], disk.texts), deleted, disk.unreadable)
+    return TurnChanges(own_edits, diff.edits([before, *stashed], disk.texts), deleted, uncopied | disk.unreadable)
 
 
 def other_versions(snapshot: Snapshot, repository: Repository, paths: list[str]) -> dict[str, OtherVersions]:
@@ -125,6 +129,10 @@ def _stashed_texts(snapshot: Snapshot, repository: Repository, paths: list[str])
         texts.append(diff.texts_at(repository, stash, paths))
         texts.append(diff.texts_at(repository, f"{stash}^3", paths))  # its untracked files
     return texts
+
+
+def _is_file(snapshot: Snapshot, path: str) -> bool:
+    return os.path.exists(f"{snapshot.top}/{path}") and not _is_link_or_folder(snapshot, path)
 
 
 def _is_link_or_folder(snapshot: Snapshot, path: str) -> bool:

@@ -62,10 +62,10 @@ def _tell_of_gaps(file: str, judgement: Judgement, event: Event) -> None:
     if not judgement.gaps:
         return
     from apiproof.hooks import notices
-    from apiproof.hooks.turn import load_turn
+    from apiproof.hooks.turn import own_turns
     from apiproof.project.shortfall import Shortfall
 
-    if load_turn(event):
+    if own_turns(event):
         return
     for gap in judgement.gaps:
         remedy = f"Run: apiproof gate {shell_word(one_line(file))}" if gap.is_out_of_time else ""

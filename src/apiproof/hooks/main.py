@@ -9,7 +9,7 @@ import os
 import sys
 
 from apiproof.hooks.event import SHELLS, SILENCE, Answer, Event
-from apiproof.project.root import CONFIG
+from apiproof.project.root import CONFIG, configured_root
 from apiproof.source.change import TOOLS
 from apiproof.support import cache, files, home, libraries
 from apiproof.support.budget import Budget
@@ -99,7 +99,7 @@ def _review_configs(event: Event) -> None:
     for root, project in event.projects.items():
         if event.name != "UserPromptSubmit" and files.is_within(event.opened_folder, root):
             continue
-        stamp = cache.stamp(f"{root}/{CONFIG}")
+        stamp = cache.stamp(f"{configured_root(root)}/{CONFIG}")
         if stamp and event.memory.mark_if_new_in_session(f"config {root} {stamp}"):
             from apiproof.gate.shortfalls import of_config
             from apiproof.hooks.notices import announce

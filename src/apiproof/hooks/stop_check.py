@@ -7,11 +7,13 @@ from apiproof.gate.violations import Kind, Violation
 from apiproof.gate.wording import MESSAGE_LIMIT, TAG
 from apiproof.hooks import subagents
 from apiproof.hooks.event import SILENCE, Answer, Event
+from apiproof.hooks.notices import CHECK_BY_HAND, keep_for_doctor, tell
 from apiproof.hooks.turn import Turn
 from apiproof.project.config import BLOCK
 from apiproof.project.project import Project
 from apiproof.project.root import checkout_of, is_in_project
-from apiproof.support.errors import OutOfTime
+from apiproof.project.shortfall import Shortfall
+from apiproof.support.errors import OutOfTime, Undecided
 from apiproof.support.text import fitting, one_line
 
 _ADVICE = {
@@ -21,6 +23,7 @@ _ADVICE = {
 }
 _ROOM_FOR_ADVICE = 600  # characters
 _NOTICE_LIMIT = 1500
+_NOT_CHECKED = "A turn was not checked"
 _FULL_CHECK = "apiproof gate --since HEAD"
 
 
@@ -30,11 +33,12 @@ def check_turns(turns: list[Turn], ongoing: list[Turn], event: Event) -> Answer:
     try:
         for turn in turns:
             project = Project(turn.root)
-            for violation in violations_of_turn(turn.snapshot, project, event.budget):
+            for violation in _violations(turn, event, project):
                 if _is_its_own(violation, turn, ongoing, event):
                     is_blocking[violation] = _is_blocking(violation, turn, event, project)
     except OutOfTime:
-        return Answer.warn(to_user=f"{TAG} This turn changed too much to check in time. Run: {_FULL_CHECK}")
+        keep_for_doctor(event, Shortfall("hooks", _NOT_CHECKED, "it changed too much to check in time", CHECK_BY_HAND))
+        return Answer.warn(to_user=f"{TAG} This turn changed too much to check in time. {CHECK_BY_HAND}")
 
     blocking = [violation for violation in is_blocking if is_blocking[violation]]
     was_sent_back = event.payload.get("stop_hook_active") or any(turn.sent_back for turn in turns)
@@ -42,6 +46,14 @@ def check_turns(turns: list[Turn], ongoing: list[Turn], event: Event) -> Answer:
         return _send_back(blocking, _project_at(event.cwd, turns, event))
     users_folder = event.opened_folder if event.agent else event.cwd
     return _tell_user(list(is_blocking), event, _project_at(users_folder, turns, event))
+
+
+def _violations(turn: Turn, event: Event, project: Project) -> list[Violation]:
+    try:
+        return violations_of_turn(turn.snapshot, project, event.budget)
+    except Undecided as error:
+        tell(event, Shortfall("hooks", _NOT_CHECKED, str(error), CHECK_BY_HAND))
+        return []
 
 
 def _is_its_own(violation: Violation, turn: Turn, ongoing: list[Turn], event: Event) -> bool:
@@ -86,6 +98,9 @@ def _tell_user(violations: list[Violation], event: Event, project: Project) -> A
         path = "" if violation.kind is Kind.PARTLY_CHECKED else violation.path
         if event.memory.mark_reported(path, violation.key):
             new_violations.append(violation)
+            if violation.kind in (Kind.UNCHECKED, Kind.PARTLY_CHECKED):
+                cause = _bullet(violation, project).removeprefix("- ")
+                keep_for_doctor(event, Shortfall("hooks", "A turn was only partly checked", cause))
     if not new_violations:
         return SILENCE
     author = "a sub-agent" if event.agent else "this turn"
@@ -106,4 +121,6 @@ def _bullet(violation: Violation, project: Project) -> str:
     file = one_line(project.relative(violation.path), 200)
     if violation.line:
         return f"- {violation.text} ({file}:{violation.line})"
+    if violation.kind is Kind.UNCHECKED:
+        return f"- {file} {one_line(violation.text)}. {CHECK_BY_HAND}"
     return f"- {file} {one_line(violation.text)}"

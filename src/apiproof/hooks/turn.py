@@ -58,7 +58,8 @@ def own_turns(event: Event) -> list[Turn]:
 
 
 def save_turn(event: Event, turn: Turn) -> None:
-    cache.keep(event.memory.path(turn_file(turn.agent, turn.top)), turn.fields())
+    if not cache.keep(event.memory.path(turn_file(turn.agent, turn.top)), turn.fields()):
+        _tell_of_unwritable_home(event)
 
 
 def discard_turn(event: Event, turn: Turn) -> None:
@@ -89,7 +90,7 @@ def resume_turn(event: Event) -> None:
 
 
 def watch(event: Event, project: Project, previous: Turn | None = None) -> None:
-    """If no snapshot can be taken, no turn is saved, and the Stop check is silent."""
+    """If no snapshot can be taken, no turn is saved, and the user is told."""
     files.remove(event.memory.path(turn_file(event.agent, project.top)))
     try:
         snapshot = _take_snapshot(event, project)
@@ -100,6 +101,7 @@ def watch(event: Event, project: Project, previous: Turn | None = None) -> None:
             snapshot = after_interruption(previous.snapshot, snapshot, last_command_ended=last_command[0])
         remove_old_copies(snapshot)
     except OSError:
+        _tell_of_unwritable_home(event)
         return
     turn = Turn(
         root=project.root,
@@ -120,9 +122,22 @@ def _take_snapshot(event: Event, project: Project) -> Snapshot | None:
     started = time.monotonic()
     copies = event.memory.path(f"{_COPIES}/{turn_file(event.agent, project.top)}")
     snapshot = take_snapshot(Repository(project.top, event.budget), copies)
-    if snapshot is None and time.monotonic() - started >= HOOKS_TIMEOUT:
-        files.write(too_slow, b"", durable=False)
+    if snapshot is None:
+        from apiproof.gate.shortfalls import failed_git
+        from apiproof.hooks.notices import tell
+
+        seconds = time.monotonic() - started
+        tell(event, failed_git(seconds))
+        if seconds >= HOOKS_TIMEOUT:
+            files.write(too_slow, b"", durable=False)
     return snapshot
+
+
+def _tell_of_unwritable_home(event: Event) -> None:
+    from apiproof.gate.shortfalls import unwritable_home
+    from apiproof.hooks.notices import announce
+
+    announce(event, unwritable_home())
 
 
 def _watched_project(event: Event) -> Project | None:

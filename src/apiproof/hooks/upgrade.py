@@ -10,8 +10,10 @@ from apiproof.gate.survey import Survey
 from apiproof.gate.wording import TAG
 from apiproof.hooks.event import Event
 from apiproof.hooks.memory import before_command
+from apiproof.hooks.notices import tell
 from apiproof.packages.package import Package
 from apiproof.project.project import Project
+from apiproof.project.shortfall import Shortfall
 from apiproof.source.shell.installs import InstallerCall
 from apiproof.support import cache, files
 from apiproof.support.budget import Budget
@@ -22,6 +24,9 @@ _PATIENCE = 2  # seconds that a command waits for files that reach a package onl
 _FINDINGS_LIMIT = 3000  # characters
 _MOST_PLACES = 8  # shown for one cause
 _FULL_CHECK = "`apiproof gate` checks every line, and `apiproof impact --since HEAD` also runs the imports."
+_CUT_SHORT = Shortfall(
+    "hooks", "Lines that an install broke may have been missed", "the check was cut short", "Run: apiproof gate"
+)
 
 
 def before_installer(calls: list[InstallerCall], event: Event) -> None:
@@ -52,12 +57,16 @@ def after_installer(event: Event) -> str:
     if not changes:
         if baseline.has_all_sources:
             return ""
+        tell(event, _CUT_SHORT)
         return f"{TAG} The check for lines that this command broke was cut short. {_FULL_CHECK}"
     survey = Survey(project, baseline.ecosystems, event.budget)
     with suppress(OutOfTime, Undecided):
         survey.find_sources()
         survey.check({change.package.key for change in changes}, with_checker=bool(baseline.in_full))
-    return _notice(changes, breakage_since(baseline, survey), baseline, project)
+    breakage = breakage_since(baseline, survey)
+    if breakage.partly_checked or not baseline.has_all_sources:
+        tell(event, _CUT_SHORT)
+    return _notice(changes, breakage, baseline, project)
 
 
 def _likely_to_move(calls: list[InstallerCall], imported_keys: set[str]) -> set[str]:

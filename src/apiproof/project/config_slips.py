@@ -11,7 +11,7 @@ from difflib import get_close_matches
 
 from apiproof.project import config
 from apiproof.project.config import KEYS, letters
-from apiproof.project.root import CONFIG, HOME
+from apiproof.project.root import CONFIG, HOME, configured_root
 from apiproof.support import files
 from apiproof.support.struct import Struct
 
@@ -38,7 +38,7 @@ def slips_in(document: dict[str, Any]) -> list[Slip]:
 
 def misplaced_file(root: str) -> str | None:
     """A file with our settings in it, in a project that has none where we look."""
-    if os.path.exists(f"{root}/{CONFIG}"):
+    if os.path.exists(f"{configured_root(root)}/{CONFIG}"):
         return None
     for name in _WRONG_FILES:
         text = files.peek(f"{root}/{name}", config.SIZE_LIMIT)
