@@ -140,7 +140,7 @@ def _met_by_hooks(project: Project, shown: list[Shortfall]) -> Iterator[_Row]:
 
 def _check_plugin() -> _Row:
     folder = home.plugin_dir()
-    if missing := missing_files(main.COMMANDS):
+    if missing := missing_files(main.COMMANDS.keys() - {"hook"}):
         return _Row("plugin", PROBLEM, f"{folder} is incomplete: {missing[0]} is missing. Install it again")
     if not os.access(f"{folder}/bin/apiproof", os.X_OK):
         return _Row("plugin", PROBLEM, f"{folder}/bin/apiproof cannot be run, so no hook is. Install it again")
