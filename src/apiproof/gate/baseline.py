@@ -66,12 +66,12 @@ def version_changes(baseline: Baseline, project: Project) -> list[VersionChange]
     changes = []
     asked = set()
     for path in baseline.installed:
-        folder = os.path.dirname(path)
         for old in baseline.packages_of(path):
-            if (folder, old) in asked:
+            environment = environments_of(project).at(old.ecosystem, path)
+            if (environment.scope, old) in asked:
                 continue
-            asked.add((folder, old))
-            new = environments_of(project).at(old.ecosystem, folder).package(old.name)
+            asked.add((environment.scope, old))
+            new = environment.package(old.name)
             if not new.installed:
                 changes.append(VersionChange(old, None))
             elif new.version != old.version:

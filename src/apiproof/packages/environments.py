@@ -39,7 +39,7 @@ class Environments:
         self._lens = lens
 
     def at(self, ecosystem: str, scope: str) -> Environment:
-        """The environment of code in that folder, or of that script. Each `folder` below may be a script too."""
+        """The environment of code in that folder, or of that saved file. Each `folder` below may be a script too."""
         return self._seen(self._ecosystem(ecosystem).environment(scope))
 
     def of_file(self, path: str, code: Code) -> Environment:

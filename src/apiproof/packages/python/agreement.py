@@ -23,6 +23,7 @@ _FILES_OF_TOOLS = {"uv.lock", "poetry.lock", "pdm.lock", "Pipfile", "hatch.toml"
 _TABLES_OF_TOOLS = ("[tool.poetry", "[tool.uv", "[tool.pdm", "[tool.pixi", "[tool.hatch.envs")
 _MANIFESTS = {*BUILD_FILES, *_FILES_OF_TOOLS, "Pipfile.lock"}
 _MAIN_LISTS = ("requirements.txt", "setup.py", "setup.cfg", "Pipfile")
+_CONTAINER_FOLDERS = {"docker", "compose", "deploy", ".devcontainer"}
 _SAMPLES = {"doc", "docs", "example", "examples", "samples", "test", "tests"}
 
 
@@ -30,7 +31,10 @@ def homes_among(places: list[str]) -> dict[str, list[str]]:
     """Those of the folders that say something of Python packages, each with the names of the files that do."""
     homes = {}
     for place in places:
-        if names := [name for name in files.names_in(place) if _is_telling(place, name)]:
+        names = files.names_in(place)
+        for folder in _CONTAINER_FOLDERS.intersection(names):
+            names += _container_files_in(place, folder)
+        if names := sorted(name for name in names if _is_telling(place, name)):
             homes[place] = names
     return homes
 
@@ -131,6 +135,14 @@ def _sign_of_another_home(homes: dict[str, list[str]]) -> str:
         if any(heading in manifest for heading in _TABLES_OF_TOOLS):
             return "pyproject.toml"
     return ""
+
+
+def _container_files_in(place: str, folder: str) -> list[str]:
+    """Such as `docker/Dockerfile` and `docker/app/Dockerfile`, relative to the place."""
+    paths = []
+    for name in files.names_in(f"{place}/{folder}"):
+        paths += [f"{folder}/{name}", f"{folder}/{name}/Dockerfile"]
+    return list(filter(is_container_file, paths))
 
 
 def _is_telling(place: str, name: str) -> bool:
