@@ -153,7 +153,9 @@ def test_a_nested_projects_own_environment_wins_over_the_roots(box, on_path, pre
 def test_an_interpreter_that_a_file_names_is_not_run(box):
     mark = box.folder / "ran"
     installation(box, "deep/env", "1.0", "pyvenv.cfg")
-    box.add({"deep/env/bin/python3.12": f"#!/bin/sh\n: > '{mark}'\n", "deep/env/lib/python3.12/site-packages/kit.py": ""})
+    box.add(
+        {"deep/env/bin/python3.12": f"#!/bin/sh\n: > '{mark}'\n", "deep/env/lib/python3.12/site-packages/kit.py": ""}
+    )
     (box.root / "deep/env/bin/python3.12").chmod(0o755)
     box.add({"pyproject.toml": "", ".pdm-python": "deep/env/bin/python"})
     box.configure("block")

@@ -23,6 +23,15 @@ _REQUIREMENT_NAME = r"(?m)^[ \t]*([A-Za-z0-9][\w.-]*)(?![\w.+-]*:)"  # at the st
 _CONDA_SECTION = r"(?m)^dependencies:.*(?:\n(?:[ \t#-].*)?)*"  # a hook has no YAML parser
 # An item of a list, perhaps after its channel. It is not the key `pip:`, an option or an address.
 _CONDA_NAME = r"""(?m)(?:^[ \t]*- +|^dependencies: *\[ *|, +)["']?(?:[\w./-]+::)?([A-Za-z][\w.-]*)(?![\w.+-]*:)"""
+_RENAMED_BY_CONDA = {
+    "pytorch": "torch",
+    "matplotlib-base": "matplotlib",
+    "opencv": "opencv-python",
+    "py-opencv": "opencv-python",
+    "py-xgboost": "xgboost",
+    "pytables": "tables",
+    "redis-py": "redis",
+}
 _END_OF_LIST = r"""\](?![<>=~!;'"])"""  # not the bracket of "httpx[http2]>=1"
 _END_OF_SETTING = r"\n(?=\S)"
 
@@ -119,7 +128,7 @@ def _dependency_lists(inputs: Inputs, home: str, manifest: dict[str, object]) ->
 def _conda_lists(inputs: Inputs, home: str, manifest: dict[str, object]) -> Iterator[tuple[str, list[str]]]:
     for name in CONDA_FILES:
         if section := re.search(_CONDA_SECTION, inputs.text(f"{home}/{name}")):
-            yield f"conda env update --file {name}", re.findall(_CONDA_NAME, section[0])
+            yield f"conda env update --file {name}", _with_pypi_names(re.findall(_CONDA_NAME, section[0]))
     pixi = read_toml(inputs, f"{home}/pixi.toml") or at(manifest, "tool", "pixi")
     for feature in table(at(pixi, "feature")).values():
         yield "pixi install --all", _pixi_names(feature)
@@ -130,7 +139,11 @@ def _pixi_names(section: object) -> list[str]:
     names: list[str] = []
     for part in [section, *table(at(section, "target")).values()]:
         names += [*table(at(part, "dependencies")), *table(at(part, "pypi-dependencies"))]
-    return names
+    return _with_pypi_names(names)
+
+
+def _with_pypi_names(names: list[str]) -> list[str]:
+    return [_RENAMED_BY_CONDA.get(name, name) for name in names if name != "python"]
 
 
 def _hatch_environments(inputs: Inputs, home: str, manifest: dict[str, object]) -> dict[str, object]:
