@@ -17,6 +17,7 @@ from apiproof.cli.output import LINE_LENGTH, print_json
 from apiproof.gate.shortfalls import failed_git, of_client_settings, of_git, of_home, shortfalls_of, unreadable_config
 from apiproof.git.command import HOOKS_TIMEOUT, Repository
 from apiproof.git.status import read_status
+from apiproof.packages.node import node_modules
 from apiproof.packages.python import discovery
 from apiproof.project import config
 from apiproof.project.config_slips import slips_in
@@ -37,7 +38,6 @@ OK, NOTE, PROBLEM = "ok", "note", "problem"
 _LIBRARIES = ("bs4", "frontmatter", "markdownify", "packaging", "protego", "pydantic", "pydantic_core", "rich", "yaml")
 _CHECKERS = {libraries.TY: ("bin/ty", "Python"), libraries.TSC: ("tsc", "JavaScript")}  # the program in each bundle
 _CHECKER_TIMEOUT = 10
-_DESCRIBED = ("cache", "config", "git", "python")  # the checks that have a row when all is well
 _BLOCK_SIZE = 512
 
 
@@ -64,7 +64,7 @@ def run(options: Namespace) -> int:
         print_json([{"check": row.check, "result": row.result, "detail": row.detail} for row in rows])
     else:
         for row in rows:
-            print(f"{row.result:8}{row.check:13}{one_line(row.detail, LINE_LENGTH)}")
+            print(f"{row.result:8}{row.check:12} {one_line(row.detail, LINE_LENGTH)}")
     if any(row.result == PROBLEM for row in rows):
         return 1
     return 0
@@ -90,20 +90,23 @@ def _examine(project: Project) -> list[_Row]:
         *_build_checkers(),
     ]
     shortfalls = _shortfalls(project)
-    return [
+    rows = [
         *installation,
-        *_with_shortfalls(_describe_cache(), shortfalls),
+        _describe_cache(),
         _check_client(),
         _Row("project", OK, project.root),
-        *_with_shortfalls(_describe_mode(project), shortfalls),
+        _describe_mode(project),
         *_check_other_keys(project),
         *_check_encoding("config", project.root, CONFIG),
-        *_with_shortfalls(_Row("git", OK, "each turn is checked when it ends"), shortfalls),
-        *_with_shortfalls(_describe_python(project), shortfalls),
-        *(_row_for(shortfall) for shortfall in shortfalls if shortfall.check not in _DESCRIBED),
+        _describe_python(project),
+        *_describe_node(project),
         *_check_records(project),
-        *_met_by_hooks(project, shortfalls),
     ]
+    failing_checks = {shortfall.check for shortfall in shortfalls}
+    if "git" not in failing_checks:
+        rows.append(_Row("git", OK, "each turn is checked when it ends"))
+    rows = [replace(row, result=NOTE) if row.check in failing_checks else row for row in rows]
+    return [*map(_row_for, shortfalls), *rows, *_met_by_hooks(project, shortfalls)]
 
 
 def _shortfalls(project: Project) -> list[Shortfall]:
@@ -116,16 +119,6 @@ def _shortfalls(project: Project) -> list[Shortfall]:
     if project.config.problem:
         shortfalls.append(unreadable_config(project.config.problem))
     return list(dict.fromkeys(shortfalls))
-
-
-def _with_shortfalls(row: _Row, shortfalls: list[Shortfall]) -> list[_Row]:
-    """A check with a shortfall is never called ok."""
-    rows = [_row_for(shortfall) for shortfall in shortfalls if shortfall.check == row.check]
-    if not rows:
-        return [row]
-    if row.check == "git":
-        return rows
-    return [*rows, replace(row, result=NOTE)]
 
 
 def _row_for(shortfall: Shortfall) -> _Row:
@@ -263,7 +256,17 @@ def _describe_python(project: Project) -> _Row:
     choice = discovery.choose(project, os.path.realpath("."))
     if choice.prefix:
         return _Row("python", OK, f"packages are read from {choice.prefix}, since {choice.reason}")
-    return _Row("python", NOTE, f"Python versions come from lock files, since {choice.reason}")
+    detail = f"Python versions come from lock files, since {choice.reason}"
+    return _Row("python", NOTE, f"{detail}. {choice.remedy}" if choice.remedy else detail)
+
+
+def _describe_node(project: Project) -> Iterator[_Row]:
+    here = os.path.realpath(".")
+    if synced := node_modules.synced_modules(project, here):
+        [nearest, *_] = synced.values()
+        yield _Row("javascript", OK, f"packages are read from {nearest}, since `apiproof sync` installed it")
+    elif folders := node_modules.folders_for(project, here):
+        yield _Row("javascript", OK, f"packages are read from {folders[0]}, since it is the nearest")
 
 
 def _check_records(project: Project) -> Iterator[_Row]:

@@ -12,6 +12,7 @@ from apiproof.packages.environments import ECOSYSTEMS, environments_of
 from apiproof.packages.package import Package
 from apiproof.packages.protocol import Environment
 from apiproof.packages.python import discovery
+from apiproof.packages.python.environment import PythonEnvironment
 from apiproof.packages.subprojects import folders_with_environments
 from apiproof.project import client_settings, config, config_slips
 from apiproof.project.project import Project
@@ -151,9 +152,8 @@ def _has_any_installed(ecosystem: str, project: Project) -> bool:
     return False
 
 
-def not_installed(package: Package, project: Project, folder: str) -> Shortfall | None:
-    """For a package that code in the folder lacks. None unless the project declares it."""
-    environment = environments_of(project).at(package.ecosystem, folder)
+def not_installed(package: Package, environment: Environment) -> Shortfall | None:
+    """For a package that the environment lacks. None unless the project declares it."""
     declared = environment.declared()
     if all(other.key != package.key for other in declared):
         return None
@@ -168,6 +168,8 @@ def _no_environment(declared: Package, environment: Environment) -> Shortfall:
     language = _LANGUAGES[declared.ecosystem]
     cause = f"no environment was found that has the project's {language} packages"
     remedy = _how_to_install(declared, environment)
+    if isinstance(environment, PythonEnvironment) and environment.choice.remedy:
+        cause = f"{cause}, since {environment.choice.reason}"
     return Shortfall(language.lower(), f"Calls to {language} packages are not checked", cause, remedy)
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from apiproof.briefing.facts import facts
 from apiproof.gate import wording
 from apiproof.gate.finding import Finding
@@ -11,6 +9,7 @@ from apiproof.gate.judge import Judgement
 from apiproof.hooks.event import PARAGRAPH_BREAK, Answer, Event, paragraphs
 from apiproof.hooks.memory import Memory
 from apiproof.lessons import store
+from apiproof.packages.environments import environments_of
 from apiproof.project.config import BLOCK
 from apiproof.project.project import Project
 from apiproof.source.change import Change
@@ -73,13 +72,13 @@ def _tell_of_gaps(file: str, judgement: Judgement, event: Event) -> None:
 
 
 def _tell_of_absent_packages(change: Change, judgement: Judgement, event: Event, project: Project) -> None:
-    folder = os.path.dirname(change.path)
+    environment = environments_of(project).of_file(change.path, change.after)
     for package in judgement.absent:
-        if event.memory.mark_if_new_in_session(f"absent {package.key} {folder}"):
+        if event.memory.mark_if_new_in_session(f"absent {package.key} {environment.scope}"):
             from apiproof.gate.shortfalls import not_installed
             from apiproof.hooks import notices
 
-            shortfall = not_installed(package, project, folder)
+            shortfall = not_installed(package, environment)
             if shortfall and notices.announce_lasting(event, shortfall, project):
                 notices.keep_for_doctor(event, shortfall)
 
