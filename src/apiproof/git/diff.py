@@ -146,7 +146,7 @@ def base_of(repository: Repository, since: str | None, tip: str = "HEAD") -> str
 
 
 def changed_since(repository: Repository, base: str | None, *, staged: bool, end: str | None = None) -> ChangedPaths:
-    """What differs from the base in the commit `end`, in the index, or else on disk, where untracked files count too."""
+    """What differs from the base in the commit `end`, in the index, or else on disk, with untracked files."""
     tree = base or _empty_tree(repository)
     untracked: str | None = ""
     if end:

@@ -97,7 +97,7 @@ def _dispatch(event: Event) -> Answer:
 def _review_configs(event: Event) -> None:
     """A config may have changed since the conversation began, or belong to a project that it did not begin in."""
     for root, project in event.projects.items():
-        if event.name != "UserPromptSubmit" and files.is_within(event.opened_folder, root):
+        if event.name not in ("SessionStart", "UserPromptSubmit") and files.is_within(event.opened_folder, root):
             continue
         stamp = cache.stamp(f"{configured_root(root)}/{CONFIG}")
         if stamp and event.memory.mark_if_new_in_session(f"config {root} {stamp}"):
