@@ -20,7 +20,7 @@ class PipIndex:
 
     def __init__(self, project: Project, folder: str, timeout: float) -> None:
         environment = project.part(PythonEcosystem).environment(folder)
-        python = environment.interpreter()
+        python, folder = environment.interpreter(), environment.folder  # the one given may be a script
         self._pip = Pip(_install_pip(python, folder, timeout), python, folder, environment.package_sources())
         self._timeout = timeout
 

@@ -5,7 +5,6 @@ The old release is gone once the installer has run, so its half of the compariso
 
 from __future__ import annotations
 
-import os
 from collections.abc import Collection
 
 from apiproof.gate.finding import NO_SUCH_NAME, CallReport, Finding

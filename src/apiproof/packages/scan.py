@@ -13,7 +13,7 @@ from apiproof.packages.package import Origin
 from apiproof.packages.python import stdlib
 from apiproof.project.project import Project
 from apiproof.project.root import main_checkout
-from apiproof.source.code import Code, language_by_name, may_be_code, read_code
+from apiproof.source.code import SCRIPT_MARK, Code, language_by_name, may_be_code, read_code
 from apiproof.source.imports import Import
 from apiproof.source.reference import Reference
 from apiproof.support import files
@@ -26,7 +26,7 @@ _Rows = list[tuple[Any, ...]]  # the values of imports or references, as the cac
 
 
 class _CachedCode(Code):
-    """A file's code as the cache has it: imports, references when they are asked for, and no text."""
+    """A file's code as the cache has it: imports, references when they are asked for, and text only if a header may need it."""
 
     language: str
     statements: Sequence[Import] = ()
@@ -50,13 +50,18 @@ def read_sources(project: Project, sources: list[str], skipped: Skipped) -> Iter
     with PerFile("imports", project.root) as imports:
         for path in sources:
             try:
-                language, rows = imports.get(path, partial(_read_imports, path))
+                language, parts, rows = imports.get(path, partial(_read_imports, path))
             except Undecided as error:
                 skipped(project.relative(path), error)
                 continue
             if statements := [Import(*row) for row in rows]:
                 load_references = partial(_cached_references, project, path)
-                yield path, _CachedCode(language=language, statements=statements, load_reference_rows=load_references)
+                yield (
+                    path,
+                    _CachedCode(
+                        language=language, parts=parts, statements=statements, load_reference_rows=load_references
+                    ),
+                )
 
 
 def references_cache(project: Project) -> PerFile:
@@ -72,12 +77,13 @@ def _cached_references(project: Project, path: str) -> _Rows:
     return references_cache(project).get(path, partial(_read_references, path))
 
 
-def _read_imports(path: str) -> tuple[str, _Rows]:
-    """The file's language and its imports."""
+def _read_imports(path: str) -> tuple[str, tuple[str, ...], _Rows]:
+    """The file's language, its text if it may be a script with dependencies of its own, and its imports."""
     code = read_code(path)
     if not code:
-        return "", []
-    return code.language, [statement.values() for statement in code.imports()]
+        return "", (), []
+    parts = code.parts if SCRIPT_MARK in code.text else ()
+    return code.language, parts, [statement.values() for statement in code.imports()]
 
 
 def _read_references(path: str) -> _Rows:

@@ -6,8 +6,9 @@ import os
 
 from apiproof.impact.selection.node import NodePlace
 from apiproof.impact.selection.place import Place, is_manifest
-from apiproof.impact.selection.python import PythonPlace
+from apiproof.impact.selection.python import PythonPlace, ScriptPlace
 from apiproof.packages import scan
+from apiproof.packages.python.scripts import script_in
 from apiproof.project.project import Project
 from apiproof.support import files
 
@@ -28,6 +29,9 @@ def _find_places(project: Project) -> list[Place]:
             if is_manifest(path, kind.ecosystem) and project.is_own_code(path):
                 folders.add(_home_of(path))
         places += [kind(project, folder) for folder in sorted(folders)]
+    for path in paths:
+        if path.endswith(".py") and project.is_own_code(path) and script_in(path, files.peek(path)):
+            places.append(ScriptPlace(project, path))
     return places
 
 

@@ -10,6 +10,7 @@ from apiproof.packages.package import canonical
 from apiproof.packages.python import dependencies, locks
 from apiproof.packages.python.environment import PythonEnvironment
 from apiproof.packages.python.installed import python_version
+from apiproof.packages.python.scripts import script_in
 from apiproof.source.code import PYPI
 from apiproof.support import files
 from apiproof.support.cache import Inputs
@@ -89,6 +90,27 @@ class PythonPlace(Place):
                 if pin.source:
                     entry.sources.add(pin.source)
         return has_lock
+
+
+class ScriptPlace(PythonPlace):
+    """A script with a header is its own manifest, and stands for its own folder."""
+
+    def shares_packages_with(self, other: Place) -> bool:
+        return other is self
+
+    def wanted_in(self, top: str) -> dict[str, Wanted]:
+        path = self._folders_in(top)[0]
+        script = script_in(path, files.peek(path))
+        if script is None:
+            return {}
+        wanted = {name: Wanted(",".join(ranges), is_direct=True) for name, ranges in script.dependencies.items()}
+        for name, version in script.locked.items():
+            entry = wanted.setdefault(name, Wanted(is_locked=True))
+            if version:
+                entry.versions.add(version)
+            if entry.range.replace(" ", "") == f"=={version}":
+                entry.range, entry.pinned = "", version
+        return wanted
 
 
 def _is_compiled(path: str) -> bool:

@@ -62,6 +62,8 @@ def _manifests_on_disk(places: list[Place], project: Project) -> set[str]:
     """By their names from the top of the checkout, with the files that requirements files include."""
     paths = []
     for folder in {place.folder for place in places}:
+        if os.path.isfile(folder):  # a script with a header
+            paths += filter(os.path.isfile, [folder, f"{folder}.lock"])
         paths += [f"{folder}/{name}" for name in files.names_in(folder) if _is_any_manifest(name)]
         for content in requirements_file.read_all(folder):
             paths += content.paths

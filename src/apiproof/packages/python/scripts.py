@@ -63,6 +63,8 @@ class Script(Struct):
 
 def script_in(path: str, text: str) -> Script | None:
     """A header inside a string, as in a test about scripts, is not the file's own."""
+    if SCRIPT_MARK not in text:
+        return None
     header = script_header(text)
     above = text.partition(f"{SCRIPT_MARK}\n")[0]
     if not header or above.count('"""') % 2 or above.count("'''") % 2:
