@@ -26,7 +26,7 @@ _Rows = list[tuple[Any, ...]]  # the values of imports or references, as the cac
 
 
 class _CachedCode(Code):
-    """A file's code as the cache has it: imports, references when they are asked for, and text only if a header may need it."""
+    """A file's code as the cache has it: imports, references when they are asked for, and only a script's text."""
 
     language: str
     statements: Sequence[Import] = ()
