@@ -81,6 +81,7 @@ def test_calls_proofs_and_impact_use_what_was_synced(box, served, set_up):
     box.add({f"../{proof}": text})
     box.configure("block")
     assert "`apiproof sync" in box.write(f"new{path}", start).reason
+    assert "apiproof sync" in box.run("impact", "kit").stderr
     before = snapshot(box.root)
 
     assert "installed 1 package" in sync(box)
@@ -98,12 +99,12 @@ def test_calls_proofs_and_impact_use_what_was_synced(box, served, set_up):
     assert (impact.returncode, path in impact.stdout) == (1, True), impact.stdout + impact.stderr
 
     path, start = set_up(box, served, "1.1.0")
-    assert box.json("check", "kit", code=1)["state"] == "stale"
+    assert box.json("check", "kit")["state"] == "stale"
     reply = box.write(path, start + "kit.maek()\n", session_id="two")
     assert "maek" not in reply.reason + reply.context
     assert "`apiproof sync" in reply.notice
     sync(box)
-    assert box.json("check", "kit", code=1)["state"] == "stale"
+    assert box.json("check", "kit")["state"] == "stale"
     assert box.run("verify").returncode == 0
     assert len(builds(box)) == 1
 
@@ -163,14 +164,15 @@ def test_a_uv_lock_gives_every_group_for_this_platform(box, served):
     assert python_packages(box) == ["app-1.0", "fast-1.0", "kit-1.1.0", "tester-1.0"]
 
 
-def test_a_script_keeps_to_its_own_index_and_lock(box, served, index):
+def test_a_script_keeps_to_its_own_index_and_lock(box, served, index, overlay_of):
     index.wheel("kit", "0.1")
-    settings = f'# [tool.uv.sources]\n# kit = {{index = "a"}}\n# [[tool.uv.index]]\n# name = "a"\n# explicit = true\n'
+    settings = '# [tool.uv.sources]\n# kit = {{index = "a"}}\n# [[tool.uv.index]]\n# name = "a"\n# explicit = true\n'
     box.add({"tool.py": f'# /// script\n# dependencies = ["kit"]\n{settings}# url = "{index.url}/simple"\n# ///\n'})
     tools.sh(tools.UV, "lock", "--script", "tool.py", "--python", tools.PYTHON, cwd=box.root, env=box.env)
     index.wheel("kit", "0.2")
     sync(box, "tool.py")
     assert python_packages(box) == ["kit-0.1"]
+    assert overlay_of("pypi", "kit", folder="tool.py").versions == {"kit": "0.2"}
 
 
 def test_what_cannot_be_installed_is_named_and_the_rest_is_installed(box, served):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from apiproof.calls.verdict import spelling_advice
+from apiproof.gate.install_advice import install_advice
 from apiproof.impact.selection.place import Place
 from apiproof.impact.selection.places import places_of
 from apiproof.impact.trial import Trial
@@ -59,7 +60,8 @@ def _why_not_installed(spec: Spec, project: Project) -> str:
             return f"{spec.name} is a package from {package.ecosystem} here. Name its release as {example}"
     for place in places:
         if canonical(spec.name, place.ecosystem) in place.wanted:
-            return f"{spec.name} is declared, but not installed, so there is nothing to compare with. Install it first"
+            advice = install_advice(place.environment.package(spec.name), place.environment).rstrip(".")
+            return f"there is no {spec.name} to compare with. {advice}"
     return f"{spec.name} is not installed in this project. {spelling_advice(spec.name, _names(places))}".rstrip(". ")
 
 

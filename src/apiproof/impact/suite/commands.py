@@ -52,7 +52,7 @@ class Bench:
 
     def _add_python(self, sides: Sides) -> None:
         """Each virtualenv is at its place in the copy, so that `.venv/bin/pytest` works. The last is the active one."""
-        tried = [environment.folder for environment in sides.environments if environment.ecosystem == PYPI]
+        tried = [environment.scope for environment in sides.environments if environment.ecosystem == PYPI]
         folders = [*map(os.path.dirname, self._copy.virtualenvs), *tried, self._folder]
         for folder in folders:
             environment = self._side.at(PYPI, folder)

@@ -165,8 +165,10 @@ class PythonEnvironment:
 
     def package_sources(self) -> Sources:
         """Where the project's own tool would get packages from."""
-        from apiproof.packages.python.sources.choice import sources_for
+        from apiproof.packages.python.sources.choice import sources_for, sources_for_script
 
+        if self.script:
+            return sources_for_script(self._shared.project, self.script.path, self.prefix)
         return sources_for(self._shared.project, self.folder, self.prefix, self.installed)
 
     def build_overlay(self, specs: Sequence[str], folder: str) -> dict[str, str]:

@@ -7,12 +7,14 @@ import os
 from apiproof.packages.node.installers import lock_in
 from apiproof.packages.node.manifests import declared_in, member_folders
 from apiproof.packages.node.node_modules import installed_in, read_manifest
-from apiproof.packages.python import dependencies, discovery
+from apiproof.packages.python import dependencies
+from apiproof.packages.python.environment import PythonEcosystem
+from apiproof.packages.python.layout import SCRIPT_MARK
+from apiproof.packages.python.scripts import script_in
 from apiproof.packages.python.workspace import SAMPLES
 from apiproof.packages.scan import files_in
 from apiproof.packages.synced.node import NodeJob
 from apiproof.packages.synced.python import LOCK_FILES, PythonJob, ScriptJob
-from apiproof.packages.synced_state import script_header
 from apiproof.project.project import Project
 from apiproof.support import files
 from apiproof.support.errors import Undecided
@@ -47,7 +49,7 @@ def own_environment(project: Project, job: AnyJob) -> str | None:
     """The environment that the project has installed itself, which wins over a synced one."""
     if isinstance(job, NodeJob):
         return installed_in(project, job.subject)
-    choice = discovery.choose(project, job.subject)
+    choice = project.part(PythonEcosystem).environment(job.subject).choice
     return None if choice.synced or choice.yields_to_sync else choice.prefix
 
 
@@ -75,4 +77,4 @@ def _is_node_home(folder: str) -> bool:
 
 
 def _has_header(path: str) -> bool:
-    return bool(script_header(files.plain(files.head(path, _HEADER_LIMIT))))
+    return SCRIPT_MARK in files.head(path, _HEADER_LIMIT) and script_in(path, files.peek(path)) is not None

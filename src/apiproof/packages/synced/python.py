@@ -12,7 +12,7 @@ from apiproof.packages.python.layout import BUILD_FILES
 from apiproof.packages.python.overlay import make_virtualenv
 from apiproof.packages.python.pip import Pip, pip_for
 from apiproof.packages.python.sources import uv
-from apiproof.packages.python.sources.choice import sources_for
+from apiproof.packages.python.sources.choice import sources_for, sources_for_script
 from apiproof.packages.python.sources.model import Sources
 from apiproof.packages.synced import python_pins, pythons
 from apiproof.packages.synced.store import Outcome
@@ -98,14 +98,12 @@ class ScriptJob:
         header = parse_toml(script_header(read_text(self.subject)), "its header")
         folder = os.path.dirname(self.subject)
         python = _make_empty(self._project, folder, string(header.get("requires-python")), build, outcome)
-        sources = uv.read_for_script(self.subject, header) or sources_for(self._project, folder, build, None)
+        sources = sources_for_script(self._project, self.subject, build)
         specs: dict[str, list[str]] = {}
         for text in strings(header.get("dependencies")):
             requirement = requirements_file.parse_requirement(text)
             if requirement is None:
                 raise Undecided(f"its header has {text!r}, which is not a requirement such as httpx>=0.28")
-            if requirement.url:
-                sources.refuse_unindexed(requirement.name, self.subject)
             if applies(requirement.marker, python):
                 specs.setdefault(canonical(requirement.name), []).append(text)
         installer = _Installer(build, sources, outcome)

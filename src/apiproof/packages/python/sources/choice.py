@@ -13,11 +13,12 @@ from apiproof.packages.python.requirements_file import RequirementsFile
 from apiproof.packages.python.sources import pdm, pip, pipenv, poetry, uv
 from apiproof.packages.python.sources.model import Sources
 from apiproof.packages.python.sources.uv_settings import Settings
+from apiproof.packages.synced_state import script_header
 from apiproof.project.project import Project
 from apiproof.support import files
-from apiproof.support.documents import at, table
+from apiproof.support.documents import at, strings, table
 from apiproof.support.errors import Undecided
-from apiproof.support.settings_files import read_toml
+from apiproof.support.settings_files import parse_toml, read_text, read_toml
 
 
 def sources_for(project: Project, folder: str, prefix: str | None, installed: Installed | None) -> Sources:
@@ -33,6 +34,17 @@ def sources_for(project: Project, folder: str, prefix: str | None, installed: In
     _refuse_unindexed(places, python_version(prefix) if prefix else "", sources)
     if installed:
         _refuse_own_packages(project, installed, sources)
+    return sources
+
+
+def sources_for_script(project: Project, script: str, prefix: str | None) -> Sources:
+    """Its header and uv's settings, or else its folder's."""
+    header = parse_toml(script_header(read_text(script)), f"the header of {project.relative(script)}")
+    sources = uv.read_for_script(script, header) or sources_for(project, os.path.dirname(script), prefix, None)
+    for text in strings(header.get("dependencies")):
+        requirement = requirements_file.parse_requirement(text)
+        if requirement and requirement.url:
+            sources.refuse_unindexed(requirement.name, script)
     return sources
 
 
