@@ -85,7 +85,7 @@ def test_a_removed_package_that_is_still_imported(project):
         ("htpx", "htpx is not installed in this project. Near: httpx"),
         ("htpx==0.28.1", "htpx is not installed in this project. Near: httpx"),
         ("httpx@0.28", "Name its release as httpx==VERSION"),
-        ("rich", "rich is declared, but not installed"),
+        ("rich", "there is no rich to compare with. Declared, but not installed: run `"),
     ],
 )
 def test_a_name_that_the_project_does_not_have(box, spec, complaint):

@@ -82,6 +82,7 @@ def test_calls_proofs_and_impact_use_what_was_synced(box, served, set_up):
     box.configure("block")
     assert "`apiproof sync" in box.write(f"new{path}", start).reason
     assert "apiproof sync" in box.run("impact", "kit").stderr
+    assert "apiproof sync" in box.run("record", "kit", "--proof", f"../{proof}").stderr
     before = snapshot(box.root)
 
     assert "installed 1 package" in sync(box)
@@ -166,7 +167,7 @@ def test_a_uv_lock_gives_every_group_for_this_platform(box, served):
 
 def test_a_script_keeps_to_its_own_index_and_lock(box, served, index, overlay_of):
     index.wheel("kit", "0.1")
-    settings = '# [tool.uv.sources]\n# kit = {{index = "a"}}\n# [[tool.uv.index]]\n# name = "a"\n# explicit = true\n'
+    settings = '# [tool.uv.sources]\n# kit = {index = "a"}\n# [[tool.uv.index]]\n# name = "a"\n# explicit = true\n'
     box.add({"tool.py": f'# /// script\n# dependencies = ["kit"]\n{settings}# url = "{index.url}/simple"\n# ///\n'})
     tools.sh(tools.UV, "lock", "--script", "tool.py", "--python", tools.PYTHON, cwd=box.root, env=box.env)
     index.wheel("kit", "0.2")

@@ -9,7 +9,9 @@ from argparse import ArgumentParser, Namespace
 from apiproof.cli import records
 from apiproof.cli.options import folder_option, json_option, timeout_option
 from apiproof.cli.output import error, note, print_table
+from apiproof.gate.install_advice import install_advice
 from apiproof.lessons import claims as claim_events
+from apiproof.packages.environments import environments_of
 from apiproof.project.project import Project
 from apiproof.proofs import inference, recording
 from apiproof.proofs.proof import Proof, read_proof, with_packages
@@ -118,9 +120,16 @@ def _report_inconclusive(target: str, proof: Proof, result: Run, project: Projec
         note(records.claim_line(claim))
     has_reported = bool(result.runtime)
     if has_reported and len(result.packages) < len(proof.packages):
-        note("Confirm the name and add the dependency first. If another folder has it, name that with --in.")
+        note(f"{_how_to_install(proof, project)} If another folder has it, name that with --in.")
     output_path = recording.keep_inconclusive(target, result, project)
     note(f"No record was changed. The output is in {output_path}")
+
+
+def _how_to_install(proof: Proof, project: Project) -> str:
+    for package in proof.packages:
+        if not package.installed:
+            return install_advice(package, environments_of(project).at(package.ecosystem, proof.folder))
+    return "Confirm the name and add the dependency first."
 
 
 def _note_untested(record: Record) -> None:

@@ -9,13 +9,13 @@ from apiproof.packages.node.manifests import declared_in, member_folders
 from apiproof.packages.node.node_modules import installed_in, read_manifest
 from apiproof.packages.python import dependencies
 from apiproof.packages.python.environment import PythonEcosystem
-from apiproof.packages.python.layout import SCRIPT_MARK
 from apiproof.packages.python.scripts import script_in
 from apiproof.packages.python.workspace import SAMPLES
 from apiproof.packages.scan import files_in
 from apiproof.packages.synced.node import NodeJob
 from apiproof.packages.synced.python import LOCK_FILES, PythonJob, ScriptJob
 from apiproof.project.project import Project
+from apiproof.source.code import SCRIPT_MARK
 from apiproof.support import files
 from apiproof.support.errors import Undecided
 
