@@ -82,8 +82,9 @@ def test_a_worktree_has_the_ignored_config_of_a_nested_project(box):
     [
         ("PowerShell", "& apiproof `\n skip httpx"),
         ("PowerShell", "Invoke-Expression 'apiproof skip httpx'"),
+        ("Monitor", "apiproof skip httpx"),
         ("Bash", "pwsh -NoProfile -Command 'apiproof skip httpx'"),
     ],
 )
-def test_a_waiver_through_powershell_asks(box, tool, command):
+def test_a_waiver_through_another_shell_asks(box, tool, command):
     assert box.hook("PreToolUse", tool_name=tool, tool_input={"command": command}).decision == "ask"

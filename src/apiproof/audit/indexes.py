@@ -13,6 +13,7 @@ from apiproof.packages.credentials import with_only_hosts
 from apiproof.project.project import Project
 from apiproof.proofs.secrets import Secrets
 from apiproof.source.code import NPM, PYPI
+from apiproof.support import sandbox
 from apiproof.support.errors import Undecided
 from apiproof.support.parallel import in_parallel
 
@@ -99,4 +100,4 @@ class _Lookups:
 
 
 def _unknown(cause: Undecided) -> Releases:
-    return Releases(note=without_credentials(str(cause)))
+    return Releases(note=sandbox.with_network_advice(without_credentials(str(cause))))

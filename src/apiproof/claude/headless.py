@@ -5,14 +5,22 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Sequence
+import shlex
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from apiproof.support import home, process
+from apiproof.support import files, home, process, sandbox
 from apiproof.support.documents import string, strings, table, tables
 from apiproof.support.errors import Undecided
+from apiproof.support.scratch import scratch_folder
 from apiproof.support.text import one_line
+
+_SIGN_IN_IS_HIDDEN = (
+    "Claude Code's sandbox hides its sign-in from commands. Run the skill in this conversation, such as"
+    " /apiproof:explore-api, or use a terminal, or add this command to sandbox.excludedCommands"
+)
 
 
 @dataclass(frozen=True)
@@ -72,6 +80,8 @@ def run(
     command = [find_client(), "-p", "--output-format", "json", "--max-turns", str(turns)]
     # `dontAsk` refuses whatever is not allowed here or by the user's own settings.
     command += ["--permission-mode", "dontAsk", "--strict-mcp-config", "--no-session-persistence"]
+    if sandbox.is_on():  # it confines the new client and all its commands, and no second one can start inside it
+        command += ["--settings", json.dumps({"sandbox": {"enabled": False}})]
     if schema:
         command += ["--json-schema", json.dumps(schema)]
     if dollars:
@@ -86,8 +96,22 @@ def run(
         command += ["--disallowedTools", *refused]
 
     env = {**os.environ, home.UNATTENDED: "1"}
-    finished = process.run(command, cwd=cwd, timeout=timeout, env=env, stdin=prompt.encode(errors="replace"))
+    with _shell_settings() as variables:
+        stdin = prompt.encode(errors="replace")
+        finished = process.run(command, cwd=cwd, timeout=timeout, env=env | variables, stdin=stdin)
     return _ending(finished, timeout)
+
+
+@contextmanager
+def _shell_settings() -> Iterator[dict[str, str]]:
+    """In the sandbox the client cannot save its shell's PATH, so its commands would not find apiproof."""
+    if not sandbox.is_on():
+        yield {}
+        return
+    path = os.pathsep.join([*os.get_exec_path(), f"{home.plugin_dir()}/bin"])
+    with scratch_folder() as folder:
+        files.write(f"{folder}/env.sh", os.fsencode(f"export PATH={shlex.quote(path)}\n"), durable=False)
+        yield {"CLAUDE_ENV_FILE": f"{folder}/env.sh"}
 
 
 def _needs_plugin(prompt: str, tools: Sequence[str] | None) -> bool:
@@ -105,8 +129,14 @@ def _ending(finished: process.Finished, timeout: float) -> Ending:
     text = string(result.get("result"))
     if finished.code != 0 or result.get("is_error") or not result:
         cause = text or " ".join(strings(result.get("errors"))) or finished.cause()
-        return Ending(failure=f"Claude Code failed: {one_line(cause)}")
+        return Ending(failure=_with_advice(f"Claude Code failed: {one_line(cause)}"))
     return Ending(text=text, answer=table(result.get("structured_output")) or None)
+
+
+def _with_advice(failure: str) -> str:
+    if sandbox.is_on() and "/login" in failure:
+        return f"{failure}. {_SIGN_IN_IS_HIDDEN}"
+    return sandbox.with_network_advice(failure)
 
 
 def _result_event(output: str) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from apiproof import __version__
 from apiproof.cli.options import add_commands
 from apiproof.cli.output import Inert, error, silence
 from apiproof.project.leftovers import remove_leftovers
-from apiproof.support import home, libraries
+from apiproof.support import files, home, libraries, sandbox
 from apiproof.support.errors import Undecided
 
 COMMANDS = {
@@ -66,7 +66,7 @@ def _run_and_report_errors(arguments: list[str]) -> int:
         sys.stdout.flush()
         return status
     except Undecided as cause:
-        error(str(cause))
+        error(sandbox.with_network_advice(str(cause)))
     except BrokenPipeError:
         silence(sys.stdout)
         return _PIPE_CLOSED
@@ -80,6 +80,8 @@ def _run_and_report_errors(arguments: list[str]) -> int:
 
 
 def _describe(cause: OSError) -> str:
+    if sandbox.is_on() and files.is_within(str(cause.filename), home.path()):
+        return f"{cause.filename}: {cause.strerror}. {sandbox.home_advice()}"
     if cause.filename:
         return f"{cause.filename}: {cause.strerror}"
     return str(cause.strerror or cause)

@@ -7,6 +7,7 @@ from apiproof.cli.output import error, note
 from apiproof.packages.synced import jobs, store
 from apiproof.project.project import Project
 from apiproof.source.code import NPM
+from apiproof.support import sandbox
 from apiproof.support.errors import Undecided
 from apiproof.support.text import count, one_line
 
@@ -46,7 +47,7 @@ def _sync(project: Project, job: jobs.AnyJob, label: str) -> bool:
     try:
         outcome = store.sync(job)
     except Undecided as cause:
-        error(f"{label} could not be synced: {cause}")
+        error(sandbox.with_network_advice(f"{label} could not be synced: {cause}"))
         return False
     if outcome.is_new:
         print(f"{label}: installed {count(outcome.count, 'package')} from {outcome.origin}.", flush=True)
@@ -57,5 +58,5 @@ def _sync(project: Project, job: jobs.AnyJob, label: str) -> bool:
     for reason in dict.fromkeys(outcome.left_out):
         note(f"Warning: {reason}, so it was left out.")
     for failure in outcome.failures:
-        error(failure)
+        error(sandbox.with_network_advice(failure))
     return not outcome.failures

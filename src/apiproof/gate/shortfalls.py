@@ -19,7 +19,7 @@ from apiproof.project.project import Project
 from apiproof.project.root import CONFIG, checkout_of
 from apiproof.project.shortfall import Shortfall
 from apiproof.source.code import NPM, PYPI
-from apiproof.support import files, home, process
+from apiproof.support import files, home, process, sandbox
 from apiproof.support.errors import Undecided
 from apiproof.support.text import one_line
 
@@ -106,6 +106,8 @@ def unwritable_home() -> Shortfall:
 
 
 def of_home() -> Iterator[Shortfall]:
+    if sandbox.is_on():  # that says nothing about the hooks, which run outside it
+        return
     for folder in ("cache", "sessions"):
         probe = home.path(folder, f"probe-{os.getpid()}")
         if not files.try_to_write(probe, bytes(_PROBE_SIZE)):

@@ -122,7 +122,7 @@ class EditChecker:
         return [Violation(Kind.LOOSENED_CONFIG, path, phrase, f"was loosened: {phrase}") for phrase in phrases]
 
     def _config_above(self, path: str) -> config.Config:
-        """What a new config takes over from: in a subfolder the config above it, and in a worktree the main checkout's."""
+        """What a new config takes over from: the config above it, the main checkout's, or else the defaults."""
         if path == f"{self._project.root}/{CONFIG}":
             in_main_checkout = self._project.checkouts[-1] + path.removeprefix(self._project.top)
             if in_main_checkout == path:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 PARAGRAPH_BREAK = "\n\n"
-SHELLS = ("Bash", "PowerShell")
+SHELLS = ("Bash", "PowerShell", "Monitor")  # the tools that run a command
 
 # Claude Code's words for a decision. "allow" is never given, since it would skip the user's permission prompt.
 _DENY = "deny"

@@ -51,7 +51,7 @@ def before_write(event: Event) -> Answer | None:
 
 def before_shell(event: Event) -> Answer | None:
     """None if there is nothing to ask the user about the command."""
-    calls = _our_calls(event.command)
+    calls = our_calls(event.command)
     questions = []
     permissions = []
     action = _loosening_action(calls)
@@ -157,7 +157,7 @@ def _config_text(path: str) -> str | None:
     return files.peek(path, config.SIZE_LIMIT)
 
 
-def _our_calls(command: str) -> list[list[str]]:
+def our_calls(command: str) -> list[list[str]]:
     """The arguments of each call of apiproof in the command, but for those that only ask for help."""
     if not any(program in command for program in _OUR_PROGRAMS):
         return []

@@ -88,7 +88,7 @@ def _mark_if_new(folder: str, topic: str) -> bool:
 
 def _stores() -> list[str]:
     """When the home cannot be written, a temporary folder of the user's own keeps the hook from repeating itself."""
-    spare = os.path.join(os.environ.get("TMPDIR") or "/tmp", f"apiproof-{os.getuid()}-{digest(home.path())[:8]}")
+    spare = home.spare()
     if os.path.lexists(spare) and os.lstat(spare).st_uid != os.getuid():
         return [home.path()]
     return [home.path(), spare]

@@ -23,6 +23,7 @@ def before(event: Event) -> Answer:
     if not answer.is_denial:
         _watch_other_checkouts(event)
         _note_if_subagent(event)
+        _build_ahead(event)
     calls = installer_calls(event.command) or _implied_sync(event)
     if calls and not answer.is_denial:
         from apiproof.hooks import upgrade
@@ -59,6 +60,13 @@ def _paths_in(command: str, cwd: str) -> list[str]:
             path = word.replace("\0", " ").replace("$HOME/", "~/")
             paths.append(os.path.normpath(os.path.join(cwd, os.path.expanduser(path))))
     return list(dict.fromkeys(paths))[:_MOST_PATHS]
+
+
+def _build_ahead(event: Event) -> None:
+    if calls := guard.our_calls(event.command):
+        from apiproof.hooks import ahead
+
+        ahead.build_for(calls, event)
 
 
 def _note_if_subagent(event: Event) -> None:

@@ -79,12 +79,8 @@ def _start_missing_build(project: Project) -> str | None:
     # Nothing waits for these. They are fetched now so that the first write and the first proof find them ready.
     bundles = [libraries.PYTEST, libraries.TY, libraries.OLD_PYTEST]
     if os.path.isfile(f"{project.root}/package.json"):
-        bundles.append(libraries.TSC)
-    for bundle in bundles:
-        if not os.path.isdir(libraries.folder(bundle)):
-            from apiproof.support import build
-
-            build.start(bundle)
+        bundles += [libraries.TSC, libraries.TYPESCRIPT]
+    libraries.start_missing(bundles)
     return None
 
 

@@ -12,7 +12,7 @@ from apiproof.loops.definition import State
 from apiproof.loops.results import ActionFailed, Result, prompt_result, shell_result, truncate
 from apiproof.project.project import Project
 from apiproof.registry.record import STALE
-from apiproof.support import files, home, libraries
+from apiproof.support import files, home, libraries, sandbox
 from apiproof.support.errors import Undecided
 from apiproof.support.text import digest, one_line
 
@@ -84,7 +84,8 @@ class Effects:
 
     def lock_for(self, target: str) -> files.Lock:
         """Two runs that need the same target take turns, and the second finds it proven."""
-        return files.Lock(home.path("locks", digest(f"{self.root}\0{target.casefold()}")))
+        folder = home.spare() if sandbox.home_is_read_only() else home.path()
+        return files.Lock(os.path.join(folder, "locks", digest(f"{self.root}\0{target.casefold()}")))
 
 
 def _preamble(log_path: str) -> str:

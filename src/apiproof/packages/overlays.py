@@ -15,6 +15,7 @@ from apiproof.packages.conflicts import Conflict
 from apiproof.packages.credentials import with_only_hosts
 from apiproof.packages.protocol import Environment
 from apiproof.source.code import NPM, PYPI
+from apiproof.support import sandbox
 from apiproof.support.errors import Undecided
 
 _NPM_SPEC = re.compile(r"((?:@[\w.-]+/)?[A-Za-z0-9][\w.-]*)(?:@(?:npm:(?:@[\w.-]+/)?\w[\w.-]*@)?([\w.^~<>=*| +-]+))?")
@@ -86,7 +87,7 @@ class Overlays:
             self._built[environment.identity] = folder, environment.build_overlay(specs, folder)
         except (Undecided, OSError) as error:
             message = f"{' '.join(specs)} could not be installed: {error}"
-            self._failures[environment.identity] = Undecided(with_only_hosts(message))
+            self._failures[environment.identity] = Undecided(sandbox.with_network_advice(with_only_hosts(message)))
 
 
 def parse_spec(text: str) -> Spec:

@@ -196,9 +196,9 @@ def _renew_or_revoke(result: Replay, project: Project) -> None:
     """Note on this machine, and not in the record, whether the record holds for the installed versions."""
     record = result.record
     if result.outcome == CHANGED:
-        renewals.revoke(record, present_versions(record, project))
+        renewals.revoke(record, present_versions(record, project), project.root)
     elif result.outcome == VERIFIED and record.has_valid_receipt:
-        renewals.renew(record, present_versions(record, project), today())
+        renewals.renew(record, present_versions(record, project), project.root, today())
 
 
 def _what_a_renewal_did(result: Replay, project: Project) -> tuple[str, ...]:
@@ -206,7 +206,7 @@ def _what_a_renewal_did(result: Replay, project: Project) -> tuple[str, ...]:
     if result.outcome != VERIFIED or not record.has_valid_receipt:
         return ()
     state = state_of(record, project)
-    if state.name == STALE and renewals.day_of(record, present_versions(record, project)) is None:
+    if state.name == STALE and renewals.day_of(record, present_versions(record, project), project.root) is None:
         return (f"Still stale, since {home.path()} cannot be written to renew it on this machine: pass --update",)
     recorded = {(package.name, package.version) for package in record.packages}
     if state.name == PROVEN and any((package.name, package.version) not in recorded for package in result.packages):

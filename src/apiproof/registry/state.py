@@ -35,7 +35,7 @@ def state_of(record: Record, project: Project, folder: str | None = None, packag
         return state
     present = present_versions(record, project, folder, package)
     state = _by_version(present, config, package) or _by_age(record, present, config)
-    if state.name == STALE and _is_renewed(record, present, config):
+    if state.name == STALE and _is_renewed(record, present, project):
         return State(PROVEN, "replayed on this machine")
     return state
 
@@ -109,14 +109,14 @@ def _by_age(record: Record, present: dict[Covered, list[str]], config: Config) -
     return State(PROVEN)
 
 
-def _is_renewed(record: Record, present: dict[Covered, list[str]], config: Config) -> bool:
+def _is_renewed(record: Record, present: dict[Covered, list[str]], project: Project) -> bool:
     """Whether the proof was replayed on this machine, on these versions, and lately enough."""
     if not record.has_valid_receipt:
         return False
     from apiproof.registry import renewals
 
-    day = renewals.day_of(record, present)
-    return day is not None and _by_age(record.replace(day=day), present, config).name == PROVEN
+    day = renewals.day_of(record, present, project.root)
+    return day is not None and _by_age(record.replace(day=day), present, project.config).name == PROVEN
 
 
 def verify_command(targets: list[str], *, update: bool) -> str:

@@ -6,12 +6,13 @@ import os
 import sys
 import time
 
-from apiproof.support import files, home, process
+from apiproof.support import files, home, process, sandbox
 from apiproof.support.bundles import BUNDLES, LIBRARY, NOT_BUILT, Attempt, Bundle
 from apiproof.support.errors import NotBuilt
 
 _TIMEOUT = 600  # seconds for one command
 _RETRY_AFTER = 600  # seconds for which hooks leave a failed build alone
+_START_TIMEOUT = 20  # seconds that a background build may take to get its lock
 _FORBIDDEN = f"{NOT_BUILT}, and APIPROOF_NO_INSTALL forbids building it"
 _SIGNS_OF_NO_PIP = ("No module named pip", "ensurepip")
 
@@ -30,6 +31,7 @@ def start(bundle: str = LIBRARY.name) -> str:
         with files.Lock(_workshop(target), wait=False):
             if _has_failed_lately(target):
                 return f"{NOT_BUILT}: the last try failed. Run: apiproof doctor"
+            files.try_to_write(_start_mark(target), b"")
         if not os.access(_workshop(target), os.W_OK):
             return unwritable
         command = [sys.executable, "-I", "-S", os.path.join(home.PACKAGE, "__main__.py"), "doctor", "--build"]
@@ -49,16 +51,26 @@ def build(bundle: str = LIBRARY.name) -> str:
     if is_forbidden():
         raise NotBuilt(_FORBIDDEN)
     try:
+        if sandbox.home_is_read_only():
+            _wait_for_hook(target)
         with files.Lock(_workshop(target)) as lock:
             if not os.path.isdir(target):  # whoever held the lock before may have built it
                 if sys.stderr.isatty():
                     print(f"Installing apiproof's own {bundle}, once…", file=sys.stderr)
                 _install(BUNDLES[bundle], target, lock)
     except OSError as error:
-        raise NotBuilt(
-            f"{NOT_BUILT}: {error.strerror} in {home.path()}. Set APIPROOF_HOME to a folder that can be written"
-        ) from None
+        raise NotBuilt(f"{NOT_BUILT}: {error.strerror} in {home.path()}. {sandbox.home_advice()}") from None
     return target
+
+
+def _wait_for_hook(target: str) -> None:
+    """Only a hook can build it, and one has usually just begun to."""
+    while _is_younger(_start_mark(target), _START_TIMEOUT) and not os.path.isdir(target):
+        time.sleep(0.1)
+    if os.path.isdir(_workshop(target)):
+        with files.Lock(_workshop(target)):
+            if _has_failed_lately(target) and not os.path.isdir(target):
+                raise NotBuilt(f"{NOT_BUILT}: see {_failure_log(target)}. In a terminal, run: apiproof doctor")
 
 
 def discard_if_damaged() -> None:
@@ -123,8 +135,19 @@ def _empty(folder: str) -> None:
 
 
 def _has_failed_lately(target: str) -> bool:
-    log = _failure_log(target)
-    return os.path.exists(log) and time.time() - os.path.getmtime(log) < _RETRY_AFTER
+    return _is_younger(_failure_log(target), _RETRY_AFTER)
+
+
+def _is_younger(path: str, seconds: float) -> bool:
+    try:
+        return time.time() - os.path.getmtime(path) < seconds
+    except OSError:
+        return False
+
+
+def _start_mark(target: str) -> str:
+    """It is there from the start of a background build until that has the lock, and empties the workshop."""
+    return os.path.join(_workshop(target), "started")
 
 
 def _workshop(target: str) -> str:

@@ -7,6 +7,7 @@ import sys
 import time
 
 from apiproof.support import files
+from apiproof.support.text import digest
 
 PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 UNATTENDED = "APIPROOF_UNATTENDED"  # tells the hooks of a headless client that the prompt is ours, not the user's
@@ -23,6 +24,11 @@ def path(*parts: str) -> str:
     """A place under $APIPROOF_HOME."""
     home = os.environ.get("APIPROOF_HOME") or os.path.join(_user_cache_folder(), "apiproof")
     return os.path.join(os.path.abspath(home), *parts)
+
+
+def spare() -> str:
+    """A temporary stand-in, for when the home cannot be written."""
+    return os.path.join(os.environ.get("TMPDIR") or "/tmp", f"apiproof-{os.getuid()}-{digest(path())[:8]}")
 
 
 def _user_cache_folder() -> str:

@@ -53,6 +53,15 @@ def load() -> None:
     _loaded = True
 
 
+def start_missing(bundles: list[str]) -> None:
+    """Nothing waits for their builds."""
+    for bundle in bundles:
+        if not os.path.isdir(folder(bundle)):
+            from apiproof.support import build
+
+            build.start(bundle)
+
+
 def require(bundle: str) -> str:
     """The folder of one of the checkers. A command waits for its build; a hook starts it and raises `NotBuilt`."""
     target = folder(bundle)

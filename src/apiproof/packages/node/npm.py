@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 
 from apiproof.packages.node.sources.model import Sources
-from apiproof.support import files, process
+from apiproof.support import files, home, process, sandbox
 from apiproof.support.errors import Undecided
 
 # The project's settings for its own layout, which must not shape this folder. With `global`, npm would leave it.
@@ -31,6 +31,8 @@ def run(
         options += [f"--userconfig={folder}/no-user-settings", f"--globalconfig={folder}/no-global-settings"]
     if time_limit := sources.published_before(about):
         options.append(f"--before={time_limit}")
+    if sandbox.is_on():  # the user's own cache is read-only there
+        options.append(f"--cache={home.spare()}/npm")
     settings = "".join(f"{key}={value}\n" for key, value in sources.npmrc.items())
     files.write(f"{folder}/.npmrc", settings.encode(), durable=False)
     try:
