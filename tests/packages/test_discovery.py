@@ -97,6 +97,13 @@ def test_no_proof_runs_on_a_python_that_was_passed_over(box):
     assert "it has six 1.16.0, and the project locks 1.17.0" in done.stdout + done.stderr
 
 
+def test_a_hook_still_answers_before_it_can_compare_versions(box):
+    box.without_libraries()
+    box.env |= {"APIPROOF_NO_INSTALL": "1", "PATH": f"{installation(box, '../global', '1.0')}/bin:{box.env['PATH']}"}
+    box.add({"requirements.txt": "kit>=2\n"})
+    assert box.write("a.py", "import kit\n").flagged == {"kit"}
+
+
 @pytest.mark.parametrize(
     ("manager", "files", "expected"),
     [

@@ -60,7 +60,7 @@ def _may_be_included(name: str) -> bool:
 
 def _manifests_on_disk(places: list[Place], project: Project) -> set[str]:
     """By their names from the top of the checkout, with the files that requirements files include."""
-    paths = []
+    paths: list[str] = []
     for folder in {place.folder for place in places}:
         if os.path.isfile(folder):  # a script with a header
             paths += filter(os.path.isfile, [folder, f"{folder}.lock"])

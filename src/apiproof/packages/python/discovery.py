@@ -12,6 +12,7 @@ from apiproof.packages.python.installed import prefix_of, site_folders
 from apiproof.packages.python.layout import BUILD_FILES, CONDA_FILES
 from apiproof.source.code import PYPI
 from apiproof.support import files
+from apiproof.support.errors import NotBuilt
 from apiproof.support.folders import is_python_environment
 from apiproof.support.struct import Struct
 
@@ -27,6 +28,7 @@ _USUAL_NAMES = (".venv", "venv", "env", ".env", ".conda")
 _FILES_OF_TOOLS = {"poetry.lock", "poetry.toml", "Pipfile", "hatch.toml", ".pixi", ".python-version", *CONDA_FILES}
 _MOST_NAMES = 200
 _LONGEST_PATH = 4096
+_CANNOT_COMPARE = "versions cannot be compared until apiproof's libraries are built"
 _INSTALL_OR_NAME = "Install the project's packages, run `apiproof sync`, or name its Python in apiproof.environment"
 
 
@@ -64,8 +66,11 @@ class Discovery:
     def choose_for_script(self, script: Script) -> Choice:
         from apiproof.packages import synced_state
 
-        if prefix := script.cached_environment():
-            return Choice(prefix, "it was made for the script's header")
+        try:
+            if prefix := script.cached_environment():
+                return Choice(prefix, "it was made for the script's header")
+        except NotBuilt:
+            return Choice(None, _CANNOT_COMPARE)
         synced = synced_state.for_subject(self._project, PYPI, script.path)
         if synced and script.is_saved():
             return self._synced(synced)
@@ -147,7 +152,11 @@ class Discovery:
         homes = agreement.homes_among(self._project.folders_above(folder))
         if not homes and (elsewhere := self._python_elsewhere(prefix)):
             return Choice(None, elsewhere)
-        if objection := agreement.objection(prefix, homes):
+        try:
+            objection = agreement.objection(prefix, homes)
+        except NotBuilt:
+            return Choice(None, _CANNOT_COMPARE)
+        if objection:
             return Choice(None, f"{prefix} is not the project's Python: {objection}", _INSTALL_OR_NAME)
         return Choice(prefix, reason, yields_to_sync=True)
 
@@ -171,11 +180,6 @@ class Discovery:
 
 def choose(project: Project, folder: str) -> Choice:
     return Discovery(project).choose(folder)
-
-
-def find(project: Project, folder: str) -> str | None:
-    """The prefix of one folder's environment."""
-    return choose(project, folder).prefix
 
 
 def configured(project: Project) -> str | None:
