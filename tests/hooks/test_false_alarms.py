@@ -80,7 +80,9 @@ def test_a_file_that_was_too_large_to_copy_is_not_taken_for_a_new_one(box):
     box.add({"big.py": PAY + "x = 1\n" * 800_000})
     prompt(box)
     box.add({"big.py": PAY})
-    assert box.hook("Stop").silent
+    reply = box.hook("Stop")
+    assert "decision" not in reply.raw
+    assert "was not checked: it was uncommitted when the turn began" in reply.notice
 
 
 def test_the_users_commit_after_an_interruption_is_not_the_agents(box):
