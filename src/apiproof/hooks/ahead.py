@@ -21,7 +21,7 @@ def build_for(calls: list[list[str]], event: Event) -> None:
     for command, *arguments in calls:
         if command in _RUN_PROOFS:
             bundles |= {libraries.PYTEST, libraries.OLD_PYTEST}
-            if _has_javascript(event):
+            if command == "doctor" or _has_javascript(event):
                 bundles |= {libraries.TYPESCRIPT, libraries.TSC}
         if command in _ASK_INDEXES or any(word.startswith("--with") for word in arguments):
             bundles |= {libraries.PIP, libraries.OLD_PIP}
