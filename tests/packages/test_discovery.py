@@ -232,6 +232,14 @@ def test_subpath_imports(box, specifier, names):
     assert list(box.packages("src/a.js", f"import '{specifier}'")) == names
 
 
+def test_a_name_from_a_subpath_import_is_checked(box):
+    box.add({"package.json": {"imports": {"#dep": "kit"}}, "node_modules/kit/index.js": "export const a = 1\n"})
+    box.add({"node_modules/kit/package.json": {"name": "kit", "version": "1.0.0", "type": "module"}})
+    box.configure("block", ours={"baseline": ["*"]})
+    assert box.write("a.mjs", "import { a } from '#dep'\n").decision is None
+    assert "has no export b" in box.write("a.mjs", "import { b } from '#dep'\n").reason
+
+
 @pytest.mark.parametrize(
     ("path", "text", "is_a_use"),
     [

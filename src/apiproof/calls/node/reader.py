@@ -32,6 +32,8 @@ class NodeReader:
     def verdict(self, use: Reference, package: Package, environment: Environment, budget: Budget, path: str) -> Verdict:
         assert isinstance(environment, NodeEnvironment)
         suffix = path.rpartition(".")[2]
+        if use.module.startswith("#"):
+            use = use.replace(module=environment.layout.through_subpath_imports(use.module))
         key = (environment, budget, suffix, use.module, use.names, use.loader, use.usage, use.needs_tool)
         if key not in self._verdicts:
             module = self._module(use, package, environment, budget, path)
