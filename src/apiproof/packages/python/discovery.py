@@ -53,7 +53,7 @@ class Discovery:
 
     def choose(self, folder: str) -> Choice:
         if prefix := configured(self._project):
-            return Choice(prefix, "apiproof.environment names it")
+            return Choice(prefix, "the config names it")
         places = self._project.install_folders(folder)
         choice = self._nearest(places) or self._outside(places)
         if choice is None or choice.yields_to_sync:
