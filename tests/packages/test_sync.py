@@ -183,7 +183,7 @@ def test_what_cannot_be_installed_is_named_and_the_rest_is_installed(box, served
     box.add({"requirements.txt": "\ufeff" + lines, "limits.txt": "kit==1.0.0\nunused==1.0\n"})
     done = box.run("sync")
     assert done.returncode == 2
-    assert "Error: absent could not be installed" in done.stderr
+    assert "Error: absent could not be installed: No matching distribution" in done.stderr
     assert "takes forked from a folder, a repository or a URL" in done.stderr
     assert python_packages(box) == ["kit-1.0.0"]
 

@@ -145,6 +145,8 @@ class _Installer:
         self._build = build
         self._sources = sources
         self._outcome = outcome
+        self._specs: dict[str, list[str]] = {}
+        self._is_complete = False
 
     def install_locked(self, lock: str, python: str) -> None:
         specs = {}
@@ -159,27 +161,22 @@ class _Installer:
 
     def install(self, specs: dict[str, list[str]], *, is_complete: bool) -> None:
         """`specs` are by canonical name. If they are complete, what the packages depend on is not looked at."""
-        wanted = {}
-        limits = list(self._sources.constraints)
+        self._is_complete = is_complete
         for name, texts in specs.items():
             if name in self._sources.refusals:
                 self._outcome.left_out.append(self._sources.refusals[name])
-                continue
-            wanted[name] = texts
-            for requirement in filter(None, map(requirements_file.parse_requirement, texts)):
-                limits.append(f"{name}{requirement.specifier}")  # these hold when only some are installed at a time
-        python = f"{self._build}/bin/python"
-        pip = Pip(pip_for(python, self._build), python, self._build, replace(self._sources, constraints=limits))
-        self._install_what_can_be(pip, wanted, is_complete)
+            else:
+                self._specs[name] = texts
+        self._install_what_can_be(list(self._specs))
         if self._outcome.failures and not self._outcome.count:
             raise Undecided(self._outcome.failures[0])
         files.remove(f"{self._build}/constraints.txt")
 
-    def _install_what_can_be(self, pip: Pip, specs: dict[str, list[str]], is_complete: bool) -> None:
-        names = list(specs)
+    def _install_what_can_be(self, names: list[str]) -> None:
+        texts = [text for name in names for text in self._specs[name]]
         try:
-            texts = [text for name in names for text in specs[name]]
-            self._outcome.count += len(pip.install_as_given(texts, self._build, is_complete=is_complete))
+            versions = self._pip_for(names).install_as_given(texts, self._build, is_complete=self._is_complete)
+            self._outcome.count += len(versions)
         except Undecided as error:
             if any(sign in str(error) for sign in _SIGNS_OF_A_FAILING_INDEX):
                 raise
@@ -187,5 +184,14 @@ class _Installer:
                 self._outcome.failures.append(f"{names[0]} could not be installed: {error}")
                 return
             middle = len(names) // 2
-            for half in (names[:middle], names[middle:]):
-                self._install_what_can_be(pip, {name: specs[name] for name in half}, is_complete)
+            self._install_what_can_be(names[:middle])
+            self._install_what_can_be(names[middle:])
+
+    def _pip_for(self, names: list[str]) -> Pip:
+        """The other packages may come along as dependencies, and must then have their versions too."""
+        limits = list(self._sources.constraints)
+        for name in self._specs.keys() - names:
+            for requirement in filter(None, map(requirements_file.parse_requirement, self._specs[name])):
+                limits.append(f"{name}{requirement.specifier}")
+        python = f"{self._build}/bin/python"
+        return Pip(pip_for(python, self._build), python, self._build, replace(self._sources, constraints=limits))
