@@ -126,9 +126,13 @@ def _report_inconclusive(target: str, proof: Proof, result: Run, project: Projec
 
 
 def _how_to_install(proof: Proof, project: Project) -> str:
-    for package in proof.packages:
-        if not package.installed:
-            return install_advice(package, environments_of(project).at(package.ecosystem, proof.folder))
+    environments = environments_of(project)
+    for absent in proof.packages:
+        if not absent.installed:
+            located = environments.locate(absent.name, absent.ecosystem, proof.folder)
+            package, folder = [*located, (absent, proof.folder)][0]
+            if not package.installed:
+                return install_advice(package, environments.at(package.ecosystem, folder))
     return "Confirm the name and add the dependency first."
 
 
