@@ -153,6 +153,12 @@ def test_tsc_sees_the_new_typings(upgrade, box):
     assert places(upgrade.report("kit@2", code=1)) == [("app.ts", 2, "call")]
 
 
+def test_a_name_that_the_project_puts_back_does_not_break(upgrade, box):
+    upgrade.python("OLD = GONE = 1", "")
+    box.add({"compat.py": "import kit as k\nk.OLD = 1\n", "app.py": "import compat, kit\nkit.OLD\nkit.GONE\n"})
+    assert places(upgrade.report("kit==2.0.0", code=1)) == [("app.py", 3, "call")]
+
+
 def test_each_package_that_fails_beside_the_release_is_named(upgrade, box):
     upgrade.python("OLD = True", "")
     upgrade.install("plugin", "from kit import OLD")

@@ -25,7 +25,7 @@ class Patches:
 
     def may_add(self, package: str, owner_names: set[str], name: str) -> bool:
         """The owner, in that top-level package, goes by any of these names."""
-        patch = _Patch(package, owner_names, name)
+        patch = Patch(package, owner_names, name)
         if any(patch.is_in(source) for source in self._project_sources):
             return True
         imported = self._imported_by_project | _imported_names(self.unsaved_text.encode(errors="replace"))
@@ -35,7 +35,7 @@ class Patches:
                 return True
         return False
 
-    def _is_in_package(self, patch: _Patch, package: Module) -> bool:
+    def _is_in_package(self, patch: Patch, package: Module) -> bool:
         return any(patch.is_in(read_source(self._modules, path)) for path in self._files_naming(package, patch.package))
 
     def _files_naming(self, package: Module, other_name: str) -> list[str]:
@@ -75,7 +75,7 @@ class Patches:
                     pending.append(path)
 
 
-class _Patch:
+class Patch:
     def __init__(self, package: str, owner_names: set[str], name: str) -> None:
         self.package = package
         self._owners = {owner.encode() for owner in owner_names}

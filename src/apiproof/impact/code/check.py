@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from itertools import chain
+from itertools import chain, pairwise
 from multiprocessing.pool import ThreadPool
 
 from apiproof.calls.problem import Problem
+from apiproof.calls.python.patches import Patch
 from apiproof.calls.verdict import Answer, Fault, FaultKind
 from apiproof.impact.code import causes, strict_warnings
 from apiproof.impact.code.optional_files import is_optional
@@ -34,7 +35,8 @@ def check_calls(sources: list[SourceFile], sides: Sides, timeout: float, report:
         uses_by_source, replies = asking.get()
     for source in sources:
         comparison = _FileComparison(source, sides, old.get(source, Reading()), new.get(source, Reading()), report)
-        comparison.add_uses(uses_by_source[source], replies)
+        uses = [use for use in uses_by_source[source] if not _is_put_back(use, replies.get(use), sources)]
+        comparison.add_uses(uses, replies)
         comparison.add_problems()
         if comparison.findings and is_optional(source, sources):
             for finding in comparison.findings:
@@ -42,6 +44,15 @@ def check_calls(sources: list[SourceFile], sides: Sides, timeout: float, report:
         else:
             report.findings += comparison.findings
     report.checked.imports = len({use.question.module for use in replies if use.package.installed})
+
+
+def _is_put_back(use: Use, replies: Replies | None, sources: list[SourceFile]) -> bool:
+    """The new release lacks the name, and the project sets it itself, as `np.float = float` does."""
+    if use.reference.loader or replies is None or replies.new.state is not State.MISSING:
+        return False
+    words = use.reference.dotted.split(".")
+    patches = [Patch(words[0], {owner}, name) for owner, name in pairwise(words)]
+    return any(patch.is_in(source.code.text.encode(errors="replace")) for patch in patches for source in sources)
 
 
 def _find_and_ask(
