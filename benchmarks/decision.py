@@ -3,6 +3,7 @@
 The cases of one task differ only in the outcome, and their events are shuffled in among those of other tasks. Every
 proposal that could be made is put to the judge, which must accept the right one and keep nothing for any other.
 To try a model instead, --cases prints the cases without their answers, and --grade FILE scores `{case: proposal}`.
+decision_env.py offers them as an environment of the `verifiers` library.
 """
 
 from __future__ import annotations
@@ -13,11 +14,15 @@ import random
 import sys
 from collections import Counter
 from dataclasses import dataclass
+from importlib.util import find_spec
 
 from measure import CHECKOUT, libraries
 
 sys.path.insert(0, str(CHECKOUT / "src"))
-sys.path.insert(1, libraries())
+if find_spec("verifiers"):
+    sys.path.append(libraries())  # after its own versions of them
+else:
+    sys.path.insert(1, libraries())
 
 from apiproof.lessons.judge import Result, Verdict, judge
 from apiproof.lessons.lesson import Lesson
@@ -250,17 +255,20 @@ def grade(answers: dict, cases: list[Case]) -> None:
     print(f"{answered} answered: {right} right, {accepted} of them accepted; {kept} wrong and kept")
 
 
+def question_of(case: Case) -> dict:
+    return {
+        "case": case.name,
+        "about": case.proposal["scope"]["packages"][0],
+        "tried": case.proposal["steps"][0],
+        "events": case.log,
+        "lessons": [{"id": lesson.id, **lesson.content()} for lesson in case.known],
+    }
+
+
 def print_cases(cases: list[Case]) -> None:
     """In the order of their random names, which gives no outcome away."""
     for case in sorted(cases, key=lambda case: case.name):
-        question = {
-            "case": case.name,
-            "about": case.proposal["scope"]["packages"][0],
-            "tried": case.proposal["steps"][0],
-            "events": case.log,
-            "lessons": [{"id": lesson.id, **lesson.content()} for lesson in case.known],
-        }
-        print(json.dumps(question))
+        print(json.dumps(question_of(case)))
 
 
 def main() -> int:

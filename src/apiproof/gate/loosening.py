@@ -43,6 +43,7 @@ _IS_LOOSER: dict[str, Callable[[Any, Any], bool]] = {
     "release_gate": _is_milder,
     "require_receipt": _is_switched_off,
     "check_names": _is_switched_off,
+    "require_signed_lessons": _is_switched_off,
 }
 
 

@@ -36,6 +36,7 @@ class LessonMatch(Struct):
     broken_lines: list[int]  # of those that were added
     is_applied: bool  # the lesson is about what was added
     is_kept: bool  # nothing in the whole file breaks it
+    may_deny: bool = False
 
     @property
     def breaks_a_rule(self) -> bool:
@@ -58,7 +59,7 @@ def findings(matches: list[LessonMatch], path: str) -> list[Finding]:
             lesson = match.lesson
             message = one_line(f"{label(match.package)}: breaks the rule {lesson.id}. {lesson.advice}", 700)
             for line in match.broken_lines:
-                result.append(Finding(path, line, RULE, match.package, message, may_deny=lesson.may_deny))
+                result.append(Finding(path, line, RULE, match.package, message, may_deny=match.may_deny))
     return result
 
 
@@ -101,7 +102,20 @@ class _LessonIndex:
 
 def match_change(change: Change, project: Project) -> list[LessonMatch]:
     matcher = _ChangeMatcher(change)
-    return [matcher.match(in_scope) for in_scope in lessons_for_file(change.path, change.after, project)]
+    matches = [matcher.match(in_scope) for in_scope in lessons_for_file(change.path, change.after, project)]
+    return [_with_right_to_deny(match, project) for match in matches]
+
+
+def _with_right_to_deny(match: LessonMatch, project: Project) -> LessonMatch:
+    """A signature is looked at only once its rule is broken, so it costs other writes nothing."""
+    if not match.broken_lines or not match.lesson.may_deny:
+        return match
+    if project.config.require_signed_lessons:
+        from apiproof.lessons.signatures import why_unsigned
+
+        if why_unsigned(match.lesson, project):
+            return match
+    return match.replace(may_deny=True)
 
 
 class _ChangeMatcher:
@@ -179,7 +193,7 @@ def match_command(command: str, project: Project, cwd: str) -> list[LessonMatch]
             matches.append(LessonMatch(lesson, stand_in, broken_lines=[1], is_applied=True, is_kept=False))
         elif patterns.in_command(good_prefix, commands):
             matches.append(LessonMatch(lesson, stand_in, broken_lines=[], is_applied=True, is_kept=True))
-    return matches
+    return [_with_right_to_deny(match, project) for match in matches]
 
 
 def _may_be_about(lesson: Lesson, command: str) -> bool:

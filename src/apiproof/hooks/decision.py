@@ -31,6 +31,8 @@ def decide(change: Change | None, judgement: Judgement, event: Event, project: P
         context = _lessons_and_facts(file, judgement, event, project, used=used, is_denied=True)
         return Answer.deny(reason, paragraphs(doubts, context))
 
+    if change and store.is_on(project):
+        _log_work(change, event, project)
     for finding in findings:
         event.memory.mark_reported(finding.path, finding.key)  # or the Stop check would report it again
     warning = _warning_for_agent(subject, findings, event.memory)
@@ -40,6 +42,14 @@ def decide(change: Change | None, judgement: Judgement, event: Event, project: P
     warning = paragraphs(_doubts(change, judgement, event, project, used=len(warning)), warning)
     context = _lessons_and_facts(file, judgement, event, project, used=len(warning), is_denied=False)
     return Answer.warn(to_agent=paragraphs(warning, context), to_user=paragraphs(notice, _gaps(judgement, event)))
+
+
+def _log_work(change: Change, event: Event, project: Project) -> None:
+    modules = sorted({statement.module for statement in change.after.imports()})
+    if modules and event.memory.mark_if_new_in_session(f"worked on {change.path} {modules}"):
+        from apiproof.lessons import work
+
+        work.log_write(change.path, change.after, event.payload.get("session_id"), project)
 
 
 def _doubts(change: Change | None, judgement: Judgement, event: Event, project: Project, *, used: int) -> str:

@@ -109,12 +109,8 @@ def _log(event: Event, project: Project, write: Callable[[Capture], None]) -> No
 
 
 def _log_remarks(capture: Capture, prompt: str) -> None:
-    from apiproof.lessons.remarks import remarks
-
-    if os.environ.get(home.UNATTENDED):  # no person wrote the prompt
-        return
-    for kind, sentence in remarks(prompt):
-        capture.add(kind, events.USER, text=sentence)
+    if not os.environ.get(home.UNATTENDED):  # or no person wrote the prompt
+        capture.log_prompt(prompt)
 
 
 def _log_matches_and_denials(capture: Capture, file: str, judgement: Judgement, is_denied: bool) -> None:

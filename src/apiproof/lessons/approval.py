@@ -7,7 +7,7 @@ import time
 
 from apiproof.git.command import git
 from apiproof.lessons import assessment, checking, formats, revisions
-from apiproof.lessons.lesson import DISMISSED, MEMORY, PENDING, RETIRED, Lesson
+from apiproof.lessons.lesson import DISMISSED, MEMORY, PENDING, RETIRED, SUCCESSES_FOR_RULE, Lesson
 from apiproof.project.project import Project
 from apiproof.project.root import APPROVED
 from apiproof.support import files
@@ -21,12 +21,16 @@ def current_user(project: Project) -> str:
     return email or os.environ.get("USER") or f"user {os.getuid()}"
 
 
-def obstacle(lesson: Lesson, project: Project) -> str | None:
+def obstacle(lesson: Lesson, project: Project, *, is_pilot: bool = False) -> str | None:
     """Why the lesson cannot be approved, if anything stands in the way."""
     if assessment.has_secret(assessment.text_of(lesson)):
         return HAS_A_SECRET
     if lesson.source and lesson.author == current_user(project):
         return "an imported lesson needs the approval of someone other than its author"
+    if is_pilot and not lesson.has_pattern:
+        return "only a lesson with a pattern can be piloted, since no other can warn"
+    if lesson.is_pilot and not is_pilot and not lesson.has_earned_rule:
+        return f"a pilot may deny once it has {SUCCESSES_FOR_RULE} successes, and this one has {lesson.success_count}"
     if lesson.has_pattern and lesson.state == PENDING:
         return checking.problem_in_examples(lesson)  # trying a pattern runs no code, so it is done on the spot
     may_lack_check = lesson.kind == MEMORY or bool(lesson.source)
@@ -35,11 +39,11 @@ def obstacle(lesson: Lesson, project: Project) -> str | None:
     return None
 
 
-def approve(lesson: Lesson, project: Project) -> str:
+def approve(lesson: Lesson, project: Project, *, is_pilot: bool = False) -> str:
     """Returns the file to commit."""
     path = f"{APPROVED}/{lesson.id}.md"
-    text = formats.as_markdown(lesson, current_user(project), time.time())
-    revisions.save(project, lesson.replace(state="", was_shared=True))
+    text = formats.as_markdown(lesson, current_user(project), time.time(), is_pilot=is_pilot)
+    revisions.save(project, lesson.replace(state="", was_shared=True, failed_in_pilot=0))
     files.write(files.own_path(project.root, path), text.encode())
     revisions.forget_in_force(project)
     return path

@@ -52,6 +52,7 @@ def assess(lesson: Lesson, log: Sequence[Event], known: Collection[Lesson]) -> A
 def text_of(lesson: Lesson) -> str:
     """All the free text that would be shared with the lesson."""
     texts = [lesson.trigger, *lesson.steps, lesson.exception, *lesson.packages, *lesson.paths, *lesson.check.values()]
+    texts += (lesson.script or {}).values()
     return "\n".join(texts)
 
 

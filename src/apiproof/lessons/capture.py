@@ -53,6 +53,7 @@ class Capture:
         self._conversation = conversation
         self._path = f"{folder}/open"
         self._lock = files.Lock(folder)
+        self._unfinished = _Unfinished({})
 
     def __enter__(self) -> Capture:
         self._lock.__enter__()
@@ -94,6 +95,12 @@ class Capture:
             wants_outcome = lesson.stage != RULE or (lesson.confidence or 0) < _SURE_ENOUGH
             self._unfinished.applied[lesson.id] = (file, lesson.packages, wants_outcome)
 
+    def log_prompt(self, prompt: str) -> None:
+        from apiproof.lessons.remarks import remarks
+
+        for kind, sentence in remarks(prompt):
+            self.add(kind, events.USER, text=sentence)
+
     def log_command(self, command: str, output: str, cwd: str, *, exited_well: bool) -> tuple[list[Event], list[str]]:
         """Log what a command showed. Returns its fixes, and the ids of the lessons to ask for an outcome of."""
         looks_clean = exited_well and "Error" not in output and "Traceback" not in output
@@ -107,27 +114,37 @@ class Capture:
             return [], []
         if run.has_passed:
             return self._log_fixes(run, command), self._log_checks(run, None, command)
-        from apiproof.lessons.failures import failure_in
-
-        failure = failure_in(output, self._project, cwd)
+        failure = self._failure_in(output, cwd)
         if failure:
             self._log_failure(failure, run, command)
         return [], self._log_checks(run, failure, command)
 
+    def _failure_in(self, output: str, cwd: str) -> Failure | None:
+        from apiproof.lessons.failures import failure_in
+
+        return failure_in(output, self._project, cwd, self._read)
+
+    def _read(self, path: str) -> str | None:
+        return read_now(path)
+
+    def _file_digest(self, file: str) -> str:
+        """Empty if no file is named."""
+        if not file:
+            return ""
+        return text_digest(self._read(os.path.join(self._project.root, file)) or "")
+
     def _log_rollbacks(self) -> None:
         for failure in list(self._unfinished.fixed):
-            if file_digest(self._project, failure["file"]) == failure["digest"]:
+            if self._file_digest(failure["file"]) == failure["digest"]:
                 self.add(events.ROLLBACK, of=failure["id"], package=failure["package"], file=failure["file"])
                 self._unfinished.fixed.remove(failure)
 
     def _log_failure(self, failure: Failure, run: Run, command: str) -> None:
         details: dict[str, Any] = {
-            "package": failure.package.name,
-            "distribution": failure.package.distribution,
-            "version": failure.package.version,
+            **events.about(failure.package),
             "key": failure.key,
             "file": failure.file,
-            "digest": file_digest(self._project, failure.file),
+            "digest": self._file_digest(failure.file),
         }
         event = self.add(events.FAILURE, text=failure.error, command=command, code=failure.code, **details)
         newest = {**details, "id": event["id"], "run": run.fields()}
@@ -146,11 +163,11 @@ class Capture:
             return False
         if run.is_masked and failure["file"]:
             # A pipe hid the exit status, so quiet output is believed only if the code has changed.
-            return bool(file_digest(self._project, failure["file"]) != failure["digest"])
+            return bool(self._file_digest(failure["file"]) != failure["digest"])
         return True
 
     def _log_fix(self, failure: SavedFailure, command: str) -> Event:
-        digest_now = file_digest(self._project, failure["file"])
+        digest_now = self._file_digest(failure["file"])
         if digest_now != failure["digest"]:
             self._unfinished.fixed = [*self._unfinished.fixed[-_MOST_REMEMBERED:], failure]
         details = {name: failure[name] for name in ("package", "distribution", "version", "key", "file")}
@@ -178,9 +195,11 @@ def _is_same_failure(one: SavedFailure, other: SavedFailure) -> bool:
     return bool(one["key"] == other["key"] and one["run"] == other["run"])
 
 
-def file_digest(project: Project, file: str) -> str:
-    """Of the file's text without its white space, so that reformatting is no change. Empty if no file is named."""
-    if not file:
-        return ""
-    text = files.peek(os.path.join(project.root, file))
+def read_now(path: str) -> str | None:
+    """None if there is no such file."""
+    return files.peek(path) if os.path.isfile(path) else None
+
+
+def text_digest(text: str) -> str:
+    """Of the text without its white space, so that reformatting is no change."""
     return digest("".join(text.split()))[:12]

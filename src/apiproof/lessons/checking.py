@@ -75,24 +75,27 @@ def _receipt(lesson: Lesson, project: Project) -> dict[str, str]:
     receipt = {REVISION_IN_RECEIPT: lesson.digest}
     if "command" not in lesson.check:
         return receipt
-    for word in _command_words(lesson):
-        name = word.partition("::")[0]  # pytest names one test as FILE::TEST
-        path = f"{project.root}/{name}"
-        if not os.path.isabs(name) and os.path.isfile(path):
-            receipt[name] = digest(files.peek(path))
+    for name in files_named(lesson, project):
+        receipt[name] = digest(files.peek(f"{project.root}/{name}"))
     return receipt
+
+
+def files_named(lesson: Lesson, project: Project) -> list[str]:
+    """The project's files that the lesson's command names."""
+    names = [word.partition("::")[0] for word in command_words(lesson)]  # pytest names one test as FILE::TEST
+    return [name for name in names if not os.path.isabs(name) and os.path.isfile(f"{project.root}/{name}")]
 
 
 def _as_proof(lesson: Lesson, project: Project) -> Proof:
     if "command" in lesson.check:
-        return Proof(_COMMAND_AS_PROOF.format(words=_command_words(lesson)), ".py", project.root)
+        return Proof(_COMMAND_AS_PROOF.format(words=command_words(lesson)), ".py", project.root)
     if "proof" in lesson.check:
         proof = Proof(lesson.check["proof"], lesson.check["suffix"], project.root)
         return with_packages(proof, lesson.packages, project)
     raise Undecided("it has no check")
 
 
-def _command_words(lesson: Lesson) -> list[str]:
+def command_words(lesson: Lesson) -> list[str]:
     try:
         words = shlex.split(lesson.check["command"])
     except ValueError as error:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from apiproof.lessons import events, store
-from apiproof.lessons.capture import file_digest
+from apiproof.lessons.capture import text_digest
 from apiproof.project.project import Project
 from apiproof.support import files
 
@@ -34,6 +34,13 @@ def read(project: Project, warn: Callable[[str], None]) -> list[Event]:
                 log += _read_file(project, f"{events.ARCHIVE}/{name}", warn)
         log += _read_file(project, events.LOG, warn)
     return log
+
+
+def read_work(project: Project, warn: Callable[[str], None]) -> list[Event]:
+    if not os.path.isdir(store.folder(project)):
+        return []
+    with store.lock(project):
+        return _read_file(project, events.WORK_LOG, warn)
 
 
 def _read_file(project: Project, name: str, warn: Callable[[str], None]) -> list[Event]:
@@ -90,7 +97,7 @@ def add_rollbacks(project: Project, log: list[Event]) -> None:
             continue  # the fix was not a change to that file
         file = fix.get("file", "")
         if file not in digests:
-            digests[file] = file_digest(project, file)
+            digests[file] = text_digest(files.peek(os.path.join(project.root, file)))
         if digests[file] == digest_when_broken:
             log.append(
                 events.append(

@@ -17,6 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from apiproof.packages.package import Package
     from apiproof.proofs.secrets import Secrets
 
     Event = dict[str, Any]
@@ -43,8 +44,10 @@ OUTCOME = "outcome"
 VIOLATION = "violation"
 SAVE = "save"  # a rule was broken, and the next try kept to it
 PROMOTION = "promotion"
+WORK = "work"  # code was written for a package. These are many and are only counted, so they have their own file
 
 LOG = "events.jsonl"
+WORK_LOG = "work.jsonl"
 ARCHIVE = "archive"
 ARCHIVE_FROM = 4 * files.MB
 TEXT_FIELDS = ("text", "command", "code")  # these hold other people's text, and so may hold a secret
@@ -64,16 +67,28 @@ def stamp(seconds: float) -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
 
 
-def append(project: Project, kind: str, source: str, *, own_text: str = "", **fields: Any) -> Event:
-    """Add an event, leaving out empty fields. `own_text` is text that apiproof wrote itself, and needs no redacting."""
-    writer = project.part(_Writer)
+def about(package: Package) -> dict[str, Any]:
+    return {"package": package.name, "distribution": package.distribution, "version": package.version}
+
+
+def append(project: Project, kind: str, source: str, **fields: Any) -> Event:
+    event = new(project, kind, source, **fields)
+    write(project, event)
+    return event
+
+
+def new(project: Project, kind: str, source: str, *, own_text: str = "", **fields: Any) -> Event:
+    """Empty fields are left out. `own_text` is text that apiproof wrote itself, and needs no redacting."""
     event = {"id": f"e-{os.urandom(6).hex()}", "ts": stamp(time.time()), "kind": kind, "source": source}
     event |= {name: value for name, value in fields.items() if value not in (None, "")}
-    writer.redact(event)
+    project.part(_Writer).redact(event)
     if own_text:
         event["text"] = one_line(own_text, TEXT_LIMIT)
-    writer.write(event)
     return event
+
+
+def write(project: Project, event: Event) -> None:
+    project.part(_Writer).write(event)
 
 
 class _Writer:
@@ -107,6 +122,9 @@ class _Writer:
     def write(self, event: Event) -> None:
         line = json.dumps(event).encode() + b"\n"
         with files.Lock(os.path.dirname(self._log)):
+            if event["kind"] == WORK:
+                _append_line(store.path(self._project, WORK_LOG), line)
+                return
             if os.path.exists(self._log) and os.path.getsize(self._log) > ARCHIVE_FROM:
                 os.renames(self._log, store.path(self._project, f"{ARCHIVE}/{time.time_ns()}.jsonl"))
             _append_line(self._log, line)

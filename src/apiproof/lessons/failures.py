@@ -10,13 +10,19 @@ from apiproof.packages.environments import environments_of
 from apiproof.packages.package import Package
 from apiproof.project.project import Project
 from apiproof.source.change import CODE_LIMIT
-from apiproof.source.code import NPM, PYPI, read_code
+from apiproof.source.code import NPM, PYPI, code_in
 from apiproof.source.imports import Import
 from apiproof.source.uses import on_line
-from apiproof.support import files, folders
+from apiproof.support import folders
 from apiproof.support.errors import Undecided
 from apiproof.support.struct import Struct
 from apiproof.support.text import digest
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    Read = Callable[[str], str | None]  # a file's text when the command ran, or None if there was no such file
 
 _COLOUR_OR_NULL = r"\x1b\[[0-9;]*m|\0"
 # A frame as Python prints it, or as pytest does.
@@ -84,20 +90,21 @@ class _Trace(Struct):
     error: str
 
 
-def failure_in(output: str, project: Project, cwd: str) -> Failure | None:
+def failure_in(output: str, project: Project, cwd: str, read: Read) -> Failure | None:
     trace = _trace_in(re.sub(_COLOUR_OR_NULL, "", output[-OUTPUT_TAIL:]), cwd)
     if trace is None or trace.error.startswith(_NOT_API_ERRORS):
         return None
-    caller, called = _split_at_last_own_frame(trace.frames, project)
+    caller, called = _split_at_last_own_frame(trace.frames, project, read)
     if caller is None:
         package = _first_package(called, trace.ecosystem, f"{cwd}/-", project)  # as for any file in that folder
     else:
-        package = _first_package(called, trace.ecosystem, caller.path, project) or _package_used_at(caller, project)
+        package = _first_package(called, trace.ecosystem, caller.path, project)
+        package = package or _package_used_at(caller, project, read)
     if package is None or not package.installed:
         return None
     if caller is None:
         return Failure(package, trace.error)
-    return Failure(package, trace.error, project.relative(caller.path), _code_at(caller))
+    return Failure(package, trace.error, project.relative(caller.path), _code_at(caller, read))
 
 
 def _trace_in(output: str, cwd: str) -> _Trace | None:
@@ -122,11 +129,11 @@ def _frame(path: str, line: str, cwd: str) -> _Frame:
     return _Frame(os.path.normpath(os.path.join(cwd, path)), int(line[:_MOST_LINE_DIGITS]))
 
 
-def _split_at_last_own_frame(frames: list[_Frame], project: Project) -> tuple[_Frame | None, list[_Frame]]:
+def _split_at_last_own_frame(frames: list[_Frame], project: Project, read: Read) -> tuple[_Frame | None, list[_Frame]]:
     """The innermost frame in the project's own code, and the frames that it called."""
     for index in reversed(range(len(frames))):
         frame = frames[index]
-        if project.is_own_code(frame.path) and os.path.isfile(frame.path):
+        if project.is_own_code(frame.path) and read(frame.path) is not None:
             return frame, frames[index + 1 :]
     return None, frames
 
@@ -153,10 +160,10 @@ def _installed_module(path: str, ecosystem: str) -> str | None:
     return inside.removesuffix(".py").replace("/", ".")
 
 
-def _package_used_at(frame: _Frame, project: Project) -> Package | None:
+def _package_used_at(frame: _Frame, project: Project, read: Read) -> Package | None:
     """A wrong keyword or name is raised in the caller's frame, so the package is on no frame and the line must tell."""
     try:
-        code = read_code(frame.path, CODE_LIMIT)
+        code = code_in(frame.path, read(frame.path) or "", CODE_LIMIT)
         if not code:
             return None
         origins = [origin for origin in environments_of(project).origins(frame.path, code) if origin.package]
@@ -169,8 +176,8 @@ def _package_used_at(frame: _Frame, project: Project) -> Package | None:
     return None
 
 
-def _code_at(frame: _Frame) -> str:
-    lines = files.peek(frame.path, CODE_LIMIT).split("\n")
+def _code_at(frame: _Frame, read: Read) -> str:
+    lines = (read(frame.path) or "").split("\n")
     if not 1 <= frame.line <= len(lines):
         return ""
     return lines[frame.line - 1].strip()

@@ -56,6 +56,16 @@ class Content(Loose):
         return Lesson(**{"evidence": [], **content, **other_fields})
 
 
+class Script(Loose):
+    """A reference to a committed script."""
+
+    repository: Text
+    commit: Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{40}([0-9a-f]{24})?$")]
+    path: Annotated[str, StringConstraints(pattern=r"^[^\x00-\x1f]{1,500}$")]
+    digest: Annotated[str, StringConstraints(pattern=r"^sha256:[0-9a-f]{64}$")]
+    runtime: Text
+
+
 class _File(Content):
     format: Annotated[int, Field(le=FORMAT)] = FORMAT
     key: str = ""
@@ -63,6 +73,7 @@ class _File(Content):
     trust: Fraction = 1
     successes: list[str] = []
     base: Fraction | None = None
+    script: Script | None = None
 
 
 class _PrivateFile(_File):
@@ -73,12 +84,14 @@ class _PrivateFile(_File):
     receipt: dict[str, str] = {}
     failures: list[str] = []
     validated: float = 0
+    failed_in_pilot: float = 0
 
 
 class _ApprovedFile(_File):
     digest: str
     approved_by: Text
     approved: datetime
+    pilot: bool = False
     validated: datetime | None = None
 
 
@@ -100,14 +113,14 @@ def from_markdown(text: str) -> Lesson:
     lesson = file.lesson(
         made=_timestamp(file.approved),
         validated=_timestamp(file.validated or file.approved),
-        **file.model_dump(include={"key", "source", "trust", "successes", "base"}),
+        **file.model_dump(include={"key", "source", "trust", "successes", "base", "script"}),
     )
-    if lesson.digest != file.digest:
+    if lesson.approval_digest(is_pilot=file.pilot) != file.digest:
         return lesson.replace(state=PENDING)
-    return lesson.replace(approved_by=file.approved_by, holds=True, was_shared=True)
+    return lesson.replace(approved_by=file.approved_by, is_pilot=file.pilot, holds=True, was_shared=True)
 
 
-def as_markdown(lesson: Lesson, approver: str, now: float) -> str:
+def as_markdown(lesson: Lesson, approver: str, now: float, *, is_pilot: bool) -> str:
     history = {
         "key": lesson.key,
         "author": lesson.author,
@@ -115,6 +128,7 @@ def as_markdown(lesson: Lesson, approver: str, now: float) -> str:
         "trust": lesson.trust,
         "successes": lesson.successes,
         "base": lesson.base,
+        "script": lesson.script,
     }
     if lesson.trust == 1:  # the default
         del history["trust"]
@@ -123,10 +137,10 @@ def as_markdown(lesson: Lesson, approver: str, now: float) -> str:
     fields = {
         "id": lesson.id,
         **_without_empty(lesson.content()),
-        "digest": lesson.digest,
+        "digest": lesson.approval_digest(is_pilot=is_pilot),
         "approved_by": approver,
         "approved": events.stamp(now),
-        **_without_empty(history),
+        **_without_empty({"pilot": is_pilot, **history}),
     }
     return with_keys(f"---\nformat: {FORMAT}\n---\n{_APPROVED_BODY}\n", fields)
 

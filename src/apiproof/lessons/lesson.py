@@ -56,7 +56,13 @@ class Lesson(Struct):
     base: float | None = None  # the confidence when it was last validated; None if it was never measured
     validated: float = 0
     was_shared: bool = False  # it was approved, so it is retired when its committed file is removed
+    failed_in_pilot: float = 0  # when, if that was after its last approval
+    script: dict[str, str] | None = None  # where the script of an imported lesson is committed
+    # The rest is worked out on reading, and never saved in the private copy.
     approved_by: str = ""
+    approved_file: str = ""  # from the project's root
+    is_pilot: bool = False  # it was approved as a rule that only warns
+    has_outgrown_approval: bool = False  # it is a rule here, and only a lesson in its committed file
     holds: bool = False  # whether the receipt or the approval is for exactly this content
 
     def content(self) -> dict[str, Any]:
@@ -67,6 +73,10 @@ class Lesson(Struct):
     def digest(self) -> str:
         return digest(json.dumps(self.content(), sort_keys=True))
 
+    def approval_digest(self, *, is_pilot: bool) -> str:
+        """A pilot has its own, so neither an edit nor an earlier release can make a full approval of it."""
+        return digest(f"pilot {self.digest}") if is_pilot else self.digest
+
     @property
     def stage(self) -> str:
         if self.state:
@@ -74,13 +84,17 @@ class Lesson(Struct):
         needs_verifying = self.kind != MEMORY or bool(self.check)
         if needs_verifying and not self.holds:
             return CANDIDATE
-        if self.success_count >= SUCCESSES_FOR_RULE:
+        if self.is_pilot or self.has_earned_rule:
             return RULE
         return self.kind
 
     @property
     def success_count(self) -> int:
         return len(self.successes or ())
+
+    @property
+    def has_earned_rule(self) -> bool:
+        return self.success_count >= SUCCESSES_FOR_RULE
 
     @property
     def is_in_force(self) -> bool:
@@ -114,11 +128,15 @@ class Lesson(Struct):
 
     @property
     def needs_review(self) -> bool:
+        if self.is_pilot and self.failed_in_pilot:
+            return True
+        if self.is_pilot and self.confidence is None:
+            return False  # nothing has been measured yet
         return self.stage == RULE and (self.confidence or 0) < _REVIEW_BELOW
 
     @property
     def may_deny(self) -> bool:
-        return self.stage == RULE and bool(self.approved_by) and not self.needs_review
+        return self.stage == RULE and bool(self.approved_by) and not self.is_pilot and not self.needs_review
 
     @property
     def scope(self) -> str:

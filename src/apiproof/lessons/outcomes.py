@@ -87,6 +87,8 @@ def with_result(lesson: Lesson, result: Result, conversation: str) -> Lesson:
     if result is Result.SUCCESS:
         successes = list(dict.fromkeys([*(lesson.successes or ()), conversation]))
         return lesson.replace(successes=successes, base=FULL_CONFIDENCE, trust=1, validated=time.time())
+    if result is Result.FAILURE and lesson.is_pilot:
+        lesson = lesson.replace(failed_in_pilot=time.time())
     failures = lesson.failures or []
     if result is Result.FAILURE and conversation not in failures:
         confidence = lesson.confidence

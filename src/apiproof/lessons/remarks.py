@@ -32,7 +32,7 @@ _SENTENCE_BREAK = r"(?<=[.!?])(?<![Nn]o[.!]) +|\n"  # "No." stays with the sente
 
 def remarks(prompt: str) -> list[tuple[str, str]]:
     """The kind and the text of each. Pasted output, quotations and slash commands are not the user's own words."""
-    if prompt.lstrip().startswith(("/", "<")):
+    if prompt.lstrip().startswith(("/", "<")) or "<task-notification>" in prompt:
         return []
     users_words = re.sub(_CODE_OR_QUOTATION, "", prompt[:_READ_UP_TO])
     kept = []

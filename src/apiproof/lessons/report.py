@@ -39,21 +39,27 @@ class HealthCheck:
     detail: str
 
 
-def by_week(log: Sequence[Event]) -> dict[date, Counter[str]]:
-    """Each week's counts by column, under its Monday. A week with no event at all was not measured, and is absent."""
+def events_by_week(log: Sequence[Event]) -> dict[date, list[Event]]:
+    """Under each week's Monday, the oldest first. A week with no event at all was not measured, and is absent."""
     events_by_day: dict[str, list[Event]] = {}
     for event in log:
         events_by_day.setdefault(event["ts"][: len("YYYY-MM-DD")], []).append(event)
-    weeks: dict[date, Counter[str]] = {}
+    weeks: dict[date, list[Event]] = {}
     for day_text, days_events in events_by_day.items():
-        day = dates.parse(day_text)
-        if not day:
-            continue
-        counts = weeks.setdefault(day - timedelta(day.weekday()), Counter())
-        for event in days_events:
+        if day := dates.parse(day_text):
+            weeks.setdefault(day - timedelta(day.weekday()), []).extend(days_events)
+    return dict(sorted(weeks.items()))
+
+
+def by_week(log: Sequence[Event]) -> dict[date, Counter[str]]:
+    """Each week's counts by column."""
+    weeks: dict[date, Counter[str]] = {}
+    for monday, weeks_events in events_by_week(log).items():
+        counts = weeks[monday] = Counter()
+        for event in weeks_events:
             if event["kind"] in _COLUMN_BY_KIND and event.get("is_finding", True):
                 counts[_COLUMN_BY_KIND[event["kind"]]] += 1
-    return dict(sorted(weeks.items()))
+    return weeks
 
 
 def health(project: Project, unreadable: list[str]) -> list[HealthCheck]:

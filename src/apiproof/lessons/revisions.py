@@ -116,7 +116,10 @@ class Revisions:
             path = f"{folder}/{name}"
             self._inputs.watch(path)
             try:
-                lessons.append(_read_lesson(path))
+                lesson = _read_lesson(path)
+                if suffix == ".md":
+                    lesson = lesson.replace(approved_file=f"{APPROVED}/{name}")
+                lessons.append(lesson)
             except NotBuilt:
                 raise  # apiproof's own libraries are missing, which says nothing about the file
             except Undecided as error:
@@ -140,15 +143,19 @@ class Revisions:
             return approved
         last_validated = local if local.validated >= approved.validated else approved
         successes = [*(local.successes or ()), *(approved.successes or ())]
-        return local.replace(
+        combined = local.replace(
             successes=list(dict.fromkeys(successes)),
             base=last_validated.base,
             validated=last_validated.validated,
             state=approved.state,
             approved_by=approved.approved_by,
+            approved_file=approved.approved_file,
+            is_pilot=approved.is_pilot,
+            failed_in_pilot=local.failed_in_pilot if local.failed_in_pilot >= approved.made else 0,
             holds=approved.holds,
             was_shared=True,
         )
+        return combined.replace(has_outgrown_approval=combined.stage != approved.stage)
 
     def _retire_withdrawn(self) -> None:
         """When a teammate removes a lesson's committed file, the private copy here must not stay in force."""
@@ -166,9 +173,10 @@ def save(project: Project, lesson: Lesson) -> None:
     """Write the private copy. Who approved it and whether its receipt holds are worked out on reading."""
     from apiproof.lessons.formats import FORMAT
 
+    private = lesson.replace(approved_by="", approved_file="", is_pilot=False, has_outgrown_approval=False, holds=False)
     fields = {
         "format": FORMAT,
-        **lesson.replace(approved_by="", holds=False).given(),
+        **private.given(),
         **lesson.content(),
         "base": lesson.base,  # 0 is not the same as never measured
     }

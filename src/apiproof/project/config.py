@@ -36,6 +36,7 @@ class Config(Struct):
     require_receipt: bool = False
     check_names: bool = True
     lesson_trust: tuple[tuple[str, float], ...] = ()
+    require_signed_lessons: bool = False
     problem: str | None = None  # why the file cannot be read; the rest are then defaults, and the mode a guess
 
     @property
@@ -110,6 +111,7 @@ KEYS: dict[str, Callable[[object], object]] = {
     "apiproof.require_receipt": parse_flag,
     "apiproof.check_names": parse_flag,
     "apiproof.lesson_trust": _shares,
+    "apiproof.require_signed_lessons": parse_flag,
 }
 _KEYS_FOR_PEOPLE = ("apiproof.skip_reasons",)  # written by apiproof, and no part of Config
 

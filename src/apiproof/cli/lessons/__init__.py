@@ -3,6 +3,7 @@
 COMMANDS = {
     "list": "list lessons, with their stage and confidence",
     "candidates": "show what has happened that nothing was learned from yet",
+    "extract": "add the events of this project's past conversations to the log",
     "note": "add an event to the log",
     "propose": "judge a proposal against the log, and keep it if it holds",
     "verify": "run lessons' checks",
@@ -14,5 +15,5 @@ COMMANDS = {
     "distill": "write lessons as a skill, into a holding folder",
     "export": "write approved lessons to a file for another project",
     "import": "take in exported lessons, as pending",
-    "report": "count mistakes, violations, saves and rules by week, and check the wiring",
+    "report": "count mistakes, violations, saves and rules by week, compare work, and name anomalies",
 }

@@ -51,7 +51,8 @@ def _select_exportable(names: list[str], project: Project) -> list[Lesson]:
     else:
         wanted = [lesson for lesson in stored.current().values() if lesson.approved_by]
     exportable = []
-    for lesson in wanted:
+    for approved in wanted:
+        lesson = exchange.with_script_reference(approved, project)
         if obstacle := exchange.export_obstacle(lesson):
             note(f"{lesson.id} stays: {obstacle}.")
         else:

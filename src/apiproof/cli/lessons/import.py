@@ -34,7 +34,7 @@ def _import_file(path: str, project: Project) -> list[exchange.Arrival]:
     with revisions.lock(project):
         known = load_revisions(project).known()
         try:
-            arrivals = exchange.arrivals(text, dict(project.config.lesson_trust), known)
+            arrivals = exchange.arrivals(text, project, known)
         except Undecided as cause:
             raise Undecided(f"{path} {cause}") from None
         for arrival in arrivals:

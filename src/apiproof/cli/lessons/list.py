@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from apiproof.cli.lessons.display import as_json
+from apiproof.cli.lessons.display import as_json, stage_in_words
 from apiproof.cli.lessons.loading import load_revisions
 from apiproof.cli.options import json_option
 from apiproof.cli.output import print_json, print_table
@@ -38,10 +38,5 @@ def _current_and_latest(stored: Revisions) -> list[Lesson]:
 
 
 def _row(lesson: Lesson) -> tuple[str, ...]:
-    stage = lesson.stage
-    if lesson.approved_by:
-        stage += ", approved"
-    if lesson.needs_review:
-        stage += ", up for review"
     confidence = "-" if lesson.confidence is None else f"{lesson.confidence:.2f}"
-    return lesson.id, stage, confidence, lesson.scope, lesson.advice
+    return lesson.id, stage_in_words(lesson), confidence, lesson.scope, lesson.advice
