@@ -51,7 +51,8 @@ def test_a_past_mistake_is_piloted_and_then_denied(box):
     assert (f"breaks the rule {name}" in seen.told(), (teammate.root / "piloted.py").exists()) == (True, True)
 
     for session in "abc":
-        write_and_run(box, RIGHT, session, f"{session}.py")
+        _, after_run = write_and_run(box, RIGHT, session, f"{session}.py")
+        assert "lessons outcome" in after_run.context
         outcome(box, name, session)
     assert "It denies in block mode" in at_a_terminal(box, "approve", name).stdout
     box.commit()

@@ -19,6 +19,7 @@ LOOSENINGS = [
     ("release_gate", "block", "warn", 'release_gate went from "block" to "warn"'),
     ("baseline", (), ("stripe",), 'baseline gained "stripe"'),
     ("require_receipt", True, False, "require_receipt went from true to false"),
+    ("require_signed_lessons", True, False, "require_signed_lessons went from true to false"),
     ("check_names", True, False, "check_names went from true to false"),
 ]
 NEUTRAL = {"auto_prove": False, "environment": ".venv2", "lesson_trust": (("teammate", 1.0),)}

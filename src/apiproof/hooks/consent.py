@@ -66,10 +66,10 @@ def _subject(subcommand: str, names: list[str], cwd: str) -> _Subject:
         return _Subject(_EXPORTED)
     if subcommand == "extract":
         return _Subject(f"{one_line(' '.join(names)) or 'all of this project'}; {_EXTRACTED}")
-    return _lesson_or_skill(names, cwd) or _Subject(one_line(" ".join(names)))
+    return _lesson_or_skill(names, cwd, with_reach=subcommand == "approve") or _Subject(one_line(" ".join(names)))
 
 
-def _lesson_or_skill(names: list[str], cwd: str) -> _Subject | None:
+def _lesson_or_skill(names: list[str], cwd: str, *, with_reach: bool) -> _Subject | None:
     try:
         libraries.load()
         from apiproof.lessons import skills
@@ -84,7 +84,7 @@ def _lesson_or_skill(names: list[str], cwd: str) -> _Subject | None:
         if lesson := lessons.get(name.lower()):
             summary = lesson.line[len("- ") :]
             check = one_line("; ".join(f"{key}: {text}" for key, text in lesson.check.items()), 600)
-            reach = _describe_reach(lesson, project)
+            reach = _describe_reach(lesson, project) if with_reach else ""
             return _Subject(f"{summary} ({check}) Revision {lesson.digest[:12]}{reach}", lesson.digest)
         if name in skill_texts:
             return _Subject(f"the skill {name}: {one_line(skill_texts[name], 1500)}", digest(skill_texts[name]))

@@ -92,7 +92,7 @@ class Capture:
         if (is_applied or mends_finding) and not is_logged:
             self._unfinished.unchecked[lesson.id] = file
             self.add(events.APPLIED, lesson=lesson.id, file=file)
-            wants_outcome = lesson.stage != RULE or (lesson.confidence or 0) < _SURE_ENOUGH
+            wants_outcome = lesson.stage != RULE or lesson.is_pilot or (lesson.confidence or 0) < _SURE_ENOUGH
             self._unfinished.applied[lesson.id] = (file, lesson.packages, wants_outcome)
 
     def log_prompt(self, prompt: str) -> None:

@@ -33,7 +33,7 @@ def read(project: Project, warn: Callable[[str], None]) -> list[Event]:
             if name.endswith(".jsonl"):
                 log += _read_file(project, f"{events.ARCHIVE}/{name}", warn)
         log += _read_file(project, events.LOG, warn)
-    return log
+    return sorted(log, key=lambda event: event["ts"])  # extracted events are added long after they happened
 
 
 def read_work(project: Project, warn: Callable[[str], None]) -> list[Event]:

@@ -110,14 +110,14 @@ def clients_folder() -> Path:
 
 
 def of_project(project: Project) -> list[str]:
-    """With those of its sub-agents, its subfolders and its main checkout, the oldest first."""
+    """With those of its sub-agents, its subfolders and its main checkout."""
     paths: set[str] = set()
     for checkout in project.checkouts:
         root = checkout + project.root.removeprefix(project.top)
         name = re.sub("[^A-Za-z0-9]", "-", root)[:_LONGEST_FOLDER_NAME]
         for pattern in ("*.jsonl", "*/subagents/**/*.jsonl"):
             paths.update(str(path) for path in clients_folder().glob(f"{name}*/{pattern}") if path.is_file())
-    return sorted((path for path in paths if _starts_in(path, project)), key=os.path.getmtime)
+    return sorted(path for path in paths if _starts_in(path, project))
 
 
 def _starts_in(path: str, project: Project) -> bool:

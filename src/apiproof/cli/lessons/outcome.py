@@ -8,7 +8,7 @@ from apiproof.cli.lessons.loading import load_revisions, require_in_force
 from apiproof.cli.options import json_option
 from apiproof.cli.output import note, print_json
 from apiproof.lessons import event_log, events, outcomes, revisions, store
-from apiproof.lessons.lesson import RULE, Lesson
+from apiproof.lessons.lesson import Lesson
 from apiproof.project.project import Project
 from apiproof.support.text import count
 
@@ -38,7 +38,7 @@ def run(options: Namespace) -> int:
     summary = {"result": outcome.result.value, **asdict(outcome)}
     subject = {"lesson": before.id, "conversation": conversation}
     events.append(project, events.OUTCOME, events.TOOL, text=options.reason, **summary, **subject)
-    if after.stage == RULE and before.stage != RULE:
+    if after.has_earned_rule and not before.has_earned_rule:
         events.append(project, events.PROMOTION, events.TOOL, **subject)
 
     if options.json:
