@@ -103,7 +103,7 @@ def test_calls_proofs_and_impact_use_what_was_synced(box, served, set_up):
     assert box.json("check", "kit")["state"] == "stale"
     reply = box.write(path, start + "kit.maek()\n", session_id="two")
     assert "maek" not in reply.reason + reply.context
-    assert "`apiproof sync" in reply.notice
+    assert "has changed since `apiproof sync`" in reply.notice
     sync(box)
     assert box.json("check", "kit")["state"] == "stale"
     assert box.run("verify").returncode == 0

@@ -9,6 +9,7 @@ from contextlib import suppress
 from apiproof.gate.install_advice import install_advice
 from apiproof.git.command import HOOKS_TIMEOUT
 from apiproof.packages.environments import ECOSYSTEMS, environments_of
+from apiproof.packages.node.environment import NodeEnvironment
 from apiproof.packages.package import Package
 from apiproof.packages.protocol import Environment
 from apiproof.packages.python import discovery
@@ -172,6 +173,8 @@ def _no_environment(declared: Package, environment: Environment) -> Shortfall:
     remedy = _how_to_install(declared, environment)
     if isinstance(environment, PythonEnvironment) and environment.choice.remedy:
         cause = f"{cause}, since {environment.choice.reason}"
+    if isinstance(environment, NodeEnvironment) and (changed := environment.changed_since_sync()):
+        cause = f"{cause}, since {changed} has changed since `apiproof sync`"
     return Shortfall(language.lower(), f"Calls to {language} packages are not checked", cause, remedy)
 
 

@@ -120,6 +120,11 @@ class NodeEnvironment:
             return commands.by_syncing(self._project.relative(homes[0])).replace(is_unreadable=True)
         return commands.replace(may_be_elsewhere=has_container_file(above))
 
+    def changed_since_sync(self) -> str | None:
+        """The file that keeps the synced packages from being used."""
+        synced = node_modules.synced_for(self._project, self.folder)
+        return self._project.relative(synced.changed) if synced and synced.changed else None
+
     def spec(self, package: Package, version: str) -> str:
         if package.name != package.distribution:
             return f"{package.name}@npm:{package.distribution}@{version}"
