@@ -98,6 +98,14 @@ class Environments:
                 located += [(package, script) for package in self.packages(name, PYPI, script)]
         return located
 
+    def scripts_needing(self, package: Package) -> list[str]:
+        """Those whose headers list it, whether or not it is installed for them."""
+        scripts = []
+        for script in self._scripts:
+            if any(declared.key == package.key for declared in self.at(PYPI, script).declared()):
+                scripts.append(script)
+        return scripts
+
     @cached_property
     def dependencies(self) -> dict[str, Package]:
         """The packages that the project says it depends on, under each of their names, in canonical form."""

@@ -17,13 +17,18 @@ _TALKS_HTTP = re.compile(r"\b(?:urllib|http\.client|socket|fetch\(|node:https?|n
 
 def where_installed(proof: Proof, project: Project) -> Proof:
     """Move the proof to the one other folder that has what it imports, if its own folder lacks that."""
+    environments = environments_of(project)
     folders = set()
+    scripts = set()  # that ask for it; if it is installed nowhere, the advice must be about theirs
     for imported in proof.imported_packages(project):
         if imported.installed or f"pypi:{imported.name}" in _TEST_HELPERS:
             continue
-        for package, folder in environments_of(project).locate(imported.name, proof.ecosystem, proof.folder):
+        for package, folder in environments.locate(imported.name, proof.ecosystem, proof.folder):
             if package.installed:
                 folders.add(folder)
+        if canonical(imported.distribution) not in environments.dependencies:
+            scripts.update(environments.scripts_needing(imported))
+    folders = folders or scripts
     if len(folders) != 1:
         return proof
     return replace(proof, folder=folders.pop())
