@@ -40,7 +40,8 @@ def is_needed(job: Job, environment: Environment) -> bool:
     lines = job.code.text.split("\n")
     if job.lines is not None:
         lines = [lines[number - 1] for number in job.lines]
-    return any(_may_use_a_value(line.strip(), standard_names, modules) for line in lines)
+    distinct_lines = dict.fromkeys(map(str.strip, lines))
+    return any(_may_use_a_value(line, standard_names, modules) for line in distinct_lines)
 
 
 def _may_use_a_value(line: str, standard_names: set[str], modules: set[str]) -> bool:
