@@ -8,10 +8,9 @@ from apiproof.cli.main import COMMANDS
 from apiproof.project.config import KEYS
 from tests.helpers.tools import CHECKOUT
 
-PAGES = [
-    CHECKOUT / "README.md",
-    *(it for at in ("docs", "skills", "commands", "agents") for it in CHECKOUT.glob(f"{at}/**/*.md")),
-]
+PAGES = [CHECKOUT / "README.md", CHECKOUT / "CONTRIBUTING.md"]
+for folder in ("docs", "skills", "commands", "agents"):
+    PAGES += CHECKOUT.glob(f"{folder}/**/*.md")
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(CHECKOUT)))
 
 
@@ -33,9 +32,8 @@ def test_commands_and_their_flags_exist(box, page):
 def test_slash_commands_and_links_lead_somewhere(page):
     text = page.read_text()
     for name in re.findall(r"apiproof:([\w-]+)", text):
-        assert any(
-            (CHECKOUT / it).exists() for it in (f"skills/{name}/SKILL.md", f"commands/{name}.md", f"agents/{name}.md")
-        )
+        paths = (f"skills/{name}/SKILL.md", f"commands/{name}.md", f"agents/{name}.md")
+        assert any((CHECKOUT / path).exists() for path in paths)
     for link in re.findall(r"\]\((?!https:)([^)#]+)", text):
         assert (page.parent / link).exists()
 
