@@ -47,6 +47,7 @@ WRONG = {
     IN_A_SUBCLASS.format("self.close()"): "shop.Client has no close.",
     IN_A_SUBCLASS.format("super().close()"): "shop.Client has no close.",
     "class A(shop.Client): ...\nA.from_url('a')": "shop.Client has no from_url.",
+    "from shop.formats import Schema\nSchema().drop()": "Schema has no drop.",
     "shop.Picture().frames": "shop.Picture has no frames.",
     "shop.open_picture().rotate()": "shop.Picture has no rotate.",
     "shop.Explains().melt()": "shop.Explains has no melt.",
@@ -81,6 +82,13 @@ RIGHT = {
     "a hidden __getattr__": "shop.Bag().anything()",
     "set by a computed name": "shop.Settings(colour=1).colour",
     "a loop outside the class sets it": "from shop.formats import codes\ncodes.FOUND",
+    "its name is made from a string": "from shop.formats import Router\nRouter().on_put()",
+    "a function fills it": "from shop.formats import Database\nDatabase().BigText()",
+    "a function fills its __dict__": "from shop.formats import Pool\nPool().timeout",
+    "the project's function fills it": (
+        "def fill(api):\n    setattr(api, 'pi' + 'ng2', print)\n"
+        "class A(shop.Client):\n    def __init__(self):\n        fill(self)\nA().ping2()"
+    ),
     "a metaclass adds it": "shop.Model().refresh()",
     "a metaclass adds it to the project's class": "class M(shop.Model): ...\nM().objects()",
     "a metaclass gives the class a method": "class M(shop.Model): ...\nM.refresh(None)",

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from apiproof.calls.python.modules import OutOfTime
+from apiproof.calls.ty.fillers import SIGNS, fillers_in
 from apiproof.support import files
 from apiproof.support.budget import Budget
 
@@ -70,6 +71,15 @@ class Codebase:
                 raise OutOfTime
             classes += _classes_in(path, text)
         return classes
+
+    @cached_property
+    def fillers(self) -> set[str]:
+        """The names of the functions that set attributes by computed names on what they are given."""
+        names = set()
+        for text in self.texts.values():
+            if any(sign in text for sign in SIGNS):
+                names |= fillers_in(text)
+        return names
 
     def body_of(self, cls: ClassText) -> str:
         text = self.texts[cls.path]

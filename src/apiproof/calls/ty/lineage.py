@@ -9,6 +9,7 @@ from apiproof.calls import quirks
 from apiproof.calls.python import definitions
 from apiproof.calls.python.lookup import Lookup
 from apiproof.calls.python.model import DefinedClass, Function, StandardName
+from apiproof.calls.ty.fillers import COMPUTED_NAME
 
 _MOST_ANCESTORS = 100
 _ATTRIBUTE_HOOKS = ("__getattr__", "__getattribute__")
@@ -17,7 +18,7 @@ _METHODS_THAT_ADD_NOTHING = re.compile(
     r"__(?:[gs]etstate|setattr|delattr|(?:deep)?copy|reduce(?:_ex)?)__|_?(?:copy|clone)"
 )
 _SETS_COMPUTED_NAMES = re.compile(
-    r"""\bsetattr\(\s*\w+,\s*(?![\s'"])|__setattr__\(\s*(?:self,\s*)?(?![\s'"]|self,)"""
+    rf"""\bsetattr\(\s*\w+,{COMPUTED_NAME}|__setattr__\(\s*(?:self,\s*)?(?![\s'"]|self,)"""
     r"""|(?:__dict__|\bvars\(\w+\))(?:\.update|\.setdefault|\[[^'"\]][^\]]*\]\s*=(?!=)|\s*\|?=(?!=))|\.__class__ = """
 )
 _FALLBACKS = "|".join([r"(?:super\(\)|object|self)\.__getattribute__", *quirks.GETATTR_FALLBACKS])

@@ -10,6 +10,7 @@ from apiproof.calls import quirks
 from apiproof.calls.python.model import DefinedClass
 from apiproof.calls.python.modules import binary_may_spell
 from apiproof.calls.ty.codebase import Codebase
+from apiproof.calls.ty.fillers import COMPUTED_NAME, hands_itself_to
 from apiproof.calls.ty.lineage import Lineage, may_allow_extra_fields, sets_computed_names
 from apiproof.calls.ty.receivers import Receiver
 from apiproof.calls.ty.surroundings import Surroundings
@@ -19,7 +20,7 @@ from apiproof.packages.package import Package
 _OF_A_MOCK = re.compile(
     r"assert_\w+|call(?:ed|_count|_args|_args_list)|await_\w+|return_value|side_effect|(?:mock|method)_calls|\w+_mock"
 )
-_COMPUTED_SETATTR = re.compile(r"""\bsetattr\(\s*(?!self,|cls,)([\w.]+),\s*(?![\s'"])""")
+_COMPUTED_SETATTR = re.compile(rf"\bsetattr\(\s*(?!self,|cls,)([\w.]+),{COMPUTED_NAME}")
 _SAMPLED_NAMES = 8
 _ANY_GETATTR = re.compile(r"\b__getattr(?:ibute)?__\s*[(=]")
 
@@ -55,6 +56,8 @@ class Veto:
         if not is_called and (lineage.has_any_data or is_own_and_generated):
             return True
         if self._is_set_by_the_project(subject, name) or self._may_be_set_in_bulk(subject, name, is_called):
+            return True
+        if self._is_filled_by_a_function(subject):
             return True
         if lineage.is_compiled and self._is_in_a_binary(subject, name):
             return True
@@ -107,6 +110,18 @@ class Veto:
                 for target in targets:
                     if _is_given_an_instance(target, indentation, subject.lineage.names, text):
                         return True
+        return False
+
+    def _is_filled_by_a_function(self, subject: Subject) -> bool:
+        codebases = [self._surroundings.of_package(package) for package in subject.packages]
+        class_texts = list(subject.lineage.texts)
+        if subject.receiver.own_classes:
+            codebases.append(self._surroundings.project)
+            class_texts += [cls.text for cls in subject.receiver.own_classes]
+        for codebase in codebases:
+            for function in codebase.fillers:
+                if any(hands_itself_to(function, text) for text in class_texts):
+                    return True
         return False
 
     def _is_set_by_a_package(self, subject: Subject, name: str) -> bool:

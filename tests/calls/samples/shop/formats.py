@@ -39,3 +39,34 @@ class Amounts(Amount):
 
 def measure() -> Amount:
     return Amounts()
+
+
+def _add_column_types(prefix, target):
+    for kind in ("Text", "Number"):
+        setattr(target, prefix + kind, str)
+
+
+def _add_defaults(target):
+    target.__dict__.update({"time" + "out": 1})
+
+
+class Database:
+    def __init__(self):
+        _add_column_types("big".title(), self)
+
+
+class Pool:
+    def __init__(self):
+        _add_defaults(target=self)
+
+
+class Schema:
+    def __init__(self):
+        self.database = Database()
+        _add_column_types("Small", self.database)
+
+
+class Router:
+    def __init__(self):
+        for verb in ("put", "post"):
+            setattr(self, "on_" + verb, print)
