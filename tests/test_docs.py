@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from apiproof.cli.main import COMMANDS
+from apiproof.cli.commands import COMMANDS
 from apiproof.project.config import KEYS
 from tests.helpers.tools import CHECKOUT
 

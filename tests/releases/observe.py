@@ -53,7 +53,7 @@ def command(workspace, name):
 
     flags = {}
     positionals = []
-    for part in re.findall(r"\[[^\]]*\]|--\S+ \S+|\S+", usage):
+    for part in re.findall(r"\[(?:[^\[\]]|\[[^\]]*\])*\]|--\S+ \S+|\S+", usage):
         required = not part.startswith("[")
         part = part.strip("[]")
         if part.startswith("-"):

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 from apiproof import __version__
 from apiproof.claude.headless import find_client
-from apiproof.cli import main
+from apiproof.cli.commands import COMMANDS
 from apiproof.cli.options import json_option
 from apiproof.cli.output import LINE_LENGTH, print_json
 from apiproof.gate.shortfalls import failed_git, of_client_settings, of_git, of_home, shortfalls_of, unreadable_config
@@ -133,7 +133,7 @@ def _met_by_hooks(project: Project, shown: list[Shortfall]) -> Iterator[_Row]:
 
 def _check_plugin() -> _Row:
     folder = home.plugin_dir()
-    if missing := missing_files(main.COMMANDS.keys() - {"hook"}):
+    if missing := missing_files(COMMANDS.keys() - {"hook"}):
         return _Row("plugin", PROBLEM, f"{folder} is incomplete: {missing[0]} is missing. Install it again")
     if not os.access(f"{folder}/bin/apiproof", os.X_OK):
         return _Row("plugin", PROBLEM, f"{folder}/bin/apiproof cannot be run, so no hook is. Install it again")

@@ -5,31 +5,40 @@ from __future__ import annotations
 from argparse import ArgumentParser, ArgumentTypeError
 from importlib import import_module
 
+from apiproof.support.errors import Undecided
 from apiproof.support.home import SECONDS_A_DAY
 
 
-def add_commands(parser: ArgumentParser, summaries: dict[str, str], package: str, typed: list[str]) -> None:
+def add_commands(
+    parser: ArgumentParser, summaries: dict[str, str], package: str, typed: list[str]
+) -> ArgumentParser | None:
     """Each is a module with `arguments(parser)` and `run(options)`, or a package with `COMMANDS` of its own.
 
-    Only the one that was typed is imported.
+    Only the one that was typed is imported, and its parser is returned.
     """
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    chosen = typed[0] if typed else None
-    for name, summary in summaries.items():
-        if chosen in summaries and name != chosen:
-            continue  # no list of commands will be shown, and each parser costs a third of a millisecond
-        command = commands.add_parser(name, help=summary, description=_sentence(summary), allow_abbrev=False)
-        if name == chosen and name != "hook":  # `hook` has no module, and gets here only for its help
-            _load_command(command, f"{package}.{name.replace('-', '_')}", typed[1:])
+    if not typed or typed[0].startswith("-"):
+        for name, summary in summaries.items():
+            commands.add_parser(name, help=summary)
+        return None
+    name = typed[0]
+    if name not in summaries:
+        from apiproof.cli.help import unknown_command
+
+        raise Undecided(unknown_command(parser.prog, name, summaries))
+    command = commands.add_parser(name, description=_sentence(summaries[name]), allow_abbrev=False)
+    if name != "hook":  # `hook` has no module, and gets here only for its help
+        _load_command(command, f"{package}.{name.replace('-', '_')}", typed[1:])
+    return command
 
 
 def _load_command(parser: ArgumentParser, module_name: str, typed: list[str]) -> None:
     module = import_module(module_name)
-    if hasattr(module, "COMMANDS"):
-        add_commands(parser, module.COMMANDS, module_name, typed)
-    else:
+    if hasattr(module, "run"):
         module.arguments(parser)
         parser.set_defaults(run=module.run)
+    else:
+        add_commands(parser, module.COMMANDS, module_name, typed)
 
 
 def _sentence(summary: str) -> str:
