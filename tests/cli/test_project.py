@@ -1,4 +1,4 @@
-"""imports, status, init, skip and doctor."""
+"""imports, init, skip and doctor."""
 
 import json
 import shutil
@@ -56,36 +56,6 @@ def test_scan_dirs(box):
         done = box.run(*arguments)
         assert done.returncode == 2
         assert "gone" in done.stderr
-
-
-def test_status(box):
-    box.use_python("PyYAML==6.0.2", "zope.event==5.0", "jaraco.classes==3.4.0", "setuptools==75.8.0", "six==1.16.0")
-    box.add({"a.py": "import yaml, six, stripe", "[b].py": "import yaml, yaml.nodes, httpx"})
-    box.configure("block", skip=["httpx"])
-    box.record("PyYAML", {"a": "pass", "b": "pass", "c": "fail"})
-    box.record("six moves", status="stale")
-    assert box.run("status").stdout.splitlines() == [
-        "Package  Version  Files      State    Passed  Failed",
-        "PyYAML   6.0.2    [b].py +1  proven   2       1",
-        "six      1.16.0   a.py       stale    1       0",
-        "stripe   ?        a.py       missing  -       -",
-        "httpx    ?        [b].py     skipped  -       -",
-        "",
-        "4 packages: 1 proven, 1 stale, 1 missing, 1 skipped. Mode: block.",
-        '- "six" 1.16.0: marked stale. Run /apiproof:explore-api "six moves".',
-    ]
-    assert box.json("status", "--json")[1] == {
-        "package": "PyYAML",
-        "ecosystem": "pypi",
-        "version": "6.0.2",
-        "files": ["[b].py", "a.py"],
-        "state": "proven",
-        "reason": None,
-        "waiver": None,
-        "passed": 2,
-        "failed": 1,
-        "targets": ["PyYAML"],
-    }
 
 
 @pytest.mark.parametrize(("flags", "denied"), [((), {"stripe"}), (("--no-baseline",), {"stripe", "yaml"})])

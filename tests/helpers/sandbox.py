@@ -2,9 +2,11 @@
 
 import json
 import os
+import pty
 import re
 import shutil
 import subprocess
+from contextlib import suppress
 from datetime import date, timedelta
 
 from apiproof.packages.environments import environments_of
@@ -137,6 +139,19 @@ class Sandbox:
         command = [str(launcher or LAUNCHER), *map(str, arguments)]
         options = {"capture_output": True, "text": True, "errors": "surrogateescape", "timeout": 300}
         return subprocess.run(command, cwd=self.root / cwd, env={**self.env, **env}, input=stdin, **options)
+
+    def at_a_terminal(self, *arguments, code=0, **env):
+        """The lines that a person sees, of stdout and stderr together."""
+        ours, theirs = pty.openpty()
+        env = {**self.env, "NO_COLOR": "1", "TERM": "dumb", "COLUMNS": "80", **env}
+        process = subprocess.Popen([self.launcher, *arguments], cwd=self.root, env=env, stdout=theirs, stderr=theirs)
+        os.close(theirs)
+        output = b""
+        with open(ours, "rb", buffering=0) as screen, suppress(OSError):  # Linux ends a terminal with an error
+            while chunk := screen.read(4096):
+                output += chunk
+        assert process.wait() == code, output.decode()
+        return output.decode().splitlines()
 
     def json(self, *arguments, code=0, **options):
         done = self.run(*arguments, **options)

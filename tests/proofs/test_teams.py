@@ -1,5 +1,3 @@
-import os
-import pty
 import subprocess
 
 import pytest
@@ -203,19 +201,9 @@ def test_a_renewal_that_cannot_be_kept_is_no_dead_end(box):
     assert "cannot be written to renew it on this machine: pass --update" in box.run("verify").stdout
 
 
-def at_a_terminal(box, *arguments):
-    ours, theirs = pty.openpty()
-    env = {**box.env, "NO_COLOR": "1", "TERM": "dumb", "COLUMNS": "80"}
-    subprocess.run([box.launcher, *arguments], cwd=box.root, env=env, stdout=theirs, stderr=theirs, check=True)
-    output = os.read(ours, 65536).decode()
-    os.close(ours)
-    os.close(theirs)
-    return output.splitlines()
-
-
 def test_record_prints_a_table_at_a_terminal(box):
     box.add({"p.py": python_proof("yaml", {**NO, **TEXT})})
-    assert at_a_terminal(box, "record", "parsing", "--proof", "p.py", "--assume", "it is [b]fast") == [
+    assert box.at_a_terminal("record", "parsing", "--proof", "p.py", "--assume", "it is [b]fast") == [
         "Result    Claim",
         "true      no is False",
         "false     on is text | assert True == 'on'",
@@ -223,4 +211,4 @@ def test_record_prints_a_table_at_a_terminal(box):
         "",
         "'parsing' is proven on PyYAML 6.0.2: .ll/learning-tests/parsing.md",
     ]
-    assert at_a_terminal(box, "record", "parsing", "--assume", "x", "--json")[0] == "{"
+    assert box.at_a_terminal("record", "parsing", "--assume", "x", "--json")[0] == "{"

@@ -10,6 +10,7 @@ from apiproof.calls.verdict import Fault, FaultKind
 from apiproof.packages.environments import environments_of
 from apiproof.packages.package import Package
 from apiproof.project.project import Project
+from apiproof.support import progress
 from apiproof.support.cache import Inputs, cached
 
 _Rows = dict[str, list[dict[str, Any]]]
@@ -43,7 +44,7 @@ def problems_by_path(
 def _check(jobs: list[Job], checkers: Checkers) -> _Rows:
     checkers.submit(jobs)
     rows = {}
-    for job in jobs:
+    for job in progress.over_files(jobs, "Checking calls"):
         try:
             rows[job.path] = [_encode(problem) for problem in checkers.problems(job)]
         except CheckerFailed:

@@ -11,11 +11,14 @@ from apiproof.gate.finding import Finding, Gap
 from apiproof.git import diff
 from apiproof.git.command import Repository
 from apiproof.packages import scan
+from apiproof.packages.environments import environments_of
+from apiproof.packages.package import Package
+from apiproof.packages.protocol import Environment
 from apiproof.packages.scan import Skipped
 from apiproof.project.project import Project
 from apiproof.source.change import Change, change_between
 from apiproof.source.code import FILE_LIMIT, Code, may_be_code
-from apiproof.support import files
+from apiproof.support import files, progress
 from apiproof.support.budget import UNLIMITED
 from apiproof.support.errors import NotOurs, Undecided
 
@@ -27,6 +30,7 @@ class Result:
     findings: list[Finding]
     deprecations: list[Finding]
     gaps: list[Gap]  # each cause once
+    not_installed: dict[Package, Environment]  # imported packages whose calls could not be checked, and where
 
 
 def judge_files(project: Project, paths: Sequence[str], skipped: Skipped, *, deprecations: bool = False) -> Result:
@@ -35,7 +39,7 @@ def judge_files(project: Project, paths: Sequence[str], skipped: Skipped, *, dep
     sources = scan.source_files(project, paths)
     changes = []
     other_repositories = set()
-    for path, code in scan.read_sources(project, sources, skipped):
+    for path, code in scan.read_sources(project, progress.over_files(sources, "Reading files"), skipped):
         top = project.of(path).top
         if top == project.top or any(files.is_within(named, top) for named in named_paths):
             changes.append(Change(path, Code(code.language), code, rewrites=True))
@@ -128,20 +132,28 @@ def _judge_all(
     findings: list[Finding] = []
     notes: list[Finding] = []
     gaps: list[Gap] = []
+    not_installed: dict[Package, Environment] = {}
     for project, own_changes in _by_project(changes, main_project).items():
         try:
             if all_sources is None:
                 judge.start(own_changes, project, UNLIMITED, deprecations=deprecations)
             else:
                 judge.start_on_whole_project(own_changes, all_sources, project, deprecations)
-            for change in own_changes:
+            for change in progress.over_files(own_changes, "Checking files"):
                 judgement = judge.judge(change, project, UNLIMITED, deprecations=deprecations)
                 findings += judgement.findings
                 notes += judgement.deprecations
                 gaps += judgement.gaps
+                for package in _not_installed(judgement):
+                    not_installed.setdefault(package, environments_of(project).of_file(change.path, change.after))
         finally:
             judge.finish(project)
-    return Result(findings, notes, list(dict.fromkeys(gaps)))
+    return Result(findings, notes, list(dict.fromkeys(gaps)), not_installed)
+
+
+def _not_installed(judgement: judge.Judgement) -> list[Package]:
+    flagged = [finding.package for finding in judgement.findings if finding.install_advice]
+    return [*flagged, *judgement.absent]
 
 
 def _by_project(changes: list[Change], main_project: Project) -> dict[Project, list[Change]]:

@@ -29,6 +29,10 @@ class Finding(Struct):
         return f"{self.message} {self.install_advice}".rstrip()
 
     @property
+    def is_wrong_call(self) -> bool:
+        return self.code in (NO_SUCH_NAME, BAD_ARGUMENTS)
+
+    @property
     def key(self) -> str:
         """What makes it the same finding in another version of the file."""
         if self.evidence:

@@ -160,11 +160,17 @@ def not_installed(package: Package, environment: Environment) -> Shortfall | Non
     declared = environment.declared()
     if all(other.key != package.key for other in declared):
         return None
-    if not any(other.installed for other in declared):
+    if has_nothing_installed(environment):
         return _no_environment(package, environment)
     name = one_line(package.distribution, 100)
     loss, cause = f"Calls to {name} are not checked", f"{name} was not found"
     return Shortfall(_LANGUAGES[package.ecosystem].lower(), loss, cause, _how_to_install(package, environment))
+
+
+def has_nothing_installed(environment: Environment) -> bool:
+    """Whether packages are declared there, and none of them was found."""
+    declared = environment.declared()
+    return bool(declared) and not any(package.installed for package in declared)
 
 
 def _no_environment(declared: Package, environment: Environment) -> Shortfall:

@@ -153,7 +153,7 @@ def install_notice(findings: list[Finding], blocks: bool) -> str:
     lines = [f"{TAG} The command added packages with no current proof:"]
     lines += [_bullet(finding) for finding in findings]
     if blocks:
-        lines.append("A write that imports one will be refused until it is proven.")
+        lines.append("A write that imports one will be denied until it is proven.")
     else:
         lines.append(_ONLY_A_WARNING)
     return "\n".join(lines)
@@ -194,7 +194,7 @@ def partly_checked(gap: Gap) -> str:
 
 
 def _has_wrong_call(findings: list[Finding]) -> bool:
-    return any(finding.code in (NO_SUCH_NAME, BAD_ARGUMENTS) for finding in findings)
+    return any(finding.is_wrong_call for finding in findings)
 
 
 def _how_to_prove(unproven: list[Evidence]) -> list[str]:
@@ -208,9 +208,7 @@ def _how_to_prove(unproven: list[Evidence]) -> list[str]:
         draft = f"{DRAFTS}/{_PROOF_FILES[package.ecosystem]}"
         shape = _PROOF_SHAPES[package.ecosystem]
         lines.append(f"Without the skill: write {draft} ({shape}), then run: apiproof record {name} --proof {draft}")
-    lines.append(
-        f"If it cannot be proved, stop and tell the user, who can waive it: apiproof skip {name} --reason TEXT"
-    )
+    lines.append(f"If it cannot be proved, stop and tell the user, who can skip it: apiproof skip {name} --reason TEXT")
     return lines
 
 

@@ -16,7 +16,7 @@ from apiproof.project.root import main_checkout
 from apiproof.source.code import SCRIPT_MARK, Code, language_by_name, may_be_code, read_code
 from apiproof.source.imports import Import
 from apiproof.source.reference import Reference
-from apiproof.support import files
+from apiproof.support import files, progress
 from apiproof.support.cache import PerFile
 from apiproof.support.errors import Undecided
 from apiproof.support.folders import NEVER_SOURCE, is_python_environment
@@ -41,11 +41,13 @@ class _CachedCode(Code):
 
 def scan(project: Project, paths: Sequence[str], skipped: Skipped) -> Iterator[tuple[str, list[Origin]]]:
     """Each source file under the paths, else under `scan_dirs`, with where its imports come from."""
-    for path, code in read_sources(project, source_files(project, paths), skipped):
+    for path, code in read_sources(
+        project, progress.over_files(source_files(project, paths), "Reading files"), skipped
+    ):
         yield path, environments_of(project).origins(path, code)
 
 
-def read_sources(project: Project, sources: list[str], skipped: Skipped) -> Iterator[tuple[str, Code]]:
+def read_sources(project: Project, sources: Iterable[str], skipped: Skipped) -> Iterator[tuple[str, Code]]:
     """Each of the files that imports anything. Only those that have changed since the last scan are read."""
     with PerFile("imports", project.root) as imports:
         for path in sources:

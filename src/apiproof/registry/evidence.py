@@ -13,6 +13,7 @@ from apiproof.support.errors import Undecided
 from apiproof.support.struct import Struct
 
 BEST_FIRST = (PROVEN, STALE, REFUTED)
+NO_RECORD = "no record"
 
 
 class Evidence(Struct):
@@ -47,7 +48,7 @@ def evidence_for(package: Package, project: Project, folder: str) -> Evidence:
 
 
 def _without_records(package: Package, registry: Registry) -> Evidence:
-    reason = "no record"
+    reason = NO_RECORD
     if any(record.is_about(package) for record in registry.listing(package.names)):
         reason = "a proof imports it, but decided no claim about it"
     return Evidence(package, State(MISSING, registry.unreadable_for(package) or reason))
@@ -76,7 +77,7 @@ def evidence_for_target(target: str, project: Project, package: Package | None =
             if record.narrowed_to(named.names) != record:  # some of its claims are about other packages
                 return evidence_for_target(target, project, named)
     if record is None:
-        return Evidence(placeholder, State(MISSING, "no record"))
+        return Evidence(placeholder, State(MISSING, NO_RECORD))
     return weigh(placeholder, [(record, state_of(record, project))])
 
 

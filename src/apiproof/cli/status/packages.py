@@ -1,16 +1,14 @@
-from __future__ import annotations
+"""The packages that a project imports, with their evidence, as a table and as JSON."""
 
 import os
 import sys
-from argparse import ArgumentParser, Namespace
 from collections import Counter
 from dataclasses import dataclass
 
-from apiproof.cli import records
-from apiproof.cli.options import json_option
-from apiproof.cli.output import note_skipped, print_json, print_table
+from apiproof.cli.output import print_table
 from apiproof.gate.waivers import needs_proof, waiver
 from apiproof.gate.wording import finding_line
+from apiproof.packages.scan import Skipped
 from apiproof.packages.usage import Usage, usages
 from apiproof.project.config import Config
 from apiproof.project.project import Project
@@ -23,7 +21,7 @@ _LONGEST_PATH_ON_A_TERMINAL = 20
 
 
 @dataclass(frozen=True)
-class _Row:
+class Row:
     usage: Usage
     evidence: Evidence
     waiver: str | None  # why the package needs no proof
@@ -36,25 +34,15 @@ class _Row:
         return sum(len(record.claims(result)) for record, _ in self.evidence.records)
 
 
-def arguments(parser: ArgumentParser) -> None:
-    json_option(parser)
-
-
-def run(options: Namespace) -> int:
-    project = Project.checked()
+def rows_of(project: Project, skipped: Skipped) -> list[Row]:
     rows = []
-    for usage in usages(project, note_skipped):
+    for usage in usages(project, skipped):
         evidence = evidence_for(usage.package, project, usage.folder(project))
-        rows.append(_Row(usage, evidence, waiver(evidence, project.config)))
-    if options.json:
-        print_json([_as_json(row) for row in rows])
-    else:
-        _print_report(rows, project.config)
-    records.warn_of_unreadable(project)
-    return 0
+        rows.append(Row(usage, evidence, waiver(evidence, project.config)))
+    return rows
 
 
-def _as_json(row: _Row) -> dict[str, object]:
+def as_json(row: Row) -> dict[str, object]:
     package = row.usage.package
     return {
         "package": package.distribution,
@@ -70,22 +58,22 @@ def _as_json(row: _Row) -> dict[str, object]:
     }
 
 
-def _print_report(rows: list[_Row], config: Config) -> None:
-    mode = f"Mode: {config.mode}." if config.enabled else "The gate is switched off."
-    if not rows:
-        print(f"No third-party imports found. {mode}")
-        return
+def mode_sentence(config: Config) -> str:
+    return f"Mode: {config.mode}." if config.enabled else "The gate is switched off."
+
+
+def print_all(rows: list[Row], config: Config) -> None:
     rows = sorted(rows, key=lambda row: bool(row.waiver))  # waived packages go last
     print_table(_HEADINGS, [_cells(row) for row in rows])
     states = Counter(row.state for row in rows)
     totals = ", ".join(f"{number} {state}" for state, number in states.most_common())
-    print(f"\n{count(len(rows), 'package')}: {totals}. {mode}")
+    print(f"\n{count(len(rows), 'package')}: {totals}. {mode_sentence(config)}")
     for row in rows:
         if row.evidence.records and needs_proof(row.evidence, config):
             print(finding_line(row.evidence))
 
 
-def _cells(row: _Row) -> list[str]:
+def _cells(row: Row) -> list[str]:
     package = row.usage.package
     cells = [package.distribution, package.version or "?", _files_cell(row.usage), row.state]
     if not row.evidence.records:
