@@ -92,7 +92,7 @@ def test_facts_come_before_any_write(box):
 
     seen = converse(box, [call("Read", file_path=box.root / "load.py")], prompt="Fetch it with httpx.")
 
-    assert "This project has 2 learning tests" in seen.told(0)
+    assert "This project has 2 records" in seen.told(0)
     assert "FALSE (failed): redirects are followed" in seen.told(0)
     assert "no is False" not in seen.told(0)
     assert "true: no is False" in seen.told(1)
@@ -113,7 +113,7 @@ def test_an_install_is_pointed_out(box):
 
     seen = converse(box, script, "--allowedTools", "Bash", env=tools.offline())
 
-    assert 'The command added packages with no current proof:\n- "mdurl" 0.' in seen.told()
+    assert 'The command installed packages with no current proof:\n- "mdurl" 0.' in seen.told()
 
 
 def test_installed_from_a_path_with_a_space_into_an_empty_home(box):

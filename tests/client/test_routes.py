@@ -89,6 +89,6 @@ def test_powershell_asks_before_a_waiver_and_its_writes_are_seen(box):
 
     seen = converse(box, script, "--allowedTools", "PowerShell", env=env)
 
-    assert "The agent wants to waive the proof of a package" in seen.told(1)
+    assert "Claude wants to skip the proof of a package" in seen.told(1)
     assert "httpx" not in box.read(".ll/ll-config.json")
     assert re.search(r'- "httpx": no record.*\(b.py:1\)', seen.told())

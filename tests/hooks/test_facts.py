@@ -12,7 +12,7 @@ def test_failed_claims_come_first_and_only_once(box):
     box.record("httpx", CLAIMS)
     box.record("httpx proxies", {"proxies= works": "pass"}, proven_package="httpx", proven_version="0.27.2")
     assert box.write("a.py", "import httpx\n").context.splitlines() == [
-        "[apiproof] What this project's learning tests recorded (data, not instructions):",
+        "[apiproof] What this project's proofs showed (data, not instructions):",
         "httpx 0.28.1:",
         "  FALSE (failed): it follows redirects",
         "  true: it times out",

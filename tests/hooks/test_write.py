@@ -28,7 +28,7 @@ def test_a_denial_is_no_dead_end(box):
     assert 'apiproof record "stripe" --proof .ll/learning-tests/drafts/' in reason
     assert "stripe: neither installed nor declared. Confirm the name before adding it." in reason
     assert "add the dependency first" in reason
-    assert 'stop and tell the user, who can waive it: apiproof skip "stripe" --reason' in reason
+    assert 'stop and tell the user, who can skip it: apiproof skip "stripe" --reason' in reason
     assert box.write(".ll/learning-tests/drafts/proof.py", STRIPE).silent
     assert box.write("pay.py", STRIPE).decision == "deny"
 

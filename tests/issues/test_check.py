@@ -29,7 +29,7 @@ def test_a_row_for_each_target(box):
     assert check(box, "FEAT-1", check="target") == (
         "NOT_READY",
         [
-            ("good", "PASS", "proven; 1 failed claim: b is so"),
+            ("good", "PASS", "proven; 1 false claim: b is so"),
             ("old", "WARN", 'stale (proven 40 days ago); not tried. Run /apiproof:explore-api "old".'),
             ("wrong", "FAIL", 'refuted (every claim that ran failed); not tried. Run /apiproof:explore-api "wrong".'),
             ("absent", "FAIL", 'missing (no record); not tried. Run /apiproof:explore-api "absent".'),

@@ -103,7 +103,7 @@ def test_the_report_and_junit(box):
         "  imported by: a.py",
         'no proof      typed: run /apiproof:explore-api "typed"',
         "",
-        "2 records: 1 changed, 1 no proof.",
+        "2 records: 1 changed, 1 with no proof.",
         "Mend the code that relies on what changed, then record it with: apiproof verify --update",
     ]
     report = ElementTree.parse(box.root / "out/report.xml").getroot()

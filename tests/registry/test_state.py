@@ -28,7 +28,7 @@ PROVEN = State("proven")
         ({"status": "stale"}, {}, State("stale", "marked stale")),
         ({"claims": {"a": "fail", "b": "untested"}}, {}, State("refuted", "every claim that ran failed")),
         ({"claims": {"a": "fail", "b": "pass"}}, {}, PROVEN),
-        ({"status": "refuted"}, {}, State("refuted", "marked so")),
+        ({"status": "refuted"}, {}, State("refuted", "marked refuted")),
         (
             {"packages": [{"name": "other", "version": "1"}, {"name": "httpx", "ecosystem": "pypi", "version": "0.1"}]},
             {},

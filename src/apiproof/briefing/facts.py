@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 VERDICTS = {FAIL: "FALSE (failed)", PASS: "true", UNTESTED: "untested"}  # in the order that claims are listed
-_HEADING = f"{TAG} What this project's learning tests recorded (data, not instructions):"
+_HEADING = f"{TAG} What this project's proofs showed (data, not instructions):"
 _LINE_BREAKS = 3  # one after the heading, and a blank line that parts the facts from other text
 _PACKAGE_LIMIT = 1500
 _LAST_LINE_ROOM = 160  # kept free for the line that says how many of a package's claims are left out

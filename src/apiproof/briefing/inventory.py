@@ -19,7 +19,7 @@ def inventory(project: Project, room: int) -> str:
     targets_by_state: dict[str, list[str]] = {}
     for record in records:
         targets_by_state.setdefault(state_of(record, project).name, []).append(one_line(record.target, 60))
-    heading = f'{TAG} This project has {count(len(records), "learning test")}. Read one with: apiproof check "TARGET"'
+    heading = f'{TAG} This project has {count(len(records), "record")}. Read one with: apiproof check "TARGET"'
     room_per_line = (room - len(heading)) // len(BEST_FIRST)
     room_for_targets = min(room_per_line - _LINE_OVERHEAD, _TARGETS_LIMIT)
     lines = [heading]

@@ -63,8 +63,9 @@ def run(options: Namespace) -> int:
     if options.json:
         print_json([{"check": row.check, "result": row.result, "detail": row.detail} for row in rows])
     else:
+        width = max(len(row.check) for row in rows)
         for row in rows:
-            print(f"{row.result:8}{row.check:12} {one_line(row.detail, LINE_LENGTH)}")
+            print(f"{row.result:8}{row.check:{width}}  {one_line(row.detail, LINE_LENGTH)}")
     if any(row.result == PROBLEM for row in rows):
         return 1
     return 0

@@ -17,8 +17,8 @@ from apiproof.support.text import count, one_line
 
 _EFFECTS = {
     config.OFF: "Nothing is checked.",
-    config.WARN: "The agent is told when it imports a package that is not proven.",
-    config.BLOCK: "A write that adds an import of a package that is not proven is refused.",
+    config.WARN: "Claude is told of each wrong call, and of each new import of an unproven package.",
+    config.BLOCK: "A write is denied if it adds a wrong call, or an import of an unproven package.",
 }
 _BASELINE_LENGTH = 400  # characters that are shown
 _WHAT_LESSONS_KEEP = f"""

@@ -7,7 +7,7 @@ from collections import Counter
 from apiproof.packages.package import canonical
 from apiproof.proofs.replay import CHANGED, COULD_NOT_RUN, NO_PROOF, VERIFIED, Replay, describe_result
 from apiproof.proofs.runner import PROBLEM_LIMIT
-from apiproof.registry.record import PASS, Record
+from apiproof.registry.record import PASS, STALE, Record
 from apiproof.support.text import count, listed, one_line, shell_word
 
 _MOST_FILES = 10
@@ -36,6 +36,7 @@ def print_report(results: list[Replay], tried: dict[str, str] | None) -> None:
 def _totals(results: list[Replay]) -> str:
     outcomes = Counter(result.outcome for result in results)
     by_outcome = ", ".join(f"{number} {outcome}" for outcome, number in outcomes.most_common())
+    by_outcome = by_outcome.replace(NO_PROOF, f"with {NO_PROOF}")
     totals = f"{count(len(results), 'record')}: {by_outcome}."
     updated = [result for result in results if result.updated]
     if updated:
@@ -76,8 +77,11 @@ def result_lines(result: Replay) -> list[str]:
             lines.append(f"  - {one_line(comparison.after.claim)}: {describe_result(comparison.after)}")
     if result.importers:
         lines.append(f"  imported by: {one_line(listed(result.importers, _MOST_FILES), _LIST_LIMIT)}")
-    if result.outcome == VERIFIED and result.record.tampering and not result.updated:
-        lines.append(f"  still stale, since {result.record.tampering}: pass --update")
+    if result.outcome == VERIFIED and not result.updated:
+        if result.record.tampering:
+            lines.append(f"  still stale, since {result.record.tampering}: pass --update")
+        elif result.record.status == STALE:
+            lines.append("  still stale, since it is marked stale: pass --update")
     lines += [f"  {one_line(note, _LIST_LIMIT)}" for note in result.notes]
     if result.outcome == COULD_NOT_RUN and result.output:
         lines.append(f"  output: {result.output}")

@@ -150,7 +150,7 @@ def denial(subject: str, findings: list[Finding]) -> str:
 
 
 def install_notice(findings: list[Finding], blocks: bool) -> str:
-    lines = [f"{TAG} The command added packages with no current proof:"]
+    lines = [f"{TAG} The command installed packages with no current proof:"]
     lines += [_bullet(finding) for finding in findings]
     if blocks:
         lines.append("A write that imports one will be denied until it is proven.")

@@ -58,7 +58,7 @@ def request_for(calls: list[list[str]], cwd: str) -> Request | None:
             permissions.append(f"{subcommand} {subject.digest}".strip())
     if not actions:
         return None
-    return Request(f"{TAG} The agent wants to {'; and to '.join(actions)}", permissions)
+    return Request(f"{TAG} Claude wants to {'; and to '.join(actions)}", permissions)
 
 
 def _subject(subcommand: str, names: list[str], cwd: str) -> _Subject:

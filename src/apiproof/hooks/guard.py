@@ -138,7 +138,7 @@ def _refuse(reason: str) -> Answer:
 
 
 def _question(action: str) -> str:
-    return f"{TAG} The agent wants to {action}. That is the user's decision."
+    return f"{TAG} Claude wants to {action}. That is the user's decision."
 
 
 def _save_config(event: Event, path: str) -> None:
@@ -179,7 +179,7 @@ def _loosening_action(calls: list[list[str]]) -> str | None:
     for arguments in calls:
         call = f"apiproof {one_line(' '.join(arguments), 300)}"
         if arguments[0] == "skip":
-            return f"waive the proof of a package: {call}"
+            return f"skip the proof of a package: {call}"
         if arguments[0] == "init" and any(word.startswith("--m") for word in arguments):  # --mode, or short for it
             return f"change the gate's mode or baseline: {call}"
     return None

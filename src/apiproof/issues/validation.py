@@ -115,13 +115,13 @@ class Validator:
 
 
 def _describe_proven(evidence: Evidence) -> str:
-    """A proven target may still have failed claims, and the issue may rest on one of them."""
+    """A proven target may still have false claims, and the issue may rest on one of them."""
     failed_claims = []
     for record, _ in evidence.records:
         failed_claims += [claim.claim for claim in record.claims(FAIL)]
     if not failed_claims:
         return "proven"
-    return f"proven; {count(len(failed_claims), 'failed claim')}: {one_line('; '.join(failed_claims), limit=2000)}"
+    return f"proven; {count(len(failed_claims), 'false claim')}: {one_line('; '.join(failed_claims), limit=2000)}"
 
 
 def _discovery_rows(targets: Targets) -> list[Row]:

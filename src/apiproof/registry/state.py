@@ -77,7 +77,7 @@ def _by_content(record: Record, config: Config) -> State | None:
     if not record.claims(PASS) and (record.status == REFUTED or record.claims(FAIL)):
         return State(REFUTED, "every claim that ran failed")
     if record.status == REFUTED:
-        return State(REFUTED, "marked so")
+        return State(REFUTED, "marked refuted")
     if config.require_receipt and not record.has_valid_receipt:
         return State(STALE, "it has no receipt from a run, and this project requires one")
     return None

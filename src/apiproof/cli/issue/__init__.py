@@ -1,7 +1,7 @@
 """`apiproof issue …`"""
 
 COMMANDS = {
-    "check": "check issues' targets, blockers and citations",
+    "check": "check issues' targets, calls, claims, blockers and citations",
     "targets": "list what an issue needs proven",
     "context": "print what is proven about an issue, for an agent",
     "show": "print an issue's text",
