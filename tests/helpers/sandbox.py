@@ -141,17 +141,25 @@ class Sandbox:
         return subprocess.run(command, cwd=self.root / cwd, env={**self.env, **env}, input=stdin, **options)
 
     def at_a_terminal(self, *arguments, code=0, **env):
-        """The lines that a person sees, of stdout and stderr together."""
+        status, lines = self.on_a_terminal([self.launcher, *arguments], self.root, **env)
+        assert status == code, lines
+        return lines
+
+    def on_a_terminal(self, command, cwd, **env):
+        """The exit status, and the lines that a person sees, of stdout and stderr together."""
         ours, theirs = pty.openpty()
         env = {**self.env, "NO_COLOR": "1", "TERM": "dumb", "COLUMNS": "80", **env}
-        process = subprocess.Popen([self.launcher, *arguments], cwd=self.root, env=env, stdout=theirs, stderr=theirs)
+        process = subprocess.Popen(command, cwd=cwd, env=env, stdout=theirs, stderr=theirs)
         os.close(theirs)
         output = b""
         with open(ours, "rb", buffering=0) as screen, suppress(OSError):  # Linux ends a terminal with an error
             while chunk := screen.read(4096):
                 output += chunk
-        assert process.wait() == code, output.decode()
-        return output.decode().splitlines()
+        return process.wait(), output.decode().splitlines()
+
+    def reach_the_index(self):
+        """Lets pip and npm reach the package index as the user's own would."""
+        self.env = {**tools.OUTSIDE, **{name: self.env[name] for name in self.env if name.startswith("APIPROOF")}}
 
     def json(self, *arguments, code=0, **options):
         done = self.run(*arguments, **options)

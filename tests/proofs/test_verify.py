@@ -42,11 +42,6 @@ def recorded(box, target, proof, *flags, **env):
     return box.json("record", target, "--proof", name, *flags, **env)
 
 
-def with_index(box):
-    """Lets pip and npm reach the package index as the user's own would."""
-    box.env = {**tools.OUTSIDE, **{name: box.env[name] for name in box.env if name.startswith("APIPROOF")}}
-
-
 def changed(results):
     return [
         (it["claim"], it["before"], it["after"])
@@ -64,7 +59,7 @@ def test_an_upgrade_that_breaks_silently(box, name):
     box.add({user: f"require('{name}').load('1')" if "@" in old else f"import {name}"})
     recorded(box, name, proof)
     assert box.run("verify").returncode == 0
-    with_index(box)
+    box.reach_the_index()
     before = snapshot(box.root), snapshot(box.root / ".venv/")
 
     tried = box.json("verify", "--with", new, "--json", code=1)
@@ -180,7 +175,7 @@ def test_an_overlay_hides_the_old_release_and_keeps_other_versions(box):
     names = ("setuptools", "httpx", "jaraco.context")
     flags = [word for name in names for word in ("--package", name)]
     recorded(box, "several", python_proof("httpx, importlib.util, importlib.metadata", tests), *flags)
-    with_index(box)
+    box.reach_the_index()
     specs = ("setuptools==82.0.0", "httpx==0.28.1", "jaraco.classes==3.3.1")
     results = box.json("verify", "--json", *(word for spec in specs for word in ("--with", spec)), code=1)
     assert changed(results) == [("old module", "pass", "fail")]
@@ -195,7 +190,7 @@ def test_an_overlay_has_the_projects_programs_and_they_see_the_new_release(box):
         "binary": "assert '0.8.0' in " + run("[sys.executable, '-m', 'ruff', '--version']") + ".stdout",
     }
     recorded(box, "programs", python_proof("shutil, subprocess, sys", tests), "--package", "pygments")
-    with_index(box)
+    box.reach_the_index()
     assert changed(box.json("verify", "--json", "--with", "pygments==2.19.1", code=1)) == [("script", "pass", "fail")]
 
 
@@ -207,7 +202,7 @@ def test_a_node_overlay_has_the_projects_programs(box):
     """
     box.add({"../p.cjs": proof})
     box.run("record", "js-yaml", "--proof", "../p.cjs")
-    with_index(box)
+    box.reach_the_index()
     assert [it["outcome"] for it in box.json("verify", "--json", "--with", "ms@2.1.3")] == ["verified"]
 
 
@@ -221,7 +216,7 @@ def test_a_node_overlay_keeps_other_versions_and_reaches_peers(box):
     """
     box.add({"../p.cjs": proof})
     assert claims(box.json("record", "x", "--proof", "../p.cjs")) == {"peer": "pass", "other": "pass"}
-    with_index(box)
+    box.reach_the_index()
     assert changed(box.json("verify", "--json", "--with", "ajv@8.12.0", code=1)) == [("peer", "pass", "fail")]
 
 
@@ -238,14 +233,14 @@ def test_a_node_overlay_reaches_dependents_whose_range_allows_it_and_subprocesse
     """
     box.add({"../p.cjs": proof})
     assert claims(box.json("record", "x", "--proof", "../p.cjs")) == {"through": "pass", "program": "pass"}
-    with_index(box)
+    box.reach_the_index()
     assert [it[0] for it in changed(box.json("verify", "--json", "--with", spec, code=1))] == flipped
 
 
 def test_an_overlay_that_is_not_what_was_loaded(box):
     use(box, "httpx==0.27.2")
     recorded(box, "httpx", UPGRADES["httpx"][2])
-    with_index(box)
+    box.reach_the_index()
     site = next((box.root / ".venv").glob("lib/*/site-packages"))
     [result] = box.json("verify", "--json", "--with", "httpx==0.28.1", code=2, PYTHONPATH=str(site))
     assert result["detail"] == "the proof loaded httpx 0.27.2, not 0.28.1"
@@ -263,7 +258,7 @@ def test_an_overlay_that_is_not_what_was_loaded(box):
 def test_an_overlay_that_cannot_be_made(box, arguments, cause):
     use(box, "httpx==0.27.2")
     recorded(box, "httpx", UPGRADES["httpx"][2])
-    with_index(box)
+    box.reach_the_index()
     done = box.run("verify", *arguments)
     assert done.returncode == 2
     assert cause in done.stdout + done.stderr
@@ -283,7 +278,7 @@ def test_about(box):
 
 
 def test_the_tour(box):
-    with_index(box)
+    box.reach_the_index()
     done = box.run(launcher=tools.CHECKOUT / "examples/tour")
     assert done.returncode == 0, done.stdout + done.stderr
     verdicts = [line for line in done.stdout.splitlines() if line.startswith(("search.py:", "export.py:", "changed"))]

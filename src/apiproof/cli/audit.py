@@ -20,7 +20,9 @@ _INDEX_TIMEOUT = 45
 
 def arguments(parser: ArgumentParser) -> None:
     parser.epilog = "Exit status: 0 the report is written, 1 --replay found a break, 2 bad usage or config."
-    parser.add_argument("--mark-stale", action="store_true", help="mark as stale each record whose package has a newer release")
+    parser.add_argument(
+        "--mark-stale", action="store_true", help="mark as stale each record whose package has a newer release"
+    )
     parser.add_argument("--replay", action="store_true", help="try the proofs and the code on the newest releases")
     parser.add_argument("--offline", action="store_true", help="use no network: every newest release is unknown")
     parser.add_argument("--output", metavar="FILE", help="also write the report to this file")

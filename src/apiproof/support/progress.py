@@ -25,6 +25,8 @@ def with_bar(items: Iterable[Item], doing: str, total: int) -> Iterable[Item]:
     from rich.progress import track
 
     terminal = Console(file=sys.__stderr__)  # sys.stderr lets no control character through
+    if terminal.is_dumb_terminal:
+        return items
     return track(items, doing, total, console=terminal, transient=True)
 
 

@@ -16,7 +16,7 @@ from apiproof.registry.evidence import Evidence, evidence_for
 from apiproof.registry.record import FAIL, PASS
 from apiproof.support.text import count
 
-_HEADINGS = ("Package", "Version", "Files", "State", "Passed", "Failed")
+_HEADINGS = ("Package", "Version", "Files", "State", "True claims", "False claims")
 _LONGEST_PATH_ON_A_TERMINAL = 20
 
 
