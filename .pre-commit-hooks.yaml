@@ -1,7 +1,7 @@
 # `script`, because `python` would have the gate read versions from pre-commit's virtualenv and not the project's.
 - id: apiproof-gate
   name: apiproof gate
-  description: Refuses a commit, or with --from-ref a range, that adds an unproven import or a wrong call
+  description: Fails a commit, or with --from-ref a range, that adds an unproven import or a wrong call
   entry: bin/apiproof gate --pre-commit
   language: script
   pass_filenames: false
@@ -10,7 +10,7 @@
   minimum_pre_commit_version: 3.2.0
 - id: apiproof-gate-all
   name: apiproof gate, whole project
-  description: Refuses any unproven import or wrong call in the project, however old. For --all-files
+  description: Fails on any unproven import or wrong call in the project, however old. For --all-files
   entry: bin/apiproof gate
   language: script
   pass_filenames: false

@@ -89,6 +89,7 @@ def _print_findings(findings: list[Finding], output_format: str, project: Projec
             print_marked_up(_as_annotation(finding, project))
         else:
             print(as_line(finding, project))
+    sys.stdout.flush()  # so that in a log, the total comes after the findings
     if findings:
         paths = {finding.path for finding in findings}
         note(f"{count(len(findings), 'finding')} in {count(len(paths), 'file')}.")

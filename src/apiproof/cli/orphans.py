@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from apiproof.cli import records
 from apiproof.cli.options import json_option
-from apiproof.cli.output import Unread, print_json
+from apiproof.cli.output import Unread, note, print_json
 from apiproof.project.project import Project
 from apiproof.registry.orphans import orphans
 from apiproof.registry.record import Record
@@ -57,6 +57,8 @@ def _print_report(orphaned: list[Record], *, were_marked: bool) -> None:
         print(f"{one_line(record.target)}  (status: {record.status}, date: {one_line(record.date)})")
     if were_marked:
         print(f"\nMarked {len(orphaned)} record(s) stale.")
+    else:
+        note("Nothing imports the packages of these records. Delete them, or run: apiproof orphans --mark-stale")
 
 
 def _scope(typed: str | None, project: Project) -> list[str]:

@@ -25,7 +25,10 @@ def run(options: Namespace) -> int:
         for job in jobs.for_path(owner, path):
             by_subject[job.ecosystem, job.subject] = owner, job
     if not by_subject:
-        raise Undecided("nothing to sync: there is no lock file, no list of dependencies and no script with a header")
+        raise Undecided(
+            "nothing to sync: there is no lock file, no list of dependencies and no script with a header."
+            " The files of conda and pixi do not count, so install those environments with their own tool"
+        )
     store.sweep()
     results = [_sync(owner, job, _label(project, job)) for owner, job in by_subject.values()]
     return 0 if all(results) else 2
