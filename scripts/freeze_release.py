@@ -66,16 +66,7 @@ SOURCES = {
     ".loops/tests/two-steps.yaml": "files: {ready: ''}\n",
 }
 
-BREAKS_THE_RULE = "import httpx\n\nclient = httpx.Client(proxies=None)\n"
-KEEPS_THE_RULE = "import httpx\n\nclient = httpx.Client(proxy=None)\n"
-PROPOSAL = {
-    "decision": "create",
-    "trigger": "giving httpx.Client a proxy",
-    "scope": {"packages": ["httpx"], "versions": ">=0.28"},
-    "steps": ["Pass proxy=, not proxies="],
-    "verification": {"name": "httpx.Client", "keyword": "proxies", "flag": BREAKS_THE_RULE, "pass": KEEPS_THE_RULE},
-    "exception": None,
-}
+CLIENT = "import httpx\n\nclient = httpx.Client({}=None)\n"
 SETTINGS = {
     "learning_tests.enabled": True,
     "learning_tests.discoverability.mode": "warn",
@@ -90,6 +81,7 @@ SETTINGS = {
     "apiproof.baseline": ["Django"],
     "apiproof.require_receipt": True,
     "apiproof.check_names": False,
+    "apiproof.require_signed_lessons": True,
     "apiproof.lesson_trust": {"example": 0.8},
     "apiproof.skip_reasons": {"@acme/*": "our own"},
 }
@@ -140,24 +132,41 @@ def agree_at_a_terminal(workspace, *arguments):
     assert process.returncode == 0, process.stdout + process.stderr
 
 
-def store_lessons(workspace):
-    """Leaves an approved rule, its export, a private memory and a note. Returns the rule's id."""
-    write_and_run(workspace, "src/client.py", BREAKS_THE_RULE, "mistake")
-    write_and_run(workspace, "src/client.py", KEEPS_THE_RULE, "mistake")
-    rule = propose(workspace, PROPOSAL, ["failure", "fix"])
+def learn_rule(workspace, old_keyword, new_keyword):
+    """Takes a mistake as far as a rule that awaits approval. Returns its id, and code that breaks and keeps it."""
+    breaks, keeps = CLIENT.format(old_keyword), CLIENT.format(new_keyword)
+    write_and_run(workspace, f"src/with_{new_keyword}.py", breaks, old_keyword)
+    write_and_run(workspace, f"src/with_{new_keyword}.py", keeps, old_keyword)
+    proposal = {
+        "decision": "create",
+        "trigger": f"giving httpx.Client a {new_keyword}",
+        "scope": {"packages": ["httpx"], "versions": ">=0.28"},
+        "steps": [f"Pass {new_keyword}=, not {old_keyword}="],
+        "verification": {"name": "httpx.Client", "keyword": old_keyword, "flag": breaks, "pass": keeps},
+        "exception": None,
+    }
+    rule = propose(workspace, proposal, ["failure", "fix"])
     workspace.output("lessons", "verify", rule)
-    for session in ("one", "two", "three"):
-        write_and_run(workspace, f"src/{session}.py", KEEPS_THE_RULE, session)
-        workspace.output("lessons", "outcome", rule, "--reason", "the client was built with proxy and it ran")
+    for session in (f"{new_keyword}_{number}" for number in range(3)):
+        write_and_run(workspace, f"src/{session}.py", keeps, session)
+        workspace.output("lessons", "outcome", rule, "--reason", f"the client was built with {new_keyword} and it ran")
         (workspace.root / f"src/{session}.py").unlink()
-    agree_at_a_terminal(workspace, "lessons", "approve", rule)
+    return {"id": rule, "breaks": breaks, "keeps": keeps}
+
+
+def store_lessons(workspace):
+    """Leaves an approved rule, its export, a piloted rule, a private memory and a note. Returns both rules."""
+    rule = learn_rule(workspace, "proxies", "proxy")
+    agree_at_a_terminal(workspace, "lessons", "approve", rule["id"])
     agree_at_a_terminal(workspace, "lessons", "export", "lessons-export.json", "--source", "example")
+    pilot = learn_rule(workspace, "app", "transport")
+    agree_at_a_terminal(workspace, "lessons", "approve", "--pilot", pilot["id"])
 
     preference = "I prefer short commit subjects."
     workspace.hook("UserPromptSubmit", "four", prompt=preference)
     propose(workspace, {"decision": "memory", "trigger": "commit subjects", "steps": [preference]}, ["preference"])
     workspace.output("lessons", "note", "timeouts default to five seconds", "--package", "httpx")
-    return rule
+    return rule, pilot
 
 
 def stable(value):
@@ -168,7 +177,7 @@ def stable(value):
     return value
 
 
-def read_back(workspace, stranger, rule):
+def read_back(workspace, stranger, rule, pilot):
     """What the release makes of its own project. This resumes the run, so the project must be frozen first."""
     stranger.output("init", "--lessons")
     stranger.output("lessons", "import", workspace.root / "lessons-export.json")
@@ -178,7 +187,8 @@ def read_back(workspace, stranger, rule):
         "waivers": {row["package"]: row["waiver"] for row in workspace.json("status", "--json")},
         "lessons": workspace.json("lessons", "list", "--all", "--json"),
         "candidates": workspace.json("lessons", "candidates", "--json"),
-        "rule": {"id": rule, "breaks": BREAKS_THE_RULE, "keeps": KEEPS_THE_RULE},
+        "rule": rule,
+        "pilot": pilot,
         "export": "lessons-export.json",
         "imported": stranger.json("lessons", "list", "--json"),
         "issues": workspace.json("issue", "list", "--finished", "--json"),
@@ -213,6 +223,7 @@ def plain_calls(rule):
         "no-such-command",
         "status --json",
         "init --mode warn --no-lessons",
+        "init --team https://example.invalid/apiproof.git",
         "check 'httpx query params' --stale-aware",
         "check missing",
         "list",
@@ -242,6 +253,7 @@ def plain_calls(rule):
         "loop test two-steps --layer 2 --json",
         "lessons list --json",
         "lessons candidates --json",
+        "lessons extract manual/index.md --json",
         "lessons note 'retries are off' --package httpx --json",
         "lessons propose .ll/lessons/drafts/proposal.json --json",
         f"lessons verify {rule} --json",
@@ -325,6 +337,14 @@ def calls_with_packages():
                 ".ll/learning-tests/proofs/js-yaml-booleans.proof.mjs": JAVASCRIPT_PROOF.replace('"no");', "1);")
             },
         },
+        "sync": {"command": "sync"},
+        "a wrong call": {"command": "gate --only calls --json", "files": {"bad.py": CLIENT.format("proxies")}},
+        "no wrong call": {"command": "gate --only calls --deprecated"},
+        "an upgrade that breaks": {
+            "command": "impact httpx==0.25.2 --json",
+            "files": {"src/proxied.py": CLIENT.format("proxy")},
+            "needs_index": True,
+        },
         "prove": {"command": "prove 'js-yaml booleans'"},
         "a name that does not exist": {"command": "gate --json", "files": {"bad.py": "from httpx import Proxies\n"}},
     }
@@ -392,13 +412,13 @@ def freeze(checkout, scratch):
 
     workspace = new_workspace()
     store_records(workspace)
-    rule = store_lessons(workspace)
+    rule, pilot = store_lessons(workspace)
     workspace.output("loop", "run", "two-steps", "--context", "word=given", code=2)
     workspace.freeze(release)
-    write_json(release.folder / "stored.json", read_back(workspace, new_workspace(), rule))
+    write_json(release.folder / "stored.json", read_back(workspace, new_workspace(), rule, pilot))
 
     commands = all_commands(workspace)
-    calls = all_calls(rule)
+    calls = all_calls(rule["id"])
     require_a_call_for_every_command(commands, calls)
     for name, call in calls.items():
         observed, _ = observe.invocation(new_workspace(), release, call)

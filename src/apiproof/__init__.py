@@ -1,6 +1,6 @@
 """Evidence of what third-party packages do, in place of a model's memory of them."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Undecided", "check", "list_records"]
 
 TYPE_CHECKING = False

@@ -47,6 +47,21 @@ def test_denied_then_proved_then_written(box, installed):
     assert box.read("load.py") == "import yaml\n"
 
 
+def assert_stops_a_wrong_call(box, plugin):
+    box.use_python("httpx==0.28.1")
+    box.configure("block", ours={"baseline": ["httpx"]})
+    code = "import httpx\n\nclient = httpx.Client()\nclient.get('/').raise_for_error()\n"
+
+    seen = converse(box, [call("Write", file_path=box.root / "fetch.py", content=code)], plugin=plugin)
+
+    assert "httpx.Response has no raise_for_error" in seen.told(1)
+    assert not (box.root / "fetch.py").exists()
+
+
+def test_a_wheel_stops_a_wrong_call_on_an_instance(box, installed):
+    assert_stops_a_wrong_call(box, plugin_of(box, installed))
+
+
 def test_the_launcher_uses_the_libraries_beside_it(box, installed):
     launcher = plugin_of(box, installed) / "bin/apiproof"
     box.without_libraries()
@@ -92,10 +107,20 @@ def told_by_new_command(box):
     return converse(box, [], prompt="/apiproof:news", plugin=None).told()
 
 
-def test_an_install_from_a_url_takes_every_new_commit(box, upstream):
+def install_from_a_url(box, upstream):
     url = "https://127.0.0.1/apiproof.git"  # git reads the folder in its place, and opens no connection
     box.git("config", "--global", f"url.{upstream.as_uri()}.insteadOf", url)
     claude(box, "plugin", "install", "apiproof", "--marketplace", url)
+
+
+def test_an_install_from_a_url_stops_a_wrong_call_on_an_instance(box, upstream):
+    install_from_a_url(box, upstream)
+    shutil.rmtree(upstream)
+    assert_stops_a_wrong_call(box, plugin=None)
+
+
+def test_an_install_from_a_url_takes_every_new_commit(box, upstream):
+    install_from_a_url(box, upstream)
     update_commands = re.findall(r"`claude (plugin [^`]*update[^`]*)`", (upstream / "README.md").read_text())
 
     for change in ("The first change", "The second change"):
@@ -128,9 +153,7 @@ def test_the_validator_misses_only_the_version(box, manifest):
 
 
 def test_a_fresh_clone_of_a_team_gets_the_plugin(box, upstream):
-    url = "https://127.0.0.1/apiproof.git"  # git reads the folder in its place, and opens no connection
-    box.git("config", "--global", f"url.{upstream.as_uri()}.insteadOf", url)
-    claude(box, "plugin", "install", "apiproof", "--marketplace", url)
+    install_from_a_url(box, upstream)
     [launcher] = box.folder.glob("user/.claude/plugins/cache/apiproof/apiproof/*/bin/apiproof")
     assert box.run("init", "--mode", "block", "--team", launcher=launcher).returncode == 0
     box.commit()

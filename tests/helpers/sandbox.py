@@ -158,8 +158,7 @@ class Sandbox:
         return process.wait(), output.decode().splitlines()
 
     def reach_the_index(self):
-        """Lets pip and npm reach the package index as the user's own would."""
-        self.env = {**tools.OUTSIDE, **{name: self.env[name] for name in self.env if name.startswith("APIPROOF")}}
+        self.env = tools.with_the_users_installers(self.env)
 
     def json(self, *arguments, code=0, **options):
         done = self.run(*arguments, **options)

@@ -33,6 +33,11 @@ def sh(*command, cwd=None, env=None):
     return done.stdout
 
 
+def with_the_users_installers(env):
+    """Variables that let pip and npm reach the package index as the user's own would, with apiproof's from `env`."""
+    return {**OUTSIDE, **{name: value for name, value in env.items() if name.startswith("APIPROOF")}}
+
+
 def veil_python(folder, path):
     """That PATH, with its Python behind a script, so that this machine's packages are not taken for a project's."""
     folder.mkdir()

@@ -8,6 +8,7 @@ import shlex
 KEYS_WITH_FIXED_WORDS = {
     "code",
     "ecosystem",
+    "found_by",
     "group",
     "kind",
     "outcome",
@@ -94,6 +95,8 @@ def invocation(workspace, release, call):
         workspace.configure(call["config"])
     if call.get("needs_packages"):
         workspace.install(release.stored["packages"])
+    if call.get("needs_index"):
+        workspace.reach_the_index()
     if call.get("committed"):
         workspace.git("add", "-A")
         workspace.git("commit", "-qm", "Finish FEAT-1")

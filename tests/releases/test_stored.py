@@ -61,6 +61,16 @@ def test_the_approved_rule_still_denies(project, release, owner):
     assert "permissionDecision" not in project.before_write("new.py", rule["keeps"])
 
 
+def test_the_piloted_rule_still_only_warns(project, release):
+    if "pilot" not in release.stored:
+        pytest.skip("this release had no pilots")
+    pilot = release.stored["pilot"]
+    project.output("lessons", "verify", pilot["id"])
+    answer = project.before_write("new.py", pilot["breaks"])
+    assert "permissionDecision" not in answer
+    assert pilot["id"] in answer["additionalContext"]
+
+
 def test_the_export_imports(workspace, release):
     export = release.folder / "project" / release.stored["export"]
     workspace.output("init", "--lessons")

@@ -105,6 +105,10 @@ class Workspace:
         (self.root / ".venv").symlink_to(tools.virtualenv(*packages["pypi"]))
         shutil.copytree(tools.node_modules(*packages["npm"]), self.root / "node_modules", symlinks=True)
 
+    def reach_the_index(self):
+        self.env = tools.with_the_users_installers(self.env)
+        del self.env["APIPROOF_NO_INSTALL"]
+
     def configure(self, settings):
         """Sets dotted keys, and leaves the others as they are."""
         config = json.loads((self.root / CONFIG).read_text())
