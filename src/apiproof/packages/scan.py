@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
-from typing import Any
 
 from apiproof.git.command import git
 from apiproof.packages.environments import environments_of
@@ -21,8 +20,13 @@ from apiproof.support.cache import PerFile
 from apiproof.support.errors import Undecided
 from apiproof.support.folders import NEVER_SOURCE, is_python_environment
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    _Rows = list[tuple[Any, ...]]  # the values of imports or references, as the cache holds them
+
 Skipped = Callable[[str, Undecided], None]  # hears of each file that cannot be read
-_Rows = list[tuple[Any, ...]]  # the values of imports or references, as the cache holds them
 
 
 class _CachedCode(Code):
@@ -167,8 +171,8 @@ def files_in(folder: str) -> Iterable[str]:
 
 
 def _is_nested_checkout(path: str) -> bool:
-    """git lists one as if it were a file. The name is tested first, to spare each source file two system calls."""
-    return not language_by_name(path) and not os.path.islink(path) and os.path.exists(f"{path}/.git")
+    """git lists one as if it were a file. This is asked of every file, so the quickest test comes first."""
+    return os.access(f"{path}/.git", os.F_OK) and not language_by_name(path) and not os.path.islink(path)
 
 
 def _listed_by_git(folder: str) -> list[str]:

@@ -93,7 +93,8 @@ def language_by_name(path: str) -> str | None:
 
 def may_be_code(path: str) -> bool:
     """A file with no extension may be a script; only its first line can tell."""
-    return bool(language_by_name(path)) or not _suffix(path)
+    suffix = _suffix(path)
+    return not suffix or suffix.lower() in _LANGUAGE_BY_SUFFIX
 
 
 def language_of(path: str, text: str) -> str | None:

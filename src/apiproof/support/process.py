@@ -8,12 +8,15 @@ import signal
 import subprocess
 import threading
 from collections.abc import Mapping, Sequence
-from typing import IO
 
 from apiproof.support.errors import Undecided
 from apiproof.support.files import MB
 from apiproof.support.struct import Struct
 from apiproof.support.text import one_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import IO
 
 INSTALL_TIMEOUT = 900  # seconds
 _CHUNK_SIZE = 65536

@@ -6,23 +6,21 @@ import os
 import re
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import astuple, dataclass
 
 from apiproof.calls import quirks
 from apiproof.calls.python.model import Module
 from apiproof.calls.python.modules import Modules, OutOfTime, binary_may_spell
-from apiproof.calls.python.removals import note_in
 from apiproof.support import files
 from apiproof.support.cache import Inputs, cached
 from apiproof.support.errors import Undecided
+from apiproof.support.struct import Struct
 
 _MOST_HOMES = 20
 _LARGEST_SOURCE = 32 * files.MB
 _NOT_THE_LIBRARY = ("__pycache__", "tests", "test", "_vendor", "vendor")
 
 
-@dataclass(frozen=True)
-class Traces:
+class Traces(Struct):
     """What a package's files say about one name."""
 
     is_patched: bool = False  # code sets it on some object, or may set anything on the package
@@ -44,7 +42,7 @@ class Traces:
 def search(modules: Modules, package: Module, name: str) -> Traces:
     """Raises `OutOfTime` rather than answer from a part of the package."""
     key = f"{package.folder or package.source}\0{name}"
-    return Traces(*cached("name-search", key, lambda inputs: astuple(_Search(package, name).run(inputs, modules))))
+    return Traces(*cached("name-search", key, lambda inputs: _Search(package, name).run(inputs, modules).values()))
 
 
 def removal_note(modules: Modules, package: Module | str, name: str) -> str:
@@ -101,6 +99,8 @@ class _Search:
             if self._package_as_argument.search(source):
                 self._is_patched = True
         if self._name.encode() in source:
+            from apiproof.calls.python.removals import note_in
+
             if self._assignment.search(source) or self._setattr.search(source):
                 self._is_patched = True
             if self._definition.search(source):

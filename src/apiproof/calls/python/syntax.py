@@ -7,7 +7,8 @@ import re
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from apiproof.support.struct import Struct
 
 AnyFunction = ast.FunctionDef | ast.AsyncFunctionDef
 Scope = AnyFunction | ast.ClassDef | ast.Lambda
@@ -142,8 +143,7 @@ class Place:
         return False
 
 
-@dataclass(frozen=True)
-class ParsedModule:
+class ParsedModule(Struct):
     name: str
     source: bytes
     tree: ast.Module

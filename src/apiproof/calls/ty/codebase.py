@@ -9,13 +9,13 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 
 from apiproof.calls.python.modules import OutOfTime
 from apiproof.calls.ty.fillers import SIGNS, fillers_in
 from apiproof.support import files
 from apiproof.support.budget import Budget
+from apiproof.support.struct import Struct
 
 _NOT_THE_LIBRARY = ("__pycache__", "tests", "_vendor", "vendor")
 _LARGEST_FILE = 8 * files.MB
@@ -24,19 +24,21 @@ _TYPE_ARGUMENTS = re.compile(r"\[[^\[\]]*(?:\[[^\[\]]*\][^\[\]]*)*\]")
 _RENAMING = re.compile(r"\b([A-Z_]\w*) as ([A-Z_]\w*)|^([A-Z_]\w*) = (?:\w+\.)*([A-Z_]\w*)$", re.MULTILINE)
 
 
-@dataclass(frozen=True)
-class Base:
+class Base(Struct):
     written: str  # such as `models.Model`, or an alias
     name: str  # that the class has where it is defined
 
 
-@dataclass(frozen=True)
-class ClassText:
+class ClassText(Struct):
     path: str
     name: str
     bases: tuple[Base, ...]
     start: int  # in the file's text
     indentation: int
+
+    def __hash__(self) -> int:
+        """By its place alone, since a family hashes thousands of these."""
+        return hash((self.path, self.start))
 
 
 class Codebase:

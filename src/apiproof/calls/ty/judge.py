@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 from apiproof.calls.problem import Job, Problem
@@ -31,14 +30,14 @@ from apiproof.source.imports import Import
 from apiproof.source.python.references import is_guarded_at, is_in_guarded_code, parse
 from apiproof.support.budget import Budget
 from apiproof.support.rpc import ServerTooSlow
+from apiproof.support.struct import Struct
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from apiproof.calls.python.model import Target
 
 
-@dataclass(frozen=True)
-class Use:
+class Use(Struct):
     """A place in the user's code that ty, or a glance at a definition, has doubts about."""
 
     job: Job

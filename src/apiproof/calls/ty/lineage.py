@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
 
 from apiproof.calls import quirks
 from apiproof.calls.python import definitions
@@ -26,18 +25,18 @@ _RETURNS_A_VALUE = re.compile(rf"(?m)^\s*return (?!(?:{_FALLBACKS})\()")
 _ALLOWS_EXTRA_FIELDS = re.compile(r"""\ballow\b|model_config\b[^=\n]*= *(?:[\w.]+\s*$|.*\*\*|.*\|)""", re.MULTILINE)
 
 
-@dataclass
 class Lineage:
-    classes: list[DefinedClass] = field(default_factory=list)
-    names: list[str] = field(default_factory=list)  # of those classes
-    texts: list[str] = field(default_factory=list)  # of their definitions
-    hook_texts: list[str] = field(default_factory=list)  # of their `__getattr__` methods
-    has_any_name: bool = False  # a `__getattr__` may give anything
-    has_any_data: bool = False  # an instance may have attributes of any name, but they are not methods
-    is_generated: bool = False  # a decorator, a metaclass or other code may add members
-    copies_members: bool = False  # a method sets attributes by computed names
-    is_compiled: bool = False  # part of it is in a binary
-    may_make_subclasses: bool = False  # calling the class may give an instance of another
+    def __init__(self) -> None:
+        self.classes: list[DefinedClass] = []
+        self.names: list[str] = []  # of those classes
+        self.texts: list[str] = []  # of their definitions
+        self.hook_texts: list[str] = []  # of their `__getattr__` methods
+        self.has_any_name = False  # a `__getattr__` may give anything
+        self.has_any_data = False  # an instance may have attributes of any name, but they are not methods
+        self.is_generated = False  # a decorator, a metaclass or other code may add members
+        self.copies_members = False  # a method sets attributes by computed names
+        self.is_compiled = False  # part of it is in a binary
+        self.may_make_subclasses = False  # calling the class may give an instance of another
 
     def mentions(self, name: str) -> bool:
         """As a member of one of the classes, or as an attribute that their code uses."""

@@ -7,21 +7,20 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from apiproof.calls.python.lookup import Lookup
 from apiproof.calls.python.model import Class, DefinedClass, DefinedFunction, Function, Module, ModuleFile, Namespace
 from apiproof.calls.python.signatures import methods_of
 from apiproof.calls.ty.server import Place
 from apiproof.support import files
+from apiproof.support.struct import Struct
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from apiproof.calls.python.model import Target
 
 
-@dataclass(frozen=True)
-class Located:
+class Located(Struct):
     """A class or a function at the top of an installed module."""
 
     module: str

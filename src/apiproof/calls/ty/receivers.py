@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache, partial
 
 from apiproof.calls.ty import syntax
@@ -13,6 +12,7 @@ from apiproof.calls.ty.locator import Located, Locator
 from apiproof.calls.ty.server import Place, TyServer
 from apiproof.source.python.references import parse
 from apiproof.support import files
+from apiproof.support.struct import Struct
 
 _MOST_GENERATIONS = 10
 _EMPTY_BASES = ("object", "Generic", "ABC")
@@ -20,8 +20,7 @@ _PLAIN_CLASS_DECORATORS = ("final", "dataclass")
 _NOT_AN_INSTANCE = re.compile(r"<(?:class|module|super)|\btype\[|^(?:async )?def |^bound method|^class |\bUnknown &")
 
 
-@dataclass(frozen=True)
-class OwnClass:
+class OwnClass(Struct):
     """One of the project's classes."""
 
     path: str
@@ -41,8 +40,7 @@ class OwnClass:
         return bool(re.search(rf"\bdef {name}\b|\b{name}\s*(?::|=(?!=))", self.text))
 
 
-@dataclass(frozen=True)
-class Receiver:
+class Receiver(Struct):
     """One class that a value may have."""
 
     bases: list[Located]  # the class itself, if it is a package's. Otherwise the package's classes that it extends.

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable
-from dataclasses import dataclass
 
 from apiproof.calls import quirks
 from apiproof.calls.python.model import DefinedClass
@@ -15,6 +14,7 @@ from apiproof.calls.ty.lineage import Lineage, may_allow_extra_fields, sets_comp
 from apiproof.calls.ty.receivers import Receiver
 from apiproof.calls.ty.surroundings import Surroundings
 from apiproof.packages.package import Package
+from apiproof.support.struct import Struct
 
 # A test may pass a mock where a real instance is declared.
 _OF_A_MOCK = re.compile(
@@ -25,8 +25,7 @@ _SAMPLED_NAMES = 8
 _ANY_GETATTR = re.compile(r"\b__getattr(?:ibute)?__\s*[(=]")
 
 
-@dataclass(frozen=True)
-class Subject:
+class Subject(Struct):
     """A receiver, with all that is known about its class."""
 
     receiver: Receiver
