@@ -1,5 +1,6 @@
 """The entry point, for the console scripts, `python -m apiproof` and bin/apiproof."""
 
+import gc
 import os
 import sys
 
@@ -9,6 +10,7 @@ def main() -> int:
     is_hook = _is_hook_call(arguments)  # decided without argparse, whose exit status of 2 would block the agent's write
     try:
         if is_hook:
+            gc.disable()  # the process is over before a collection would pay
             from apiproof.hooks.main import serve
 
             return serve()

@@ -62,7 +62,6 @@ class CallReader:
 
     def _python_reader(self, environment: Environment, budget: Budget) -> PythonReader | None:
         """None if there is no virtualenv to read."""
-        from apiproof.calls.python.reader import PythonReader
         from apiproof.packages.python.environment import PythonEnvironment
 
         assert isinstance(environment, PythonEnvironment)
@@ -70,6 +69,8 @@ class CallReader:
             return None
         key = (environment.prefix, budget)  # a reader stops when its budget runs out, so a new budget needs a new one
         if key not in self._python_readers:
+            from apiproof.calls.python.reader import PythonReader
+
             sources = environment.installed.sources()
             self._python_readers[key] = PythonReader(environment.prefix, sources, budget, environment.project_root)
         return self._python_readers[key]

@@ -54,17 +54,19 @@ def judge(change: Change, project: Project, budget: Budget, *, deprecations: boo
     findings = _unproven_imports(change, packages, project, budget)
     recorded = _recorded_and_used(change, packages, project)
 
-    call_report = NO_CALLS
-    if _has_calls_to_check(change, project):
-        call_report = _calls_of(project).report(change, packages, budget, deprecations=deprecations)
-        findings += call_report.findings
-
     lesson_matches = []
+    broken_rules = []
     if project.part(_Lookups).has_lessons:
         from apiproof.gate import rules
 
         lesson_matches = rules.match_change(change, project)
-        findings += rules.findings(lesson_matches, change.path)
+        broken_rules = rules.findings(lesson_matches, change.path)
+
+    call_report = NO_CALLS
+    if _has_calls_to_check(change, project):  # this waits for the checker, so it comes after the other work
+        call_report = _calls_of(project).report(change, packages, budget, deprecations=deprecations)
+
+    findings += [*call_report.findings, *broken_rules]
     doubts = _doubts(change, packages, project)
     absent = _absent_packages(packages, findings, project)
     return Judgement(findings, recorded, lesson_matches, call_report.deprecations, call_report.gaps, doubts, absent)
@@ -233,7 +235,11 @@ class _Lookups:
 
     @cached_property
     def has_lessons(self) -> bool:
-        return store.is_used(self._project)
+        if not store.is_used(self._project):
+            return False
+        from apiproof.lessons.revisions import in_force
+
+        return bool(in_force(self._project))
 
     def evidence(self, package: Package, folder: str) -> Evidence:
         evidence = self._evidence.get((package, folder))

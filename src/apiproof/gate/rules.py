@@ -10,7 +10,6 @@ from apiproof.lessons import patterns
 from apiproof.lessons.lesson import MEMORY, Lesson
 from apiproof.lessons.lesson import RULE as RULE_STAGE
 from apiproof.lessons.revisions import in_force
-from apiproof.lessons.words import distinctive_words
 from apiproof.packages.environments import environments_of
 from apiproof.packages.package import Origin, Package, canonical
 from apiproof.project.project import Project
@@ -165,6 +164,8 @@ def _signs_of_following(lesson: Lesson) -> set[str]:
     if "keyword" in check and "name" in check:
         function = check["name"].rpartition(".")[2]
         return {f"{function.lower()}("}
+    from apiproof.lessons.words import distinctive_words
+
     only_in_good_example = distinctive_words(check.get("pass", "")) - distinctive_words(check.get("flag", ""))
     words = only_in_good_example or distinctive_words(" ".join(lesson.steps))
     return words - distinctive_words(" ".join(lesson.packages))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import _signal  # type: ignore[import-not-found]  # `signal` spends a millisecond on making enums
-import gc
 import json
 import os
 import sys
@@ -27,7 +26,6 @@ STOP_DEADLINE = 25  # the end of a turn finishes what the writes had no time for
 
 def serve() -> NoReturn:
     try:
-        gc.disable()  # the process is over before a collection would pay
         libraries.wait_for_build = False
         _signal.signal(_signal.SIGALRM, _raise_out_of_time)
         _signal.alarm(DEADLINE)
@@ -40,7 +38,7 @@ def serve() -> NoReturn:
 
 def respond(data: bytes) -> dict[str, object]:
     try:
-        payload = json.loads(data.decode("utf-8-sig", "replace"))
+        payload = json.loads(data.decode("utf-8", "replace").removeprefix("\ufeff"))
         if not isinstance(payload, dict):
             return {}
         event = Event(payload, _budget_for(payload))

@@ -50,15 +50,15 @@ class _InForce:
         approved = _approved_folder(self._project)
         if not os.path.isdir(private) and not os.path.isdir(approved):
             return []
-        return [Lesson(**fields) for fields in cached("lessons", f"{private}\0{approved}", self._compute)]
+        return [Lesson(*values) for values in cached("lessons", f"{private}\0{approved}", self._compute)]
 
-    def _compute(self, inputs: Inputs) -> list[dict[str, Any]]:
+    def _compute(self, inputs: Inputs) -> list[tuple[Any, ...]]:
         """Every hook call loads this entry, so it leaves out what hooks do not use."""
         entry = []
         for lesson in Revisions(self._project, inputs).current().values():
             if lesson.is_in_force:
                 check = lesson.check if lesson.has_pattern else {}
-                entry.append(lesson.replace(evidence=[], check=check).fields())
+                entry.append(lesson.replace(evidence=[], check=check).values())
         return entry
 
 

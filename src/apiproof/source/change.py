@@ -80,7 +80,7 @@ class Change(Struct):
             return self.added(self.after.references())
         from apiproof.source.python.references import skim
 
-        return self.added(skim(self.after.text, names))
+        return self.added(skim(self.after.text, names, self.added_lines))
 
 
 def _common_length(old_lines: list[str], new_lines: list[str]) -> int:

@@ -45,8 +45,8 @@ def _names_behind(variables: set[str], imported_names: set[str], lines: list[str
     names: set[str] = set()
     if not imported_names:
         return names
-    for line in lines:
-        if len(line) >= _LONGEST_LINE:
+    for line in set(lines):
+        if len(line) >= _LONGEST_LINE or not any(name in line for name in imported_names):
             continue
         names_on_line = imported_names.intersection(re.findall(_WORD, line))
         if not names_on_line:

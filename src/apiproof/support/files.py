@@ -162,7 +162,7 @@ def head(path: str, size: int = 200) -> str:
         if not os.path.isfile(path):
             return ""
         with open(path, "rb") as file:
-            return file.read(size).decode("utf-8-sig", "replace")
+            return file.read(size).decode("utf-8", "replace").removeprefix("\ufeff")
     except OSError:
         return ""
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import marshal
 from enum import Enum
+from functools import cached_property
 
 from apiproof.support.struct import Struct
 
@@ -106,29 +108,35 @@ class GetattrResult(Struct):
 class Namespace:
     """Each name's bindings. They are held encoded, since a hook asks for a few of a module's hundreds of names."""
 
-    def __init__(self, encoded: dict[str, list[Encoded]]) -> None:
-        self.encoded = encoded
+    def __init__(self, packed: bytes) -> None:
+        self.packed = packed
         self._decoded: dict[str, list[Binding]] = {}
 
     @classmethod
     def of(cls, bindings_by_name: dict[str, list[Binding]]) -> Namespace:
-        return cls({name: _encode_bindings(bindings) for name, bindings in bindings_by_name.items()})
+        return cls(marshal.dumps({name: _encode_bindings(bindings) for name, bindings in bindings_by_name.items()}))
+
+    @cached_property
+    def _encoded(self) -> dict[str, list[Encoded]]:
+        """Unpacked on first need. Nothing is asked of most classes, nor of most modules behind a star import."""
+        encoded: dict[str, list[Encoded]] = marshal.loads(self.packed)
+        return encoded
 
     def __contains__(self, name: str) -> bool:
-        return name in self.encoded
+        return name in self._encoded
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.encoded)
+        return iter(self._encoded)
 
     def __getitem__(self, name: str) -> list[Binding]:
         """Empty for a name that is not bound."""
         if name not in self._decoded:
-            self._decoded[name] = _decode_bindings(self.encoded.get(name, []))
+            self._decoded[name] = _decode_bindings(self._encoded.get(name, []))
         return self._decoded[name]
 
 
 def encode_outline(outline: Outline) -> dict[str, Any]:
-    return {**outline.fields(), "names": outline.names.encoded, "typed_imports": outline.typed_imports.encoded}
+    return {**outline.fields(), "names": outline.names.packed, "typed_imports": outline.typed_imports.packed}
 
 
 def decode_outline(encoded: dict[str, Any]) -> Outline:
@@ -155,7 +163,7 @@ def _encode_binding(binding: Binding) -> Encoded:
         return ("function", *plain_fields, as_decorator.value)
     if isinstance(binding, Class):
         names, *plain_fields = binding.values()
-        return ("class", names.encoded, *plain_fields)
+        return ("class", names.packed, *plain_fields)
     return ("value",)
 
 

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     Bindings = dict[str, list[Binding]]
 
 _UNREADABLE = Outline(
-    names=Namespace({}),
+    names=Namespace.of({}),
     star_imports=[],
     exported=None,
     has_all=False,
@@ -41,7 +41,7 @@ _UNREADABLE = Outline(
     makes_modules=True,
     helpers=(),
     fills_callers=False,
-    typed_imports=Namespace({}),
+    typed_imports=Namespace.of({}),
 )
 
 

@@ -106,8 +106,10 @@ def other_names(name: str) -> list[str]:
     if not _is_in_table(wanted):
         return []
     names = []
-    for module, distributions in _DISTRIBUTIONS.items():
-        row = [module, *distributions.split(",")]
+    for entry, searchable_entry in zip(_RENAMED.split(), _SEARCHABLE.split(), strict=True):
+        if wanted not in searchable_entry:
+            continue
+        row = entry.replace("=", ",").split(",")
         if wanted in map(canonical, row):
             names += row
     return names

@@ -50,9 +50,14 @@ def scan_knowing(text: str, targets: dict[str, Target], settled_tests: set[int])
     return _resolve(notes)
 
 
-def skim(text: str, names: set[str]) -> list[Reference]:
-    """The references in the statements that mention these names. One may be guarded or shadowed by other code."""
-    return _resolve(_notes(text, _SkimWalker(text, _lines_using(text, names))))
+def skim(text: str, names: set[str], wanted_lines: list[int] | None = None) -> list[Reference]:
+    """The references in the statements that mention these names. One may be guarded or shadowed by other code.
+
+    With `wanted_lines`, a function or class that has none of them is left out.
+    """
+    marked = _lines_using(text, names)
+    wanted = marked if wanted_lines is None else MarkedLines(wanted_lines)
+    return _resolve(_notes(text, _SkimWalker(text, marked, wanted)))
 
 
 def parse(text: str) -> Any:
@@ -146,9 +151,10 @@ def _is_excused(reference: Reference, notes: Notes) -> bool:
 class _SkimWalker(Walker):
     """Visits only what is on the marked lines, and looks for no guards around it."""
 
-    def __init__(self, text: str, marked: MarkedLines) -> None:
+    def __init__(self, text: str, marked: MarkedLines, wanted: MarkedLines) -> None:
         super().__init__(text)
         self._marked = marked
+        self._wanted = wanted
 
     def visit_block(self, statements: list[Any], scope: Scope, guarded: bool) -> None:
         for node in statements:
@@ -166,7 +172,8 @@ class _SkimWalker(Walker):
             elif isinstance(node, ast.expr):
                 self.visit_expression(node, scope, guarded=False)
             elif kind in DEFINITIONS:
-                self.visit_block(children(node), Scope(scope), guarded=False)
+                if self._wanted.may_be_in(node):
+                    self.visit_block(children(node), Scope(scope), guarded=False)
             else:
                 self.visit_block(children(node), scope, guarded=False)
 
