@@ -19,9 +19,9 @@ from apiproof.support.struct import Struct
 
 _NOT_THE_LIBRARY = ("__pycache__", "tests", "_vendor", "vendor")
 _LARGEST_FILE = 8 * files.MB
-_CLASS = re.compile(r"class (\w+)\s*(?:\[[^\n]*?\]\s*(?=[(:]))?(?:\(((?:[^()]|\([^()]*\)){0,2000})\))?\s*:")
-_TYPE_ARGUMENTS = re.compile(r"\[[^\[\]]*(?:\[[^\[\]]*\][^\[\]]*)*\]")
-_RENAMING = re.compile(r"\b([A-Z_]\w*) as ([A-Z_]\w*)|^([A-Z_]\w*) = (?:\w+\.)*([A-Z_]\w*)$", re.MULTILINE)
+_CLASS = r"class (\w+)\s*(?:\[[^\n]*?\]\s*(?=[(:]))?(?:\(((?:[^()]|\([^()]*\)){0,2000})\))?\s*:"
+_TYPE_ARGUMENTS = r"\[[^\[\]]*(?:\[[^\[\]]*\][^\[\]]*)*\]"
+_RENAMING = r"(?m)\b([A-Z_]\w*) as ([A-Z_]\w*)|^([A-Z_]\w*) = (?:\w+\.)*([A-Z_]\w*)$"
 
 
 class Base(Struct):
@@ -101,12 +101,12 @@ class Codebase:
 def _classes_in(path: str, text: str) -> list[ClassText]:
     classes = []
     old_names: dict[str, str] | None = None
-    for match in _CLASS.finditer(text):
+    for match in re.finditer(_CLASS, text):
         before = text[text.rfind("\n", 0, match.start()) + 1 : match.start()]
         if before.strip():
             continue
         bases = []
-        for written in re.findall(r"[\w.]+", _TYPE_ARGUMENTS.sub("", match[2] or "")):
+        for written in re.findall(r"[\w.]+", re.sub(_TYPE_ARGUMENTS, "", match[2] or "")):
             old_names = _old_names(text) if old_names is None else old_names
             bases.append(Base(written, written.rpartition(".")[2]))
             if written in old_names:
@@ -118,6 +118,6 @@ def _classes_in(path: str, text: str) -> list[ClassText]:
 def _old_names(text: str) -> dict[str, str]:
     """After `import Base as _Base` or `_Base = Base`, a class that extends `_Base` extends `Base`."""
     old_names = {}
-    for imported, alias, variable, value in _RENAMING.findall(text):
+    for imported, alias, variable, value in re.findall(_RENAMING, text):
         old_names[alias or variable] = imported or value
     return old_names

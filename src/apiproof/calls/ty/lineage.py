@@ -13,16 +13,15 @@ from apiproof.calls.ty.fillers import COMPUTED_NAME
 _MOST_ANCESTORS = 100
 _ATTRIBUTE_HOOKS = ("__getattr__", "__getattribute__")
 # These copy attributes that an instance had already, or pass on the caller's own assignment.
-_METHODS_THAT_ADD_NOTHING = re.compile(
-    r"__(?:[gs]etstate|setattr|delattr|(?:deep)?copy|reduce(?:_ex)?)__|_?(?:copy|clone)"
-)
-_SETS_COMPUTED_NAMES = re.compile(
+_METHODS_THAT_ADD_NOTHING = r"__(?:[gs]etstate|setattr|delattr|(?:deep)?copy|reduce(?:_ex)?)__|_?(?:copy|clone)"
+_SIGNS_OF_COMPUTED_NAMES = ("setattr", "__dict__", "vars(", "__class__")  # each match of the pattern below has one
+_SETS_COMPUTED_NAMES = (
     rf"""\bsetattr\(\s*\w+,{COMPUTED_NAME}|__setattr__\(\s*(?:self,\s*)?(?![\s'"]|self,)"""
     r"""|(?:__dict__|\bvars\(\w+\))(?:\.update|\.setdefault|\[[^'"\]][^\]]*\]\s*=(?!=)|\s*\|?=(?!=))|\.__class__ = """
 )
 _FALLBACKS = "|".join([r"(?:super\(\)|object|self)\.__getattribute__", *quirks.GETATTR_FALLBACKS])
-_RETURNS_A_VALUE = re.compile(rf"(?m)^\s*return (?!(?:{_FALLBACKS})\()")
-_ALLOWS_EXTRA_FIELDS = re.compile(r"""\ballow\b|model_config\b[^=\n]*= *(?:[\w.]+\s*$|.*\*\*|.*\|)""", re.MULTILINE)
+_RETURNS_A_VALUE = rf"(?m)^\s*return (?!(?:{_FALLBACKS})\()"
+_ALLOWS_EXTRA_FIELDS = r"""(?m)\ballow\b|model_config\b[^=\n]*= *(?:[\w.]+\s*$|.*\*\*|.*\|)"""
 
 
 class Lineage:
@@ -42,10 +41,8 @@ class Lineage:
         """As a member of one of the classes, or as an attribute that their code uses."""
         if any(name in cls.definition.names for cls in self.classes):
             return True
-        as_attribute = re.compile(
-            rf"""\b(?:self|cls)\.{name}\b|(?:__dict__\[|setattr\(\w+, |__setattr__\(.*)['"]{name}['"]"""
-        )
-        return any(as_attribute.search(text) for text in self.texts)
+        as_attribute = rf"""\b(?:self|cls)\.{name}\b|(?:__dict__\[|setattr\(\w+, |__setattr__\(.*)['"]{name}['"]"""
+        return any(name in text and re.search(as_attribute, text) for text in self.texts)
 
     def says_removed(self, name: str) -> bool:
         """Whether a `__getattr__` that only raises knows the name, which it then does to explain its absence."""
@@ -86,11 +83,11 @@ def lineage_of(lookup: Lookup, classes: list[DefinedClass]) -> Lineage:
 
 def may_allow_extra_fields(text: str) -> bool:
     """Whether the text of a pydantic model may keep the fields that it does not declare."""
-    return bool(_ALLOWS_EXTRA_FIELDS.search(text))
+    return bool(re.search(_ALLOWS_EXTRA_FIELDS, text))
 
 
 def sets_computed_names(text: str) -> bool:
-    return bool(_SETS_COMPUTED_NAMES.search(text))
+    return any(sign in text for sign in _SIGNS_OF_COMPUTED_NAMES) and bool(re.search(_SETS_COMPUTED_NAMES, text))
 
 
 def _add(lookup: Lookup, cls: DefinedClass, lineage: Lineage) -> None:
@@ -124,9 +121,9 @@ def _add_member(name: str, cls: DefinedClass, lines: list[str], lineage: Lineage
         text = "\n".join(lines[binding.line - 1 : binding.end_line])
         if name in _ATTRIBUTE_HOOKS:
             # One that only raises, to say that a name was removed, gives nothing.
-            lineage.has_any_name |= cls.file.is_stub or bool(_RETURNS_A_VALUE.search(text))
+            lineage.has_any_name |= cls.file.is_stub or bool(re.search(_RETURNS_A_VALUE, text))
             lineage.hook_texts.append(text)
-        elif sets_computed_names(text) and not _METHODS_THAT_ADD_NOTHING.fullmatch(name):
+        elif sets_computed_names(text) and not re.fullmatch(_METHODS_THAT_ADD_NOTHING, name):
             lineage.has_any_data = True
             lineage.copies_members = True
             lineage.may_make_subclasses |= "__class__ = " in text

@@ -17,7 +17,7 @@ from apiproof.support import files
 from apiproof.support.budget import Budget
 from apiproof.support.cache import Inputs, cached
 
-_REQUIREMENT = re.compile(r"(?m)^Requires-Dist: *([\w.-]+)(?!.*\bextra *==)")
+_REQUIREMENT = r"(?m)^Requires-Dist: *([\w.-]+)(?!.*\bextra *==)"
 _METADATA_SIZE = 100_000  # bytes that hold the headers; a long description follows them
 
 
@@ -73,5 +73,5 @@ def _requirements_in(site: str, inputs: Inputs) -> dict[str, list[str]]:
     for name in inputs.names(site):
         if name.endswith(".dist-info"):
             metadata = files.head(f"{site}/{name}/METADATA", _METADATA_SIZE)
-            requirements[canonical(name.partition("-")[0])] = list(map(canonical, _REQUIREMENT.findall(metadata)))
+            requirements[canonical(name.partition("-")[0])] = list(map(canonical, re.findall(_REQUIREMENT, metadata)))
     return requirements
