@@ -97,3 +97,8 @@ def test_neither_an_annotation_nor_an_attribute_of_self_guards_a_use():
         "class A:\n    def go(self) -> A:\n        self.gone = kit.gone\n"
     )
     assert [use.is_guarded for use in scan(code) if use.names == ("gone",)] == [False]
+
+
+def test_a_skim_leaves_out_functions_with_no_wanted_line():
+    text = "import kit\ndef one(): kit.a\ndef two(): alias.b\nalias = kit.c\n"
+    assert {reference.dotted for reference in skim(text, {"kit"}, [3])} == {"kit", "kit.c", "kit.c.b"}
