@@ -29,7 +29,7 @@ def loaded_by_a_warm_write(box, content):
 @pytest.mark.parametrize(
     ("use", "answer", "unwanted"),
     [
-        ("httpx.Client", "recorded", ONLY_FOR_A_NAME | ONLY_FOR_A_MEMBER),
+        ("httpx.Client", "true: it answers", ONLY_FOR_A_NAME | ONLY_FOR_A_MEMBER),
         ("httpx.Clent", "has no Clent", ONLY_FOR_A_MEMBER),
         ("httpx.Client().gett", "has no gett", set()),
     ],

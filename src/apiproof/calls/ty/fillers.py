@@ -12,9 +12,9 @@ SIGNS = ("setattr", "__dict__", "vars(")
 COMPUTED_NAME = r"""\s*(?!\s|['"](?:_|\w+['"]\s*,))"""
 # Each has the variable that is filled as its group.
 _FILLINGS = (
-    re.compile(rf"setattr(?:__)?\(\s*(\w+),{COMPUTED_NAME}"),
-    re.compile(r"""vars\((\w+)\)(?:\.update|\.setdefault|\[[^'"\]][^\]]*\]\s*=(?!=))"""),
-    re.compile(r"""\b(\w+)\.__dict__(?:\.update|\.setdefault|\[[^'"\]][^\]]*\]\s*=(?!=))"""),
+    rf"setattr(?:__)?\(\s*(\w+),{COMPUTED_NAME}",
+    r"""vars\((\w+)\)(?:\.update|\.setdefault|\[[^'"\]][^\]]*\]\s*=(?!=))""",
+    r"""\b(\w+)\.__dict__(?:\.update|\.setdefault|\[[^'"\]][^\]]*\]\s*=(?!=))""",
 )
 _FUNCTION = re.compile(r"def (\w+)\((.*?)\)\s*(?:->|:)", re.DOTALL)
 _ITSELF = r"(?:self|cls|type\(self\)|self\.__class__)"
@@ -25,7 +25,7 @@ def fillers_in(text: str) -> set[str]:
     """The names of the functions that fill one of their parameters."""
     names = set()
     for pattern in _FILLINGS:
-        for filling in pattern.finditer(text):
+        for filling in re.finditer(pattern, text):
             if filling[1] in ("self", "cls"):
                 continue
             function = _FUNCTION.match(text, max(text.rfind("def ", 0, filling.start()), 0))

@@ -8,13 +8,13 @@ from apiproof.calls import quirks
 from apiproof.calls.python import definitions
 from apiproof.calls.python.lookup import Lookup
 from apiproof.calls.python.model import DefinedClass, Function, StandardName
-from apiproof.calls.ty.fillers import COMPUTED_NAME
+from apiproof.calls.ty.fillers import COMPUTED_NAME, SIGNS
 
 _MOST_ANCESTORS = 100
 _ATTRIBUTE_HOOKS = ("__getattr__", "__getattribute__")
 # These copy attributes that an instance had already, or pass on the caller's own assignment.
 _METHODS_THAT_ADD_NOTHING = r"__(?:[gs]etstate|setattr|delattr|(?:deep)?copy|reduce(?:_ex)?)__|_?(?:copy|clone)"
-_SIGNS_OF_COMPUTED_NAMES = ("setattr", "__dict__", "vars(", "__class__")  # each match of the pattern below has one
+_SIGNS_OF_COMPUTED_NAMES = (*SIGNS, "__class__")  # each match of the pattern below has one
 _SETS_COMPUTED_NAMES = (
     rf"""\bsetattr\(\s*\w+,{COMPUTED_NAME}|__setattr__\(\s*(?:self,\s*)?(?![\s'"]|self,)"""
     r"""|(?:__dict__|\bvars\(\w+\))(?:\.update|\.setdefault|\[[^'"\]][^\]]*\]\s*=(?!=)|\s*\|?=(?!=))|\.__class__ = """
