@@ -44,6 +44,43 @@ JOBS = {
         "hook": Command("answer one Claude Code event, read from stdin", "< event.json"),
     },
 }
+SUBCOMMANDS = {
+    "issue": {
+        "check": "check issues' targets, calls, claims, blockers and citations",
+        "targets": "list what an issue needs proven",
+        "context": "print what is proven about an issue, for an agent",
+        "show": "print an issue's text",
+        "list": "list issues, the most urgent open one first",
+        "history": "say whether the files that fixed an issue have changed since",
+        "ready": "run the ready-issue skill headless",
+        "go-no-go": "run the go-no-go skill headless",
+    },
+    "loop": {
+        "run": "run a loop",
+        "resume": "go on with a run that crashed or met an error",
+        "list": "list the loops, or their runs",
+        "show": "print a loop as a Mermaid graph",
+        "validate": "name what is wrong in a loop",
+        "test": "run loops in a scratch copy, with scripted answers in place of the model",
+    },
+    "lessons": {
+        "list": "list lessons, with their stage and confidence",
+        "candidates": "show what has happened that nothing was learned from yet",
+        "extract": "add the events of this project's past conversations to the log",
+        "note": "add an event to the log",
+        "propose": "judge a proposal against the log, and keep it if it holds",
+        "verify": "run lessons' checks",
+        "outcome": "say how a lesson bore on this conversation's result",
+        "review": "show what awaits a person, with its evidence and an assessment",
+        "approve": "approve one revision of a lesson, or a distilled skill",
+        "dismiss": "turn down a candidate or a distilled skill",
+        "retire": "take a lesson or a skill out of use",
+        "distill": "write lessons as a skill, into a holding folder",
+        "export": "write approved lessons to a file for another project",
+        "import": "take in exported lessons, as pending",
+        "report": "count mistakes, violations, saves and rules by week, compare work, and name anomalies",
+    },
+}
 MOST_NEEDED = {
     "status": "what is wrong here, and what next",
     "gate": "every call that would fail",

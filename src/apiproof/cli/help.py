@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from difflib import get_close_matches
 
-from apiproof.cli import issue, lessons, loop
-from apiproof.cli.commands import COMMANDS, JOBS, MOST_NEEDED, example_of
+from apiproof.cli.commands import COMMANDS, JOBS, MOST_NEEDED, SUBCOMMANDS, example_of
 from apiproof.support.text import one_line
 
 _OPENING = """\
@@ -18,7 +17,6 @@ _CLOSING = """\
 For a command's options and an example, run: apiproof COMMAND --help
 Exit status: 0 done, or it holds; 1 it does not hold; 2 it could not be decided.
 """
-_SUBCOMMANDS = {"issue": issue.COMMANDS, "loop": loop.COMMANDS, "lessons": lessons.COMMANDS}
 # What people try that is spelt like no command.
 _MEANT = {
     "help": "apiproof --help",
@@ -64,7 +62,7 @@ def _meant(program: str, typed: str, names: Collection[str]) -> str | None:
     if program == "apiproof" and typed not in names:
         if typed in _MEANT:
             return _MEANT[typed]
-        for command, subcommands in _SUBCOMMANDS.items():
+        for command, subcommands in SUBCOMMANDS.items():
             if typed in subcommands:
                 return f"apiproof {command} {typed}"
     if close := get_close_matches(typed, names, n=1):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, ArgumentTypeError
 from importlib import import_module
 
+from apiproof.cli.commands import SUBCOMMANDS
 from apiproof.support.errors import Undecided
 from apiproof.support.home import SECONDS_A_DAY
 
@@ -12,7 +13,7 @@ from apiproof.support.home import SECONDS_A_DAY
 def add_commands(
     parser: ArgumentParser, summaries: dict[str, str], package: str, typed: list[str]
 ) -> ArgumentParser | None:
-    """Each is a module with `arguments(parser)` and `run(options)`, or a package with `COMMANDS` of its own.
+    """Each is a module with `arguments(parser)` and `run(options)`, or a package of `SUBCOMMANDS`.
 
     Only the one that was typed is imported, and its parser is returned.
     """
@@ -33,12 +34,12 @@ def add_commands(
 
 
 def _load_command(parser: ArgumentParser, module_name: str, typed: list[str]) -> None:
+    if subcommands := SUBCOMMANDS.get(module_name.removeprefix("apiproof.cli.")):
+        add_commands(parser, subcommands, module_name, typed)
+        return
     module = import_module(module_name)
-    if hasattr(module, "run"):
-        module.arguments(parser)
-        parser.set_defaults(run=module.run)
-    else:
-        add_commands(parser, module.COMMANDS, module_name, typed)
+    module.arguments(parser)
+    parser.set_defaults(run=module.run)
 
 
 def _sentence(summary: str) -> str:
