@@ -72,6 +72,25 @@ def test_tests_that_show_nothing_are_unknown(upgrade, box, command, why):
     assert not report["checked"]["tests"]
 
 
+def test_code_that_was_mended_for_the_new_version_need_not_run_on_the_old(upgrade, box):
+    upgrade.python("def old_name(): ...", "def new_name(): ...")
+    box.add({"library.py": "from kit import new_name\n"})
+
+    report = upgrade.report("kit==2.0.0", "--test", "python -c 'import library'", code=0)
+
+    assert report["checked"]["tests"]
+    assert "pass with the new versions" in report["notes"][-1]
+
+
+def test_tests_that_fail_on_both_sides_give_the_whole_error_of_the_new(upgrade, box):
+    upgrade.python("def old_name(): ...", "def new_name(): ...")
+    box.add({"library.py": "from kit import new_name\nimport no_such_module\n"})
+
+    report = upgrade.report("kit==2.0.0", "--test", "python -c 'import library'", code=2)
+
+    assert report["notes"][-1].endswith("No module named 'no_such_module'")
+
+
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_run_leaves_nothing_after_the_next(upgrade, box, ending):
     upgrade.node("", "")

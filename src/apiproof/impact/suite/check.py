@@ -22,11 +22,18 @@ def check_tests(command: str, timeout: float, sides: Sides, progress: Callable[[
         raise Undecided(f"{tool[1]} installs packages of its own, so give the command that it runs, such as pytest")
     progress("Running the tests with the old versions")
     old = Bench(sides.old, sides).run(command, timeout, "old")
-    if not old.has_passed and not (old.results.failures and old.results.have_some_passed):
-        raise Undecided(f"the tests fail with the old versions too, so they show nothing: {old.whole.error}")
     progress("Running the tests with the new versions")
     bench = Bench(sides.new, sides)
-    failures = _new_failures(old, bench.run(command, timeout, "new"))
+    new = bench.run(command, timeout, "new")
+    if new.has_passed and not old.has_passed:  # as when the code has been mended for the upgrade
+        report.checked.tests_ran = True
+        report.notes.append(Note("The tests pass with the new versions, though not with the old."))
+        return
+    if not old.has_passed and not (old.results.failures and old.results.have_some_passed):
+        raise Undecided(
+            f"the tests fail with the old versions too, so a comparison shows nothing. With the new: {new.whole.error}"
+        )
+    failures = _new_failures(old, new)
     if failures:
         progress("Running them again, to see what fails each time")
         again = _new_failures(old, bench.run(command, timeout, "new"))

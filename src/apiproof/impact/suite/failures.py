@@ -122,7 +122,11 @@ def _error_in(text: str) -> str:
     errors = ["".join(groups) for groups in re.findall(_ERROR_LINE, text)] or re.findall(_YAML_ERROR, text)
     if not errors:
         return ""
-    return str(errors[-1] if re.search(_PYTHON_FRAME, text) else errors[0]).removeprefix("error: ").strip("'")
+    error: str = errors[-1] if re.search(_PYTHON_FRAME, text) else errors[0]
+    error = error.removeprefix("error: ")
+    if error.startswith("'") and error.endswith("'"):  # as TAP's YAML quotes it
+        return error[1:-1]
+    return error
 
 
 def place_in(trace: str, top: str, working_folder: str) -> tuple[str, int] | None:
