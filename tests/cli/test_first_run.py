@@ -123,6 +123,12 @@ def test_gate_at_a_terminal_groups_by_package(project):
     assert len(project.run("gate").stdout.splitlines()) == 8
 
 
+def test_gate_says_that_it_found_nothing_only_at_a_terminal(project):
+    project.add({"own.py": "import os"})
+    assert project.at_a_terminal("gate", "own.py", code=0) == ["No findings."]
+    assert project.run("gate", "own.py").stdout == ""
+
+
 def test_with_records_every_package_is_listed(box):
     box.use_python("PyYAML==6.0.2", "zope.event==5.0", "jaraco.classes==3.4.0", "setuptools==75.8.0", "six==1.16.0")
     box.add({"a.py": "import yaml, six, stripe", "[b].py": "import yaml, yaml.nodes, httpx"})

@@ -111,7 +111,7 @@ def test_an_install_is_pointed_out_once(box):
     box.configure(skip=["celery"])
     box.record("httpx")
     box.pretend_installed("stripe", "11.4.1")
-    reply = box.after_shell("uv add stripe httpx celery ruff types-requests")
+    reply = box.after_shell("uv add stripe httpx celery ruff types-requests pytest-mock")
     assert reply.flagged == {"stripe"}
     assert '"stripe" 11.4.1' in reply.context
     assert box.after_shell("pip install stripe").silent

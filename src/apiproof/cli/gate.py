@@ -53,6 +53,8 @@ def run(options: Namespace) -> int:
     else:
         for gap in result.gaps:
             note(f"{partly_checked(gap)}.")
+        if options.format == "text" and sys.stdout.isatty() and not listed and not is_in_doubt:
+            print("No findings.")
     if findings:
         return 1
     return 2 if is_in_doubt else 0

@@ -23,9 +23,12 @@ from apiproof.support.text import count, fitting, one_line
 _PATIENCE = 2  # seconds that a command waits for files that reach a package only through the project's own modules
 _FINDINGS_LIMIT = 3000  # characters
 _MOST_PLACES = 8  # shown for one cause
-_FULL_CHECK = "`apiproof gate` checks every line, and `apiproof impact --since HEAD` also runs the imports."
+_FULL_CHECK = "To check every line, run `apiproof gate --only calls`. `apiproof impact --since HEAD` also runs imports."
 _CUT_SHORT = Shortfall(
-    "hooks", "Lines that an install broke may have been missed", "the check was cut short", "Run: apiproof gate"
+    "hooks",
+    "Lines that an install broke may have been missed",
+    "the check was cut short",
+    "Run: apiproof gate --only calls",
 )
 
 

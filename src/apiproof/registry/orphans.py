@@ -24,7 +24,6 @@ pnpm postgres postgresql psql python rest rg ripgrep rsync rust sed sh shell sql
 tmux unix wget windows yarn yq zsh
 """
 _PROGRAM_PREFIXES = ("claude-", "git-", "docker-", "github-")
-_TOOL_PACKAGE_PREFIXES = ("pytest-", "hatchling")
 _SERVICE_OR_COMMAND = r"(?i)://|\b(?:https?|rest|graphql|web)\b.*\bapi\b|\b(?:cli|command|endpoints?|GET /|POST /)"
 _HOST_NAME = r"\.(?:com|io|org|net|ai|dev)\b"
 
@@ -64,7 +63,7 @@ def _is_a_library(covered: Covered, target: str, project: Project) -> bool:
     top_name = covered.name.partition(".")[0].lower()
     if top_name in stdlib.ALWAYS | stdlib.SOMETIMES and covered.ecosystem != NPM:
         return False
-    if has_no_api(covered.name) or top_name.startswith(_TOOL_PACKAGE_PREFIXES):
+    if has_no_api(covered.name) or top_name == "hatchling":
         return not present and not covered.guessed  # a tool is in use for as long as the project has it
     if not covered.guessed:
         return True

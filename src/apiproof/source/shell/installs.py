@@ -62,11 +62,20 @@ _REQUIREMENT = {
     NPM: r"(?P<name>(?:@[\w.-]+/)?[A-Za-z0-9][\w.-]*)(?:@(?!workspace:|file:|link:).*)?",
 }
 _FILE_SUFFIXES = (".whl", ".zip", ".gz", ".tgz", ".txt", ".toml")
-_PREFIXES_WITH_NO_API = ("@types/", "types-", "eslint-", "@typescript-eslint/")
+_PREFIXES_WITH_NO_API = (
+    "@types/",
+    "@typescript-eslint/",
+    "@vitest/coverage-",
+    "eslint-",
+    "flake8-",
+    "prettier-plugin-",
+    "pytest-",
+    "types-",
+)
 _TOOLS = """
 @biomejs/biome bandit black build concurrently coverage eslint flake8 husky ipython isort lint-staged mypy nodemon pip
-pip-tools poetry pre-commit prettier pylint pyright pytest-cov pytest-xdist rimraf ruff setuptools tox ts-node tsx turbo
-twine typescript uv wheel
+pip-tools poetry pre-commit prettier pylint pyright rimraf ruff setuptools tox ts-node tsx turbo twine typescript uv
+wheel
 """
 
 
