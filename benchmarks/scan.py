@@ -15,10 +15,10 @@ from pathlib import Path
 from hook import record
 from measure import ENV, LAUNCHER, PYTHON, Subject, in_turn, sdist, virtualenv
 
-COLD = {"status": 1.5, "orphans": 1.5, "gate": 3}
+COLD = {"status --json": 1.5, "orphans": 1.5, "gate": 3, "status": 3}  # `gate` and plain `status` also check calls
 WARM = 0.2
 TENFOLD = 12
-EXPECTED = {"status": "asgiref", "orphans": "stripe", "gate": "missing"}
+EXPECTED = {"status --json": "asgiref", "orphans": "stripe", "gate": "missing", "status": "asgiref"}
 PARSE = """
 import ast, pathlib
 for path in pathlib.Path().rglob("*.py"):
@@ -46,7 +46,7 @@ def lay_out(root: Path, copies: int) -> Path:
 
 
 def command(name: str, root: Path, *, cold: bool) -> Subject:
-    subject = Subject(name, [LAUNCHER, name], root, expect=EXPECTED[name])
+    subject = Subject(name, [LAUNCHER, *name.split()], root, expect=EXPECTED[name])
     if cold:
         subject.before = lambda: shutil.rmtree(Path(ENV["APIPROOF_HOME"], "cache"), ignore_errors=True)
     return subject
@@ -79,7 +79,7 @@ def main() -> int:
             in_turn([single, tenfold], 3, warm_up=0)
             ratios = cold[name].median / parse.median, warm[name].median / parse.median
             growth = tenfold.times(single)
-            print(f"{name:8} cold {ratios[0]:.2f}, unchanged {ratios[1]:.2f}, ten times the files {growth:.1f}")
+            print(f"{name:14} cold {ratios[0]:.2f}, unchanged {ratios[1]:.2f}, ten times the files {growth:.1f}")
             holds += [ratios[0] <= limit, ratios[1] <= WARM, growth <= TENFOLD]
         for root, changed in ((one, 0), (one, 1), (one, 10), (one, 100), (ten, 1)):
             prompt, stopping = stop(root, changed)
