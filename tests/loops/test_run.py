@@ -151,7 +151,9 @@ def test_a_missing_client_is_an_error_that_can_be_resumed(box):
 
 def test_auto_prove_is_the_default_and_the_context_wins(box):
     box.configure(auto_prove=False)
-    assert gate(box, "stripe").returncode == 1
+    blocked = gate(box, "stripe")
+    assert blocked.returncode == 1
+    assert 'blocked by "stripe": proving is switched off' in blocked.stderr
     assert events(box, "learning_blocked")[0]["reason"] == "not_tried"
     assert gate(box, "stripe", "auto_prove=true").returncode == 2
 

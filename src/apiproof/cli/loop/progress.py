@@ -26,11 +26,18 @@ _DETAILS = {
     "learning_blocked": 'blocked by "{target}": {reason}',
     "state_error": "error: {reason}",
 }
+_WHY_BLOCKED = {
+    "refuted": "a claim about it is false",
+    "retries_exhausted": "no try proved it",
+    "not_tried": "proving is switched off",
+}
 
 
 def print_event(event: dict[str, Any]) -> None:
     name = event["event"]
     depth = event["depth"]
+    if name == "learning_blocked":
+        event = {**event, "reason": _WHY_BLOCKED[event["reason"]]}
     if name in _HEADINGS:
         message = _HEADINGS[name].format(**event)
     elif name in _DETAILS:
