@@ -302,6 +302,8 @@ WARN = "warnings.warn('Use new.', DeprecationWarning)"
         (f"def old(size=1):\n  if size: return\n  {WARN}", None),
         ("def old(): warnings.warn('This is slow.')", None),
         ("def old(): warnings.warn('To be deprecated.', PendingDeprecationWarning)", None),
+        ("def old():\n    new = 'fresh'\n    warnings.warn(f'Use {new}.', DeprecationWarning)", "Use fresh."),
+        ("def old(new): warnings.warn(f'Use {new} or {len(new)}.', DeprecationWarning)", "Use … or …."),
         ("@deprecated_args('size')\ndef old(size): pass", None),
         ("@overload\n@deprecated('Use new.')\ndef old(size): pass\ndef old(*args): pass", None),
     ],

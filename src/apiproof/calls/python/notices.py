@@ -117,7 +117,9 @@ def _advice_in(call: ast.Call, block: list[ast.stmt]) -> str:
 def text_of(node: ast.expr, block: list[ast.stmt]) -> str:
     """A message as far as it is spelled out, there or in an assignment in the block."""
     if isinstance(node, ast.JoinedStr):
-        return "".join(string_value(part) or GAP for part in node.values)
+        return "".join(text_of(part, block) for part in node.values)
+    if isinstance(node, ast.FormattedValue) and isinstance(node.value, ast.Name):
+        return text_of(node.value, block)
     if isinstance(node, ast.BinOp):
         left = text_of(node.left, block)
         return left + text_of(node.right, block) if isinstance(node.op, ast.Add) else re.sub(r"%[sr]", GAP, left)
