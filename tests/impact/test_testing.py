@@ -134,6 +134,16 @@ def test_a_conftest_that_fails_adds_to_the_finding_at_its_cause(upgrade, box):
     assert "Fails: " in report["findings"][0]["message"]
 
 
+def test_a_failure_inside_another_package_names_its_file(upgrade, box):
+    upgrade.python("VERSION = 1", "")
+    upgrade.install("frame", "import kit\ndef start(): return kit.VERSION\n")
+    box.add({"test_all.py": "import frame\ndef test_start(): frame.start()\n"})
+    box.add({upgrade.site / "own.pth": f"{sysconfig.get_path('purelib')}\n"})
+    report = upgrade.report("kit==2.0.0", "--test", "python -m pytest .", code=1)
+    assert places(report) == [("test_all.py", 2, "test")]
+    assert "It is raised in the installed file frame.py:2." in report["findings"][0]["message"]
+
+
 def test_the_tests_that_an_abort_leaves_open_have_one_cause():
     output = "not ok 1 plan != count\nnot ok 2 test exited without ending: cork\n"
     failures = read_results(output, "").failures

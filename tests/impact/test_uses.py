@@ -213,6 +213,7 @@ def test_a_claim_that_changes(upgrade, box):
     [finding] = report["findings"]
     assert (finding["found_by"], finding["line"], report["checked"]["claims"]) == ("claim", 4, 1)
     assert finding["message"].startswith('the claim "the answer is 1" was true, and is now false')
+    assert "No line of the project was seen to use" in finding["message"]
 
 
 def test_a_claim_that_changes_is_found_at_the_lines_that_use_it(upgrade, box):

@@ -46,8 +46,8 @@ def _sentence(summary: str) -> str:
     return f"{summary[0].upper()}{summary[1:]}."
 
 
-def json_option(parser: ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print JSON")
+def json_option(parser: ArgumentParser, description: str = "print JSON") -> None:
+    parser.add_argument("--json", action="store_true", help=description)
 
 
 def timeout_option(parser: ArgumentParser, default: int, what: str, flag: str = "--timeout") -> None:

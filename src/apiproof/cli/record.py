@@ -40,7 +40,7 @@ def arguments(parser: ArgumentParser) -> None:
         parser.add_argument(flag, action="append", default=[], metavar=metavar, help=summary)
     folder_option(parser)
     timeout_option(parser, TIMEOUT, "for the proof")
-    json_option(parser)
+    json_option(parser, "print JSON, which is also the default when the output is not a terminal")
 
 
 def run(options: Namespace) -> int:

@@ -11,10 +11,12 @@ from apiproof.proofs.proof import proof_of
 from apiproof.proofs.replay import CHANGED, VERIFIED, Replay, describe_result, replay
 from apiproof.registry.evidence import registry_of
 from apiproof.registry.record import UNTESTED, Claim, Record
-from apiproof.registry.reliance import Place, places_relying_on
+from apiproof.registry.reliance import places_relying_on
 from apiproof.support import files
 from apiproof.support.errors import Undecided
 from apiproof.support.parallel import in_parallel
+
+_ONLY_THE_PROOF = "No line of the project was seen to use what it tests, so this line is the proof's."
 
 
 def check_claims(sides: Sides, report: Report) -> None:
@@ -58,9 +60,13 @@ def _compare(old: Replay, new: Replay, sides: Sides, report: Report) -> None:
         earlier = before.get(after.key)
         if earlier and UNTESTED not in (earlier.result, after.result) and earlier.result != after.result:
             cause = f'the claim "{after.claim}" was {describe_result(earlier)}, and is now {describe_result(after)}'
-            in_proof = Place(path, _line_of(after.claim, f"{sides.project.root}/{path}"))
-            for place in places_relying_on([after, earlier], record, sides.project) or [in_proof]:
-                findings.append(Finding(place.file, place.line, _blamed(after, package, sides), Source.CLAIM, cause))
+            blamed = _blamed(after, package, sides)
+            places = places_relying_on([after, earlier], record, sides.project)
+            for place in places:
+                findings.append(Finding(place.file, place.line, blamed, Source.CLAIM, cause))
+            if not places:
+                line = _line_of(after.claim, f"{sides.project.root}/{path}")
+                findings.append(Finding(path, line, blamed, Source.CLAIM, cause, advice=_ONLY_THE_PROOF))
     trouble = new.detail or "some of its claims were not decided"
     if findings:
         report.findings += findings

@@ -9,7 +9,7 @@ from dataclasses import replace
 from apiproof.impact.report import Finding, Note, Report, Source
 from apiproof.impact.sides import Sides
 from apiproof.impact.suite.commands import Bench, Run
-from apiproof.impact.suite.failures import Failure
+from apiproof.impact.suite.failures import Failure, installed_line_that_raised
 from apiproof.support.errors import Undecided
 from apiproof.support.text import count, one_line
 
@@ -77,5 +77,7 @@ def _findings(failures: list[Failure], bench: Bench, sides: Sides) -> list[Findi
         if len(alike) > _MOST_NAMES:
             names += f" and {len(alike) - _MOST_NAMES} more"
         cause = one_line(alike[0].error) or "a test fails"
-        findings.append(Finding(file, line, package, Source.TEST, cause, detail=f"Fails: {names}"))
+        raised_at = installed_line_that_raised(alike[0].trace)
+        advice = f"It is raised in the installed file {raised_at}." if raised_at else ""
+        findings.append(Finding(file, line, package, Source.TEST, cause, advice, detail=f"Fails: {names}"))
     return findings

@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from apiproof.support.folders import is_installed
+from apiproof.support.folders import PYTHON_SITES, is_installed
 
 # The line that starts the account of one failure, for each runner.
 _HEADINGS = (
@@ -138,4 +138,17 @@ def place_in(trace: str, top: str, working_folder: str) -> tuple[str, int] | Non
         relative = os.path.relpath(path, top)
         if not relative.startswith("../") and not is_installed(relative) and os.path.isfile(path):
             return relative, int(line)
+    return None
+
+
+def installed_line_that_raised(trace: str) -> str | None:
+    """Such as `flask/testing.py:116`, if a Python error came from inside a package other than pytest."""
+    frames = re.findall(_PYTHON_FRAME, trace)
+    if not frames:
+        return None
+    path, line = frames[-1]
+    for site in PYTHON_SITES:
+        _, is_inside, inner_path = path.rpartition(f"/{site}/")
+        if is_inside and not inner_path.startswith("_pytest/"):
+            return f"{inner_path}:{line}"
     return None
