@@ -14,7 +14,7 @@ from measure import CHECKOUT
 sys.path.insert(0, str(CHECKOUT / "src"))
 from apiproof.briefing.mentions import names_in
 from apiproof.calls.python.outline import outline
-from apiproof.lessons import failures, remarks, runs, words
+from apiproof.lessons import capture, failures, remarks, runs, words
 from apiproof.packages.package import Package
 from apiproof.project.project import Project
 from apiproof.proofs.secrets import Secrets
@@ -70,7 +70,7 @@ def subjects(project: Project) -> dict[str, tuple[Work, tuple[str, ...]]]:
         "Svelte tokens": (lambda text: list(tokens.tokenize(text, "svelte")), MARKUP),
         "command": (lambda text: installs.installs_in(f"pip install a <<A\n{text}"), ("\n", " ", "A ")),
         "result": (lambda text: runs.parse_run("pytest", text, project.root, exited_well=True), OUTPUT),
-        "failure": (lambda text: failures.failure_in(text, project, project.root), OUTPUT),
+        "failure": (lambda text: failures.failure_in(text, project, project.root, capture.read_now), OUTPUT),
         "error": (lambda text: failures.Failure(package, text).key, OUTPUT),
         "secrets": (lambda text: secrets.redact_fully(text + "("), OUTPUT),
         "prompt": (read_prompt, OUTPUT),

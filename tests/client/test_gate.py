@@ -157,4 +157,4 @@ def test_the_status_command_may_run_status(box):
 
     seen = converse(box, [call("Bash", command="apiproof status")], prompt="/apiproof:status", mode="default")
 
-    assert "1 package: 1 missing." in seen.told()
+    assert "The project imports 1 package, and has no records of them." in seen.told()

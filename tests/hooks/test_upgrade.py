@@ -96,7 +96,7 @@ def test_a_check_that_was_cut_short_says_so_and_blames_no_old_mistake(box, mocke
     told = box.hook("PostToolUse", **call).context
 
     assert "cut short: it did not finish 1 file" in told
-    assert "`apiproof gate`" in told
+    assert "`apiproof gate --only calls`" in told
     assert "no_such_thing" not in told
 
 

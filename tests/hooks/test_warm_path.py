@@ -40,7 +40,7 @@ def test_a_write_loads_only_what_it_needs(box, use, answer, unwanted):
     box.record("httpx")
     output, modules = loaded_by_a_warm_write(box, f"import httpx\n{use}\n")
     assert answer in output
-    assert not modules & (NEVER_LOADED | unwanted)
+    assert modules & (NEVER_LOADED | unwanted) == set()
 
 
 def test_lessons_are_matched_only_if_one_is_in_force(box):

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from apiproof.calls.python.outline import outline
+from apiproof.lessons.capture import read_now
 from apiproof.lessons.failures import Failure, failure_in
 from apiproof.packages.package import Package
 from apiproof.project.project import Project
@@ -25,7 +26,7 @@ def test_an_error_with_one_long_word():
 def test_a_nul_in_a_traceback(box):
     box.pretend_installed("a", "1")
     output = 'Traceback\n  File "/a/site-packages/\0y", line 3\nb.Error: x\n'
-    assert failure_in(output, Project.around(str(box.root)), str(box.root)) is None
+    assert failure_in(output, Project.around(str(box.root)), str(box.root), read_now) is None
 
 
 def test_assignments_to_a_secret_without_end():

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Sequence
-from typing import TypeVar
 
 from apiproof.support import libraries
 from apiproof.support.errors import NotBuilt
 
-Item = TypeVar("Item")
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+    from typing import TypeVar
+
+    Item = TypeVar("Item")
 
 MANY_FILES = 50  # fewer are done before a bar could be read
 
