@@ -184,6 +184,33 @@ def test_an_npm_package_that_fails_beside_the_release(upgrade, box):
     assert report["notes"] == ["plugin asks for kit 1, which excludes 2.0.0."]
 
 
+@pytest.mark.parametrize("new_fields", [{}, {"exports": "./index.js"}], ids=["file removed", "not exported"])
+@pytest.mark.parametrize(
+    ("code", "kind"), [("require('kit/lib/layer.js')", "commonjs"), ("import 'kit/lib/layer.js'", "module")]
+)
+def test_a_package_that_reaches_into_the_release_breaks_with_a_compiler_too(upgrade, box, new_fields, code, kind):
+    upgrade.node("", "", **new_fields)
+    upgrade.install_node("plugin", code, type=kind, main="index.js", peerDependencies={"kit": "1"})
+    box.add({"node_modules/kit/lib/layer.js": "", "tsconfig.json": {}, "app.ts": "import 'plugin'\n"})
+    assert places(upgrade.report("kit@2", code=1)) == [("app.ts", 1, "import")]
+
+
+def test_a_require_with_no_extension_inside_a_package_breaks_too(upgrade, box):
+    upgrade.node("", "")
+    upgrade.install_node("plugin", "require('kit/lib/layer')", peerDependencies={"kit": "1"})
+    box.add({"node_modules/kit/lib/layer.js": "", "tsconfig.json": {}, "app.ts": "import 'plugin'\n"})
+    assert places(upgrade.report("kit@2", code=1)) == [("app.ts", 1, "import")]
+
+
+def test_a_stylesheet_that_only_a_bundler_can_load_is_a_note(upgrade, box):
+    upgrade.node("", "")
+    code = "if (require('kit/package.json').version > '2') require('./theme')"
+    upgrade.install_node("plugin", code, peerDependencies={"kit": "*"})
+    box.add({"node_modules/plugin/theme.css": "a {}", "tsconfig.json": {}, "app.ts": "import 'plugin'\n"})
+    report = upgrade.report("kit@2", code=0)
+    assert "no longer loads by itself" in report["notes"][-1]
+
+
 def test_an_import_that_hangs_is_unknown(upgrade, box):
     upgrade.python("", "import time; time.sleep(600)")
     box.add({"app.py": "import kit\n"})

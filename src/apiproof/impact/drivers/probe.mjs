@@ -11,6 +11,8 @@ const FAULT_OF_THE_MACHINE = /^E(?:NOMEM|ACCES|MFILE|CONN|NOTFOUND|ADDR|NOSPC)/
 // What fails whichever tool loads it: a package that is not there, or one that misses something in another.
 const BEYOND_ANY_TOOL =
   /^TypeError(?! \[)|Cannot find (?:package|module) '(?:@[^/']+\/)?[^./'][^/']*'|does not provide an export named/
+// A tool may find a file by a shorter or another name for the project's code. A package's own imports get no such help.
+const FILE_IS_GONE = /Cannot find module '(?:[^./'][^']*|[^']*\.[cm]?js)'|Package subpath .* is not defined by "exports"/
 const attempts = new Map()
 const instances = new Map()
 
@@ -60,11 +62,19 @@ async function isRequiredAsEsm({ module, loader, has_tool }) {
 
 function failure(error, { has_tool }) {
   const text = String(error).split('\n')[0].replace(/ (?:imported from|in) \/.*/, '')
-  if (FAULT_OF_THE_MACHINE.test(error.code) || (has_tool && !BEYOND_ANY_TOOL.test(text))) {
+  const isBeyondAnyTool = BEYOND_ANY_TOOL.test(text) || (FILE_IS_GONE.test(text) && isImportOfAPackage(error))
+  if (FAULT_OF_THE_MACHINE.test(error.code) || (has_tool && !isBeyondAnyTool)) {
     return { ...UNKNOWN, error: text }
   }
   const frame = String(error.stack).match(/.*\/node_modules\/([^\n:]+:\d+)/)
   return { state: 'broken', error: text.replace(/\/[^']*\/node_modules\//g, ''), place: frame?.[1] ?? '' }
+}
+
+// The import that failed stands in an installed package, and is not the one that this file made.
+function isImportOfAPackage(error) {
+  const importer = error.requireStack?.[0] ?? String(error).match(/imported from (.*)/)?.[1]
+  if (importer) return importer.includes('/node_modules/')
+  return /^ +at .*\/node_modules\//m.test(error.stack)
 }
 
 function follow(start, { names, usage }) {
@@ -126,6 +136,7 @@ function differsInBrowsers(specifier) {
   return Boolean(manifest) && /"(?:browser|react-native)"\s*:/.test(readFileSync(manifest, 'utf8'))
 }
 
+Error.stackTraceLimit = 50 // Node's own frames would fill the usual ten
 const [questionsFile, repliesFile] = process.argv.splice(2)
 writeFileSync(repliesFile, '')
 for (const question of JSON.parse(readFileSync(questionsFile, 'utf8'))) {
