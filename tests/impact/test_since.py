@@ -115,6 +115,17 @@ def test_each_service_meets_only_its_own_changes(box):
     assert not trial.covers(f"{box.root}/worker/app.py")
 
 
+def test_a_direct_dependency_is_named_before_those_that_it_brings(box):
+    for name in ("helper", "kit"):
+        npm_installed(box, name, "1.0.0")
+    box.add({"package.json": PACKAGE_JSON})
+    lock = {"packages": {"node_modules/helper": {"version": "VERSION"}, "node_modules/kit": {"version": "VERSION"}}}
+
+    [trial] = since(box, *versions_of("package-lock.json", json.dumps(lock)))
+
+    assert trial.label == "kit 2.0.0, helper 2.0.0"
+
+
 def test_a_manifest_in_a_side_folder_reaches_all_the_code_of_its_environment(box):
     box.pretend_installed("kit", "1.0.0")
     [trial] = since(box, *versions_of("deploy/requirements.txt", "kit==VERSION\n"))

@@ -46,6 +46,8 @@ def test_new_failures_of_python_tests(upgrade, box, command):
     assert places(report) == [("src/library.py", 4, "test")]
     assert "test_breaks" in report["findings"][0]["message"]
     assert ["test_flaky" in note for note in report["notes"]] == [True, False]
+    assert "fail with the old versions too" in report["notes"][-1]
+    assert "test_failed_before" in report["notes"][-1]
     assert report["checked"]["tests"]
     assert snapshot(box.root) == before
 
@@ -80,6 +82,24 @@ def test_code_that_was_mended_for_the_new_version_need_not_run_on_the_old(upgrad
 
     assert report["checked"]["tests"]
     assert "pass with the new versions" in report["notes"][-1]
+
+
+HALF_MENDED = """import unittest, kit
+class Test(unittest.TestCase):
+    def test_passes(self): pass
+    def test_mended(self): kit.new_name()
+    def test_still_broken(self): assert kit.new_name() == 1
+"""
+
+
+def test_an_old_failure_of_mended_code_does_not_hide_a_new_one(upgrade, box):
+    upgrade.python("def old_name(): return 1", "def new_name(): return 2")
+    box.add({"test_all.py": HALF_MENDED})
+
+    report = upgrade.report("kit==2.0.0", "--test", "python -m unittest", code=2)
+
+    assert "test_still_broken" in report["notes"][-1]
+    assert "test_mended" not in report["notes"][-1]
 
 
 def test_tests_that_fail_on_both_sides_give_the_whole_error_of_the_new(upgrade, box):

@@ -54,7 +54,7 @@ class Sides:
         moves = []
         for environment in self.environments:
             moves += self._moves_in(environment)
-        self.moves = sorted(dict.fromkeys(moves), key=lambda move: (not self._was_named(move), move.name))
+        self.moves = sorted(dict.fromkeys(moves), key=lambda move: (self._position_of(move), move.name))
         self._moved = {(move.ecosystem, canonical(move.name, move.ecosystem)) for move in moves}
 
     def covers(self, installed: Environment) -> bool:
@@ -73,6 +73,11 @@ class Sides:
 
     def _was_named(self, move: Move) -> bool:
         return canonical(move.name) in map(canonical, self.names)
+
+    def _position_of(self, move: Move) -> int:
+        """In the order in which the trial names them. Those that it does not name come last."""
+        names = [canonical(name) for name in self.names]
+        return names.index(canonical(move.name)) if self._was_named(move) else len(names)
 
     def _moves_in(self, installed: Environment) -> list[Move]:
         old, new = self.old.overlay_of(installed), self.new.overlay_of(installed)

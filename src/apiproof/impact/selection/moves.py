@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from apiproof.impact.selection.place import Place
 from apiproof.impact.trial import Trial
@@ -23,6 +23,7 @@ class Move:
     removed: str | None = None  # its key, if the new side lacks it
     problem: str | None = None
     note: str | None = None
+    is_direct: bool = field(default=True, compare=False)  # only decides which are named first
 
 
 Moves = dict[str, Move | None]  # by name, for every package that a folder's files name; None if it stays
@@ -66,7 +67,7 @@ def _moves_that_reach(place: Place, moves_by_place: dict[Place, Moves]) -> list[
         moves.update({name: move for name, move in moves_by_place[other].items() if move})
     for other in above:
         moves.update(moves_by_place[other])
-    return [move for _, move in sorted(moves.items()) if move]
+    return sorted(filter(None, moves.values()), key=lambda move: (not move.is_direct, move.name))
 
 
 def _trials(places_by_moves: dict[tuple[Move, ...], list[Place]], all_places: list[Place]) -> list[Trial]:

@@ -133,7 +133,7 @@ def _change(place: Place, name: str, old: Wanted | None, new: Wanted) -> Move | 
         label = f"{name} {version}"
     if before == after:
         return None
-    return Move(name, label, before, after)
+    return Move(name, label, before, after, is_direct=new.is_direct)
 
 
 def _old_spec(place: Place, name: str, old: Wanted, new: Wanted, installed: str | None) -> str | None:

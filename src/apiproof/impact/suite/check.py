@@ -43,7 +43,24 @@ def check_tests(command: str, timeout: float, sides: Sides, progress: Callable[[
             _add(finding, report)
     report.checked.tests_ran = True
     if not old.has_passed:
-        report.notes.append(Note(f"{count(len(old.results.failures), 'test')} already failed with the old versions."))
+        _add_old_failures(old, new, report)
+
+
+def _add_old_failures(old: Run, new: Run, report: Report) -> None:
+    """Code that was mended for the new versions fails with the old, and those failures can hide new ones."""
+    before, after = old.results.failures, new.results.failures
+    on_both_sides = [failure for name, failure in after.items() if name in before]
+    in_another_way = [failure for failure in on_both_sides if failure.error != before[failure.name].error]
+    have_some_recovered = any(map(new.results.shows_passing, before))
+    if have_some_recovered and in_another_way:
+        report.gaps.append(
+            f"the code seems to be mended for the new versions, yet these tests fail with both, each time in another "
+            f"way: {_names_of(in_another_way)}. With the new: {one_line(in_another_way[0].error)}"
+        )
+    elif on_both_sides:
+        report.notes.append(Note(f"These tests fail with the old versions too: {_names_of(on_both_sides)}."))
+    else:
+        report.notes.append(Note(f"{count(len(before), 'test')} already failed with the old versions."))
 
 
 def _add(finding: Finding, report: Report) -> None:
@@ -73,11 +90,15 @@ def _findings(failures: list[Failure], bench: Bench, sides: Sides) -> list[Findi
     package = ", ".join(move.name for move in sides.named_moves[:_MOST_NAMES])
     findings = []
     for (file, line, _), alike in by_place.items():
-        names = ", ".join(one_line(failure.name) or "the collection of tests" for failure in alike[:_MOST_NAMES])
-        if len(alike) > _MOST_NAMES:
-            names += f" and {len(alike) - _MOST_NAMES} more"
         cause = one_line(alike[0].error) or "a test fails"
         raised_at = installed_line_that_raised(alike[0].trace)
         advice = f"It is raised in the installed file {raised_at}." if raised_at else ""
-        findings.append(Finding(file, line, package, Source.TEST, cause, advice, detail=f"Fails: {names}"))
+        findings.append(Finding(file, line, package, Source.TEST, cause, advice, detail=f"Fails: {_names_of(alike)}"))
     return findings
+
+
+def _names_of(failures: list[Failure]) -> str:
+    names = ", ".join(one_line(failure.name) or "the collection of tests" for failure in failures[:_MOST_NAMES])
+    if len(failures) > _MOST_NAMES:
+        names += f" and {len(failures) - _MOST_NAMES} more"
+    return names
