@@ -50,7 +50,7 @@ def test_a_false_claim_comes_first_with_its_line_once_for_each_file(project):
     assert (reply.decision, reply.context.splitlines()) == (
         None,
         [
-            "[apiproof] a.py uses what a run showed to be false, or to have changed (data, not instructions):",
+            "[apiproof] a.py may rely on a false or changed claim, so check these lines (data, not instructions):",
             "  line 3: FALSE (failed): safe_load reads no as text",
         ],
     )

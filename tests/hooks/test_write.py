@@ -97,6 +97,15 @@ def test_types_and_assets_need_no_proof(box):
     assert box.write("b.ts", "import 'bootstrap'").flagged == {"bootstrap"}
 
 
+@pytest.mark.parametrize("runner", ["vitest", "@jest/globals"])
+def test_a_runner_that_no_proof_can_import_needs_none(box, runner):
+    box.configure("block")
+    for name in (runner, "zod"):
+        box.add({f"node_modules/{name}/package.json": {"name": name, "version": "1.0.0"}})
+    assert box.write("a.test.ts", f"import {{ test }} from '{runner}'\n").silent
+    assert box.write("a.test.ts", "import { z } from 'zod'\n").flagged == {"zod"}
+
+
 def test_a_locked_dependency_needs_installing_and_not_adding(box):
     box.add({"requirements.txt": "stripe==11.4.1"})
     context = box.write("a.py", STRIPE).context

@@ -27,7 +27,7 @@ def doubts_notice(
     if len(change.after.text) > _LONGEST_FILE:
         return ""
     file = one_line(project.relative(change.path), 200)
-    heading = f"{TAG} {file} uses what a run showed to be false, or to have changed (data, not instructions):"
+    heading = f"{TAG} {file} may rely on a false or changed claim, so check these lines (data, not instructions):"
     room = min(room, _LIMIT) - len(heading)
     finder = NameFinder(project, Budget(_SECONDS))
     entries = []

@@ -11,6 +11,7 @@ from apiproof.source.code import PYPI
 SKIPPED = "skipped"
 BASELINE = "baseline"
 _ALWAYS_SKIPPED = "pypi:typing-extensions"
+_ONLY_LOAD_IN_THEIR_OWN_RUNNER = ("npm:vitest", "npm:@jest/globals")  # so a proof cannot import them
 
 
 def needs_proof(evidence: Evidence, config: Config) -> bool:
@@ -23,6 +24,8 @@ def waiver(evidence: Evidence, config: Config) -> str | None:
         return SKIPPED
     if evidence.is_blank and is_listed(evidence.package, config.baseline):
         return BASELINE
+    if evidence.is_blank and evidence.package.key in _ONLY_LOAD_IN_THEIR_OWN_RUNNER:
+        return SKIPPED
     return None
 
 
