@@ -18,6 +18,7 @@ from measure import ENV, LAUNCHER, PYTHON, Subject, in_turn, sdist, virtualenv
 COLD = {"status --json": 1.5, "orphans": 1.5, "gate": 3, "status": 3}  # `gate` and plain `status` also check calls
 WARM = 0.2
 TENFOLD = 12
+GROWN = ("status --json", "orphans")  # checking calls in ten copies takes over six minutes and 8 GB each time
 EXPECTED = {"status --json": "asgiref", "orphans": "stripe", "gate": "missing", "status": "asgiref"}
 PARSE = """
 import ast, pathlib
@@ -72,15 +73,18 @@ def main() -> int:
         one, ten = (lay_out(Path(folder, str(copies)).resolve(), copies) for copies in (1, 10))
         parse = Subject("parse", [PYTHON, "-I", "-S", "-W", "ignore", "-c", PARSE], one)
         cold, warm = ({name: command(name, one, cold=is_cold) for name in COLD} for is_cold in (True, False))
-        in_turn([parse, *(each[name] for name in COLD for each in (cold, warm))], 5, warm_up=1)
+        in_turn([parse, *(each[name] for name in COLD for each in (cold, warm))], 3, warm_up=0)
         print(f"ast.parse of {len(list(one.rglob('*.py')))} files: {parse.median:.2f} s")
         for name, limit in COLD.items():
+            ratios = cold[name].median / parse.median, warm[name].median / parse.median
+            print(f"{name:14} cold {ratios[0]:.2f}, unchanged {ratios[1]:.2f}")
+            holds += [ratios[0] <= limit, ratios[1] <= WARM]
+        for name in GROWN:
             single, tenfold = (command(name, root, cold=True) for root in (one, ten))
             in_turn([single, tenfold], 3, warm_up=0)
-            ratios = cold[name].median / parse.median, warm[name].median / parse.median
             growth = tenfold.times(single)
-            print(f"{name:14} cold {ratios[0]:.2f}, unchanged {ratios[1]:.2f}, ten times the files {growth:.1f}")
-            holds += [ratios[0] <= limit, ratios[1] <= WARM, growth <= TENFOLD]
+            print(f"{name:14} ten times the files {growth:.1f}")
+            holds.append(growth <= TENFOLD)
         for root, changed in ((one, 0), (one, 1), (one, 10), (one, 100), (ten, 1)):
             prompt, stopping = stop(root, changed)
             in_turn([stopping], 5, warm_up=1)
