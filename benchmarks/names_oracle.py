@@ -120,6 +120,8 @@ def use_exists(module_name, names, keyword):
     except BaseException:
         return None
     for position, name in enumerate(names):
+        if type(value).__name__ == "APIRemovedInV1Proxy":  # openai's has every attribute, and each raises when called
+            return None
         exists, value = get_attribute(value, name)
         if exists is False and position == 0:  # it may be a submodule that is not imported yet
             return use_exists(f"{module_name}.{name}", names[1:], keyword)
