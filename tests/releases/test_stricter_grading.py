@@ -4,10 +4,18 @@ import pytest
 
 from apiproof.registry.index import Registry
 from apiproof.registry.receipt import receipt_for
+from tests.releases.workspace import releases
 
 TARGET = "httpx query params"
 SOUND = '== "a=1&a=2"'
 HEDGED = 'in ("a=1&a=2", "a=1,2")'
+
+
+@pytest.fixture
+def release():
+    """The only one that let such a hedge pass."""
+    (first,) = [release for release in releases() if str(release) == "24878b0"]
+    return first
 
 
 @pytest.fixture

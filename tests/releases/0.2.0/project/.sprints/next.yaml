@@ -1,0 +1,1 @@
+issues: [FEAT-2]

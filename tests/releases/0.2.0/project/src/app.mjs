@@ -1,0 +1,1 @@
+import yaml from "js-yaml";

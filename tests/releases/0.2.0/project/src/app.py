@@ -1,0 +1,5 @@
+import json
+
+import httpx
+import pydantic
+import yaml
