@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _LONGEST_SILENCE = 120  # seconds after which a program counts as hung, even on an unlimited budget
+_MOST_UNANSWERED = 200  # ty refuses requests when too many are waiting
 _READ_SIZE = 1 << 16
 _END_OF_HEADERS = b"\r\n\r\n"
 _SIGKILL = 9
@@ -42,6 +43,7 @@ class Server:
         """The program gets no environment variables but `env`, since they could change its settings."""
         self._budget = budget
         self._last_id = 0
+        self._unanswered: set[int] = set()
         self._unsent = bytearray()
         self._unparsed = bytearray()
         self._responses: dict[int, dict[str, Any]] = {}
@@ -52,8 +54,11 @@ class Server:
         self._send({"method": method, "params": params})
 
     def request(self, method: str, params: object) -> int:
-        """Returns at once, with the number to pass to `result`."""
+        """Returns the number to pass to `result`. It waits only if many requests are still unanswered."""
+        while len(self._unanswered) >= _MOST_UNANSWERED:
+            self._exchange()
         self._last_id += 1
+        self._unanswered.add(self._last_id)
         self._send({"id": self._last_id, "method": method, "params": params})
         return self._last_id
 
@@ -158,6 +163,7 @@ class Server:
             self._send({"id": message["id"], "result": None})  # its own requests only need an answer
         else:
             self._responses[message["id"]] = message
+            self._unanswered.discard(message["id"])
 
     def _require_running(self) -> None:
         if self._pid is None:
