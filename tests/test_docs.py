@@ -16,11 +16,9 @@ each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.rel
 
 @each_page
 def test_commands_and_their_flags_exist(box, page):
-    command_line = r"apiproof ([a-z][\w-]*)([^`\n]*)"
-    text = page.read_text()
-    named = re.findall(rf"(?:[`(]|\$ |Run: |run: |bin/){command_line}", text)
-    for code_block in text.split("```")[1::2]:
-        named += re.findall(f"^{command_line}", code_block, re.MULTILINE)
+    named = re.findall(
+        r"(?:^|[`(]|\$ |Run: |run: |bin/)apiproof ([a-z][\w-]*)([^`\n]*)", page.read_text(), re.MULTILINE
+    )
     for command, rest in set(named):
         assert command in COMMANDS
         usage = box.run(

@@ -18,7 +18,7 @@ from apiproof.source.shell.installs import InstallerCall
 from apiproof.support import cache, files
 from apiproof.support.budget import Budget
 from apiproof.support.errors import OutOfTime, Undecided
-from apiproof.support.text import count, fitting, one_line
+from apiproof.support.text import count, fitting, listed, one_line
 
 _PATIENCE = 2  # seconds that a command waits for files that reach a package only through the project's own modules
 _FINDINGS_LIMIT = 3000  # characters
@@ -108,15 +108,8 @@ def _bullets(findings: list[Finding], project: Project) -> list[str]:
     for finding in findings:
         place = f"{one_line(project.relative(finding.path), 200)}:{finding.line}"
         places_by_message.setdefault(finding.message, []).append(place)
-    bullets = [f"- {_first_places(places)}: {message}" for message, places in places_by_message.items()]
+    bullets = [f"- {listed(places, _MOST_PLACES)}: {message}" for message, places in places_by_message.items()]
     shown = fitting(bullets, _FINDINGS_LIMIT)
     if len(shown) < len(bullets):
         shown.append(f"…and {count(len(bullets) - len(shown), 'more cause')}.")
-    return shown
-
-
-def _first_places(places: list[str]) -> str:
-    shown = ", ".join(places[:_MOST_PLACES])
-    if len(places) > _MOST_PLACES:
-        return f"{shown} and {len(places) - _MOST_PLACES} more"
     return shown

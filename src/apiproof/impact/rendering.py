@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from apiproof.impact.report import Checked, Finding, Note, Report, Verdict, combined
 from apiproof.support.markdown_text import escape
-from apiproof.support.text import count, one_line
+from apiproof.support.text import count, listed, one_line
 
 _LINE_LIMIT = 1000
 _MOST_MOVES = 6
@@ -93,10 +93,7 @@ def _looked_at(checked: Checked) -> str:
 
 
 def _heading(report: Report) -> str:
-    heading = ", ".join(map(str, report.moves[:_MOST_MOVES])) or report.label
-    if len(report.moves) > _MOST_MOVES:
-        heading += f" and {len(report.moves) - _MOST_MOVES} more"
-    return heading
+    return listed(report.moves, _MOST_MOVES) or report.label
 
 
 def _by_cause(findings: list[Finding]) -> list[list[Finding]]:
@@ -119,9 +116,7 @@ def _note_lines(notes: list[Note], most_places: int | None = _MOST_NOTE_PLACES) 
             places.append(f"{note.file}:{note.line or 1}")
     lines = []
     for message, places in places_by_message.items():
-        shown = ", ".join(places[:most_places])
-        if most_places and len(places) > most_places:
-            shown += f" and {len(places) - most_places} more"
+        shown = listed(places, most_places or len(places))
         lines.append(f"{shown}: {message}" if shown else message)
     return lines
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from apiproof.impact.selection.place import Place
 from apiproof.impact.trial import Trial
 from apiproof.support import files
+from apiproof.support.text import listed
 
 _MOST_IN_A_LABEL = 6
 
@@ -88,7 +89,7 @@ def _trial(moves: tuple[Move, ...], places: list[Place], all_places: list[Place]
     others = _given(place.folder for place in all_places if place.ecosystem in ecosystems and place not in places)
     label = _label(moves)
     if others:
-        label += " in " + _shortened([places[0].project.relative(folder) for folder in folders])
+        label += " in " + listed([places[0].project.relative(folder) for folder in folders], _MOST_IN_A_LABEL)
     return Trial(
         specs=_given(move.after for move in moves),
         label=label,
@@ -102,14 +103,7 @@ def _trial(moves: tuple[Move, ...], places: list[Place], all_places: list[Place]
 
 
 def _label(moves: tuple[Move, ...]) -> str:
-    return _shortened(list(_given(move.label for move in moves)) or [move.name for move in moves])
-
-
-def _shortened(texts: list[str]) -> str:
-    shown = ", ".join(texts[:_MOST_IN_A_LABEL])
-    if len(texts) > _MOST_IN_A_LABEL:
-        return f"{shown} and {len(texts) - _MOST_IN_A_LABEL} more"
-    return shown
+    return listed(_given(move.label for move in moves) or [move.name for move in moves], _MOST_IN_A_LABEL)
 
 
 def _given(texts: Iterable[str | None]) -> tuple[str, ...]:

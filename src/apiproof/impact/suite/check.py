@@ -11,7 +11,7 @@ from apiproof.impact.sides import Sides
 from apiproof.impact.suite.commands import Bench, Run
 from apiproof.impact.suite.failures import Failure, installed_line_that_raised
 from apiproof.support.errors import Undecided
-from apiproof.support.text import count, one_line
+from apiproof.support.text import count, listed, one_line
 
 _MAKES_ITS_OWN_ENVIRONMENT = r"(?:^|[;&|(]|-m|run)\s*(?:\S*/)?(tox|nox|hatch|uvx|pipx|docker)(?:\s|$)"
 _MOST_NAMES = 3
@@ -98,7 +98,4 @@ def _findings(failures: list[Failure], bench: Bench, sides: Sides) -> list[Findi
 
 
 def _names_of(failures: list[Failure]) -> str:
-    names = ", ".join(one_line(failure.name) or "the collection of tests" for failure in failures[:_MOST_NAMES])
-    if len(failures) > _MOST_NAMES:
-        names += f" and {len(failures) - _MOST_NAMES} more"
-    return names
+    return listed([one_line(failure.name) or "the collection of tests" for failure in failures], _MOST_NAMES)
